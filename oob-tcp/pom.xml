@@ -1,0 +1,32 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>jrun</groupId>
+    <artifactId>jrun-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>jrun-oob-tcp</artifactId>
+  <description>Authenticated links between named peers.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>jrun</groupId>
+      <artifactId>jrun-net</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-transport</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-codec-base</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
+  </dependencies>
+</project>
