@@ -1,0 +1,30 @@
+package jrun.launcher.options;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import jrun.net.PortRange;
+
+/** How jrun itself works, as against what it runs. */
+public record Settings(
+        List<String> oobInclude,
+        List<String> oobExclude,
+        PortRange oobPorts,
+        List<String> oobAdvertise,
+        boolean oobTunnel,
+        Duration connectTimeout,
+        Duration callbackTimeout,
+        Duration heartbeatTimeout,
+        Duration killGrace,
+        int radix,
+        Set<String> trace,
+        Optional<String> java,
+        Optional<List<String>> launchAgent,
+        List<String> agentArguments,
+        List<String> srunArguments,
+        int concurrentLogins,
+        Optional<Duration> timeout,
+        boolean keepGoing,
+        Duration stallNotice,
+        Optional<String> pmixLibrary) {}
