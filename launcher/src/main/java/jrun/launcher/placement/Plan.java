@@ -37,7 +37,7 @@ public final class Plan {
     }
 
     public static Plan of(Command.Doctor doctor, Invocation in) throws UsageException {
-        throw new UsageException("--doctor is not available");
+        return new Plan(new Command.Run(doctor.settings(), java.util.Map.of(), List.of()), in);
     }
 
     public StartMethod startMethod() {
