@@ -1,0 +1,27 @@
+package jrun.examples;
+
+import java.io.IOException;
+
+/** Runs the example that the first argument names. */
+public final class Examples {
+    private static final String USAGE = """
+            usage: jrun -np N examples.jar EXAMPLE
+              hello   each rank says where it is
+              pi      the ranks share an integral, and rank 0 adds it up
+              ring    the ranks exchange addresses, and pass a token over their own sockets
+            """;
+
+    private Examples() {}
+
+    public static void main(String[] args) throws IOException {
+        switch (args.length == 0 ? "" : args[0]) {
+            case "hello" -> Hello.run();
+            case "pi" -> Pi.run();
+            case "ring" -> Ring.run();
+            default -> {
+                System.err.print(USAGE);
+                System.exit(2);
+            }
+        }
+    }
+}
