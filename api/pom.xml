@@ -9,4 +9,12 @@
   </parent>
   <artifactId>jrun-api</artifactId>
   <description>What a Java rank calls.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
 </project>
