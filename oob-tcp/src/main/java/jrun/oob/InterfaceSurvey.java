@@ -4,23 +4,19 @@ import java.io.IOException;
 import jrun.net.InterfaceFilter;
 import jrun.net.Interfaces;
 import jrun.net.LocalAddress;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Surveys this host's interfaces aloud. It does not load Netty. */
 public final class InterfaceSurvey {
-    private static final Logger LOG = LoggerFactory.getLogger("jrun.oob");
-
     private InterfaceSurvey() {}
 
     /** As {@link Interfaces#survey}, and traces each address that was found or skipped. */
     public static Interfaces traced(InterfaceFilter filter) throws IOException {
         Interfaces interfaces = Interfaces.survey(filter);
         for (LocalAddress address : interfaces.usable()) {
-            LOG.debug("interface {} found", address.describe());
+            Trace.LOG.debug("interface {} found", address.describe());
         }
         for (Interfaces.Skipped skipped : interfaces.skipped()) {
-            LOG.debug("interface {} skipped: {}", skipped.address().describe(), skipped.reason());
+            Trace.LOG.debug("interface {} skipped: {}", skipped.address().describe(), skipped.reason());
         }
         return interfaces;
     }

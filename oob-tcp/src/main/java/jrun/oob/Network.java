@@ -3,6 +3,7 @@ package jrun.oob;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import jrun.net.Attempt;
 import jrun.net.Contact;
@@ -26,6 +27,11 @@ public interface Network extends AutoCloseable {
 
     /** Tries every address of the peer as far as its proof of identity, makes no link, and reports them all. */
     void probe(Contact peer, Consumer<List<Attempt>> done);
+
+    /** Why callers could not be accepted, if that has happened: words for the report on a peer that never came. */
+    default Optional<String> acceptFailure() {
+        return Optional.empty();
+    }
 
     /** Closes every link, as {@link Link#close} does, and stops all threads. Blocks, but not for long. */
     @Override

@@ -1,0 +1,165 @@
+package jrun.oob;
+
+import io.netty.channel.ChannelException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.channels.ServerSocketChannel;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import jrun.net.Addresses;
+import jrun.net.Attempt;
+import jrun.net.Contact;
+import jrun.net.DialOrder;
+import jrun.net.InterfaceFilter;
+import jrun.net.Interfaces;
+import jrun.net.LocalAddress;
+import jrun.net.Race;
+import jrun.net.Sockets;
+import org.jspecify.annotations.Nullable;
+
+/** A {@link Network} over TCP, with one thread of its own. The constructor and {@link #listen} suit any thread. */
+public final class TcpNetwork implements Network {
+    private static final Duration STOP_TIMEOUT = Duration.ofSeconds(1);
+
+    static {
+        NettyTuning.apply();
+    }
+
+    private final OobConfig config;
+    private final Reactor reactor;
+    private final Links links;
+    private final Race.Settings raceSettings;
+    private final int lobbyRoomSize;
+    private volatile @Nullable Acceptor acceptor;
+
+    /**
+     * Starts the network thread.
+     *
+     * @param owner runs every callback, one at a time and in order
+     * @throws UncheckedIOException with a message fit for the user, if the process is out of descriptors
+     */
+    public TcpNetwork(OobConfig config, Executor owner) {
+        this(config, owner, Lobby.roomSize(Sockets.descriptorLimit().orElse(0)));
+    }
+
+    TcpNetwork(OobConfig config, Executor owner, int lobbyRoomSize) {
+        this.config = config;
+        this.lobbyRoomSize = lobbyRoomSize;
+        try {
+            this.reactor = new Reactor(owner);
+        } catch (ChannelException e) {
+            throw new UncheckedIOException("cannot start the network: " + Sockets.describe(e), new IOException(e));
+        }
+        this.links = new Links(reactor, config.heartbeatTimeout());
+        this.raceSettings = new Race.Settings(config.connectTimeout(), config.dialTimeout(), Sockets::sourceFor);
+        reactor.repeat(this::onTick, Pulse.tick(config.heartbeatTimeout()));
+    }
+
+    @Override
+    public int listen(Consumer<Link> accepted) throws IOException {
+        if (acceptor != null) {
+            throw new IllegalStateException("the network is listening already");
+        }
+        ServerSocketChannel socket = Sockets.listen(config.ports(), config.loopbackOnly());
+        InetSocketAddress bound = (InetSocketAddress) socket.getLocalAddress();
+        Acceptor started = new Acceptor(socket, reactor, new Lobby(config, reactor, links, accepted, lobbyRoomSize));
+        acceptor = started;
+        if (!reactor.execute(started::start)) {
+            socket.close();
+            throw new IOException("cannot listen: the network is closed");
+        }
+        Trace.LOG.debug("peer {} listening on {}", config.name(), Addresses.format(bound));
+        return bound.getPort();
+    }
+
+    @Override
+    public void dial(Contact peer, List<InetAddress> likely, DialListener listener) {
+        List<InetAddress> favourites = List.copyOf(likely);
+        reactor.execute(() -> {
+            List<InetSocketAddress> addresses = peer.addresses();
+            List<InetSocketAddress> targets =
+                    addresses.size() > 1 ? DialOrder.of(addresses, favourites, ownAddresses()) : addresses;
+            run(Race.dial(targets, raceSettings, config.name(), System.nanoTime()), peer, listener);
+        });
+    }
+
+    @Override
+    public void probe(Contact peer, Consumer<List<Attempt>> done) {
+        DialListener listener = new DialListener() {
+            @Override
+            public void onLinked(Link link) {
+                throw new IllegalStateException("a probe makes no link");
+            }
+
+            @Override
+            public void onFailed(List<Attempt> attempts) {
+                done.accept(attempts);
+            }
+        };
+        reactor.execute(() -> run(Race.probe(peer.addresses(), raceSettings, System.nanoTime()), peer, listener));
+    }
+
+    @Override
+    public Optional<String> acceptFailure() {
+        Acceptor listening = acceptor;
+        return listening == null ? Optional.empty() : listening.failure();
+    }
+
+    @Override
+    public void close() {
+        links.silence();
+        CountDownLatch allClosed = new CountDownLatch(1);
+        // An interrupt from before must not cost the last messages.
+        boolean interrupted = Thread.interrupted();
+        try {
+            try {
+                if (reactor.execute(() -> closeAll(allClosed))) {
+                    allClosed.await(TcpLink.CLOSE_TIMEOUT.plus(STOP_TIMEOUT).toNanos(), TimeUnit.NANOSECONDS);
+                }
+            } finally {
+                reactor.stop(STOP_TIMEOUT);
+            }
+        } catch (InterruptedException e) {
+            interrupted = true;
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void run(Race race, Contact peer, DialListener listener) {
+        new Dial(config, reactor, links, peer.name(), race, listener).onTime();
+    }
+
+    private void onTick() {
+        links.onTick();
+        Acceptor listening = acceptor;
+        if (listening != null) {
+            listening.onTick();
+        }
+    }
+
+    private void closeAll(CountDownLatch allClosed) {
+        Acceptor listening = acceptor;
+        if (listening != null) {
+            listening.close();
+        }
+        links.closeAll(allClosed::countDown);
+    }
+
+    private static List<LocalAddress> ownAddresses() {
+        try {
+            return Interfaces.survey(InterfaceFilter.ALL).all();
+        } catch (IOException e) {
+            Trace.LOG.debug("dialing in the order given, as interfaces are unknown: {}", Sockets.describe(e));
+            return List.of();
+        }
+    }
+}

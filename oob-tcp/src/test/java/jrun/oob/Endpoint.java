@@ -1,0 +1,126 @@
+package jrun.oob;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import jrun.net.Addresses;
+import jrun.net.Attempt;
+import jrun.net.Contact;
+import jrun.net.PortRange;
+import jrun.net.Secret;
+
+/** A real network with its owner's thread, and queues of all that it reports. */
+final class Endpoint implements AutoCloseable {
+    static final Secret SECRET = Secret.generate();
+    static final Duration LONG = Duration.ofSeconds(60);
+    static final byte[] EMPTY = {};
+
+    final ExecutorService owner = Executors.newSingleThreadExecutor();
+    final BlockingQueue<Peer> linked = new LinkedBlockingQueue<>();
+    final BlockingQueue<Attempt> failedAttempts = new LinkedBlockingQueue<>();
+    final BlockingQueue<List<Attempt>> failedDials = new LinkedBlockingQueue<>();
+    final TcpNetwork network;
+
+    Endpoint(OobConfig config, int lobbyRoomSize) {
+        network = new TcpNetwork(config, owner, lobbyRoomSize);
+    }
+
+    static OobConfig config(int name, Duration connectTimeout, Duration dialTimeout, Duration heartbeatTimeout) {
+        return new OobConfig(name, SECRET, PortRange.ANY, true, connectTimeout, dialTimeout, heartbeatTimeout);
+    }
+
+    static InetSocketAddress loopback(int port) {
+        return new InetSocketAddress(Addresses.parseLiteral("127.0.0.1").orElseThrow(), port);
+    }
+
+    static <T> T next(BlockingQueue<T> queue) throws InterruptedException {
+        T item = queue.poll(LONG.toSeconds(), TimeUnit.SECONDS);
+        assertThat(item).as("the awaited event").isNotNull();
+        return item;
+    }
+
+    InetSocketAddress listen() throws IOException {
+        return loopback(network.listen(this::adopt));
+    }
+
+    void dial(int name, InetSocketAddress... addresses) {
+        network.dial(new Contact(name, List.of(addresses)), List.of(), new Network.DialListener() {
+            @Override
+            public void onAttemptFailed(Attempt attempt) {
+                failedAttempts.add(attempt);
+            }
+
+            @Override
+            public void onLinked(Link link) {
+                adopt(link);
+            }
+
+            @Override
+            public void onFailed(List<Attempt> attempts) {
+                failedDials.add(attempts);
+            }
+        });
+    }
+
+    List<Attempt> probe(int name, InetSocketAddress... addresses) throws InterruptedException {
+        BlockingQueue<List<Attempt>> result = new LinkedBlockingQueue<>();
+        network.probe(new Contact(name, List.of(addresses)), result::add);
+        return next(result);
+    }
+
+    Peer nextLink() throws InterruptedException {
+        return next(linked);
+    }
+
+    @Override
+    public void close() {
+        network.close();
+        owner.shutdownNow();
+    }
+
+    private void adopt(Link link) {
+        Peer peer = new Peer(link);
+        link.start(peer);
+        linked.add(peer);
+    }
+
+    /** One link, as its owner sees it. */
+    final class Peer implements Link.Receiver {
+        final BlockingQueue<byte[]> messages = new LinkedBlockingQueue<>();
+        final BlockingQueue<String> losses = new LinkedBlockingQueue<>();
+        final Link link;
+
+        Peer(Link link) {
+            this.link = link;
+        }
+
+        /** Uses the link on its owner's thread, and waits for that. */
+        void use(Consumer<Link> action) {
+            CompletableFuture.runAsync(() -> action.accept(link), owner).join();
+        }
+
+        void send(byte[] message) {
+            use(link -> link.send(EMPTY, message));
+        }
+
+        @Override
+        public void onMessage(byte[] message) {
+            messages.add(message);
+        }
+
+        @Override
+        public void onLost(String reason) {
+            losses.add(reason);
+        }
+    }
+}
