@@ -161,6 +161,7 @@ final class Dial {
                 race.onFailed(index, rejected.outcome(), rejected.detail(), System.nanoTime());
             }
             act();
+            // The race's verdict was not carried out, so nothing else will end this connection.
             if (links.isSilenced() && lanes.containsKey(index)) {
                 connection.close();
             }

@@ -12,6 +12,8 @@ final class NettyTuning {
         setDefault("io.netty.machineId", "00:00:00:00:00:00:00:01");
         setDefault("io.netty.processId", "1");
         setDefault("io.netty.jfr.enabled", "false");
+        // Looking for this option on the JVM's command line starts JMX too.
+        setDefault("io.netty.ignoreMaxDirectMemorySize", "true");
         // Buffers wrap the caller's arrays, so there is nothing to pool or leak; and new JDKs warn about Unsafe.
         setDefault("io.netty.allocator.type", "unpooled");
         setDefault("io.netty.leakDetection.level", "disabled");
