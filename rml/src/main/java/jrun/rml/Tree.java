@@ -1,0 +1,86 @@
+package jrun.rml;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntPredicate;
+
+/**
+ * The routing tree over the names 0 to {@code size - 1}. The parent of {@code n} is {@code (n - 1) / radix}, unless
+ * {@code n} is one of {@code underRoot}, which hang from the root together with their subtrees.
+ */
+public record Tree(int size, int radix, Names underRoot) {
+    public static final int ROOT = 0;
+
+    public Tree {
+        if (size < 1 || radix < 1) {
+            throw new IllegalArgumentException("a tree of size " + size + " and radix " + radix);
+        }
+    }
+
+    /** Every endpoint linked to the root, as when daemons have just called back. */
+    public static Tree star(int size) {
+        return new Tree(size, size, Names.NONE);
+    }
+
+    public boolean contains(int name) {
+        return name >= 0 && name < size;
+    }
+
+    public int parent(int name) {
+        if (name == ROOT || !contains(name)) {
+            throw new IllegalArgumentException(name + " has no parent in a tree of size " + size);
+        }
+        return underRoot.contains(name) ? ROOT : (name - 1) / radix;
+    }
+
+    public List<Integer> children(int name) {
+        List<Integer> children = new ArrayList<>();
+        long first = (long) name * radix + 1;
+        long end = name == ROOT ? size : Math.min(first + radix, size);
+        for (long child = first; child < end; child++) {
+            if (parent((int) child) == name) {
+                children.add((int) child);
+            }
+        }
+        return children;
+    }
+
+    public boolean areNeighbours(int a, int b) {
+        // A parent's name is always the lower one.
+        return a != b && contains(a) && contains(b) && parent(Math.max(a, b)) == Math.min(a, b);
+    }
+
+    /** The neighbour of {@code from} on the way to a different endpoint {@code to}. */
+    public int nextHop(int from, int to) {
+        for (int below = to; below > from; below = parent(below)) {
+            if (parent(below) == from) {
+                return below;
+            }
+        }
+        return parent(from);
+    }
+
+    /** {@code name} and all that is reached through it. */
+    public Names subtree(int name) {
+        List<Integer> found = new ArrayList<>();
+        // The list accepts every name, so the search visits them all.
+        anyInSubtree(name, each -> !found.add(each));
+        return Names.of(found);
+    }
+
+    boolean subtreeMeets(int name, Names names) {
+        return anyInSubtree(name, names::contains);
+    }
+
+    /** Breadth first, since radix 1 makes a tree as deep as it is large. */
+    private boolean anyInSubtree(int name, IntPredicate test) {
+        List<Integer> queue = new ArrayList<>(List.of(name));
+        for (int next = 0; next < queue.size(); next++) {
+            if (test.test(queue.get(next))) {
+                return true;
+            }
+            queue.addAll(children(queue.get(next)));
+        }
+        return false;
+    }
+}
