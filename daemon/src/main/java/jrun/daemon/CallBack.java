@@ -1,0 +1,201 @@
+package jrun.daemon;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import jrun.daemon.boot.Bootstrap;
+import jrun.daemon.boot.ParentChannel;
+import jrun.daemon.boot.Progress;
+import jrun.daemon.message.Json;
+import jrun.daemon.message.Messenger;
+import jrun.daemon.os.OsText;
+import jrun.daemon.os.Signal;
+import jrun.daemon.os.SignalHandlers;
+import jrun.daemon.os.Trouble;
+import jrun.daemon.process.LinuxMachine;
+import jrun.net.Addresses;
+import jrun.net.Attempt;
+import jrun.net.Contact;
+import jrun.net.InterfaceFilter;
+import jrun.net.Interfaces;
+import jrun.net.LocalAddress;
+import jrun.net.PortRange;
+import jrun.net.Secret;
+import jrun.oob.InterfaceSurvey;
+import jrun.oob.Link;
+import jrun.oob.Network;
+import jrun.oob.OobConfig;
+import jrun.oob.TcpNetwork;
+import jrun.rml.ThreadLoop;
+
+/** Gives a remote {@link Daemon} its network and dials the launcher, telling it of each step over ssh or srun. */
+final class CallBack {
+    private final Bootstrap bootstrap;
+    private final Bootstrap.Recruit self;
+    private final Map<String, String> environment;
+    private final ParentChannel parent;
+    private final ThreadLoop loop = new ThreadLoop();
+    private final Network network;
+    private final Daemon daemon;
+    private Optional<String> grievance = Optional.empty();
+    private boolean linked;
+
+    CallBack(Bootstrap bootstrap, Bootstrap.Recruit self, Map<String, String> environment, ParentChannel parent) {
+        this.bootstrap = bootstrap;
+        this.self = self;
+        this.environment = environment;
+        this.parent = parent;
+        boolean loopback = bootstrap.route() == Bootstrap.Route.LOOPBACK;
+        this.network = new TcpNetwork(
+                new OobConfig(
+                        self.name(),
+                        Secret.fromHex(bootstrap.secret()),
+                        PortRange.parse(bootstrap.ports()),
+                        loopback,
+                        bootstrap.connectTimeout(),
+                        bootstrap.callbackTimeout(),
+                        bootstrap.heartbeatTimeout()),
+                loop);
+        LinuxMachine machine = new LinuxMachine(environment, Installation.current(), false, loopback);
+        this.daemon = new Daemon(self.name(), bootstrap.poolSize(), loop, machine, Optional.of(network), this::onGone);
+    }
+
+    /** Returns when the daemon is gone, with what went wrong, if anything did. */
+    Optional<String> serve() throws IOException, InterruptedException {
+        handleSignals();
+        Optional<Contact> own = listen(surveyInterfaces());
+        Contact launcher = findLauncher();
+        parent.say(Progress.Kind.DIALING, "");
+        if (bootstrap.directory().isPresent()) {
+            examine(launcher, own, bootstrap.directory().get());
+        } else {
+            network.dial(launcher, sshClient(), new Dial(own, true));
+        }
+        loop.run();
+        network.close();
+        return grievance;
+    }
+
+    private void handleSignals() {
+        for (Signal signal : List.of(Signal.TERM, Signal.INT, Signal.HUP)) {
+            SignalHandlers.handle(signal, () -> loop.execute(() -> daemon.quit("it was sent " + signal)));
+        }
+        // A scheduler sends its warnings to every process of a step.
+        for (Signal signal : List.of(Signal.USR1, Signal.USR2, Signal.ALRM)) {
+            SignalHandlers.handle(signal, () -> {});
+        }
+    }
+
+    private List<InetAddress> surveyInterfaces() throws IOException {
+        if (bootstrap.route() == Bootstrap.Route.LOOPBACK) {
+            return List.of(InetAddress.getLoopbackAddress());
+        }
+        Interfaces interfaces = InterfaceSurvey.traced(InterfaceFilter.of(bootstrap.include(), bootstrap.exclude()));
+        for (LocalAddress address : interfaces.all()) {
+            if (!address.address().isLoopbackAddress() && !address.address().isLinkLocalAddress()) {
+                parent.say(Progress.Kind.INTERFACE, address.describe());
+            }
+        }
+        List<InetAddress> usable = new ArrayList<>();
+        interfaces.usable().forEach(address -> usable.add(address.address()));
+        return usable;
+    }
+
+    /** A daemon that cannot listen is no reason to fail: its children stay with the launcher. */
+    private Optional<Contact> listen(List<InetAddress> addresses) {
+        if (!self.listens() || addresses.isEmpty()) {
+            return Optional.empty();
+        }
+        try {
+            int port = network.listen(daemon::onChildLinked);
+            List<InetSocketAddress> advertised = new ArrayList<>();
+            addresses.forEach(address -> advertised.add(new InetSocketAddress(address, port)));
+            return Optional.of(new Contact(self.name(), advertised));
+        } catch (IOException noPort) {
+            return Optional.empty();
+        }
+    }
+
+    private Contact findLauncher() throws IOException {
+        if (bootstrap.route() == Bootstrap.Route.TUNNEL) {
+            return new Contact(Messenger.LAUNCHER, List.of(parent.openTunnel()));
+        }
+        parent.watch(() -> loop.execute(this::onParentGone));
+        return Contact.parse(bootstrap.contact());
+    }
+
+    /** Once there is a link, it alone says when to go, since the end of stdin may overtake the last order. */
+    private void onParentGone() {
+        if (!linked) {
+            daemon.quit("the launcher gave up waiting");
+        }
+    }
+
+    /** The address that ssh came from is the best guess at one that leads back. */
+    private List<InetAddress> sshClient() {
+        String client = environment.getOrDefault("SSH_CONNECTION", "").split(" ", 2)[0];
+        return Addresses.parseLiteral(client).map(List::of).orElse(List.of());
+    }
+
+    private void examine(Contact launcher, Optional<Contact> own, String directory) {
+        parent.say(Progress.Kind.FILE_LIMIT, Trouble.openFileLimit());
+        parent.say(Progress.Kind.DIRECTORY, String.valueOf(Files.isDirectory(OsText.path(directory))));
+        if (bootstrap.route() == Bootstrap.Route.TUNNEL) {
+            network.dial(launcher, List.of(), new Dial(own, true));
+            return;
+        }
+        network.probe(launcher, attempts -> {
+            attempts.forEach(this::sayAttempt);
+            if (attempts.stream().anyMatch(attempt -> attempt.outcome() == Attempt.Outcome.CONNECTED)) {
+                network.dial(launcher, sshClient(), new Dial(own, false));
+            } else {
+                daemon.quit(Dial.UNREACHABLE);
+            }
+        });
+    }
+
+    private void sayAttempt(Attempt attempt) {
+        parent.say(Progress.Kind.ATTEMPT, Json.toText(attempt));
+    }
+
+    private void onGone(Optional<String> why) {
+        grievance = why;
+        loop.stop();
+    }
+
+    private final class Dial implements Network.DialListener {
+        static final String UNREACHABLE = "no address led to the launcher";
+
+        private final Optional<Contact> own;
+        private final boolean reportsAttempts;
+
+        Dial(Optional<Contact> own, boolean reportsAttempts) {
+            this.own = own;
+            this.reportsAttempts = reportsAttempts;
+        }
+
+        @Override
+        public void onAttemptFailed(Attempt attempt) {
+            if (reportsAttempts) {
+                sayAttempt(attempt);
+            }
+        }
+
+        @Override
+        public void onLinked(Link link) {
+            linked = true;
+            daemon.onLauncherLinked(link, own);
+        }
+
+        @Override
+        public void onFailed(List<Attempt> attempts) {
+            attempts.forEach(this::onAttemptFailed);
+            daemon.quit(UNREACHABLE);
+        }
+    }
+}

@@ -1,0 +1,178 @@
+package jrun.daemon;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import jrun.daemon.job.Machine;
+import jrun.daemon.job.NodeJob;
+import jrun.daemon.message.Hello;
+import jrun.daemon.message.JobChannel;
+import jrun.daemon.message.JobOrder;
+import jrun.daemon.message.Messenger;
+import jrun.daemon.message.PeerMessage;
+import jrun.daemon.message.PoolOrder;
+import jrun.daemon.message.PoolReport;
+import jrun.daemon.message.Tag;
+import jrun.net.Attempt;
+import jrun.net.Contact;
+import jrun.oob.Link;
+import jrun.oob.Network;
+import jrun.rml.EventLoop;
+import jrun.rml.Rml;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A node's member of a pool. It serves from its first link to the launcher until it is told to go or loses its parent,
+ * and either way it ends its jobs before it is gone. On the launcher's own host it runs inside the launcher.
+ */
+public final class Daemon {
+    private static final Logger LOG = LoggerFactory.getLogger("jrun.launch");
+
+    private final int name;
+    private final EventLoop loop;
+    private final Machine machine;
+    private final Optional<Network> network;
+    private final Consumer<Optional<String>> gone;
+    private final Messenger messenger;
+    private final Map<Integer, NodeJob> jobs = new HashMap<>();
+    private State state = State.SERVING;
+    private Optional<String> grievance = Optional.empty();
+
+    private enum State {
+        SERVING,
+        ENDING_JOBS,
+        GONE
+    }
+
+    /**
+     * @param network absent inside the launcher, where the daemon has no other neighbour
+     * @param gone hears, once, that all is cleaned up, and what went wrong unless the launcher ordered the end
+     */
+    public Daemon(
+            int name,
+            int poolSize,
+            EventLoop loop,
+            Machine machine,
+            Optional<Network> network,
+            Consumer<Optional<String>> gone) {
+        this.name = name;
+        this.loop = loop;
+        this.machine = machine;
+        this.network = network;
+        this.gone = gone;
+        this.messenger = new Messenger(new Rml<>(name, poolSize, Tag.class, loop, new Faults()));
+        messenger.receiveAlways(PoolOrder.class, (source, order) -> onPoolOrder(order));
+        messenger.receiveAlways(JobOrder.class, (source, order) -> onJobOrder(order));
+        messenger.receiveAlways(PeerMessage.class, (source, message) -> onPeerMessage(message));
+    }
+
+    /** Greets the launcher, and tells it where this daemon listens, if it does. */
+    public void onLauncherLinked(Link link, Optional<Contact> contact) {
+        messenger.rml().attach(link);
+        messenger.report(new Hello(machine.facts(), contact.map(Contact::toUri)));
+    }
+
+    public void onChildLinked(Link link) {
+        if (state != State.SERVING) {
+            link.close();
+        } else if (messenger.rml().attach(link)) {
+            messenger.report(new PoolReport.Adopted(link.peer()));
+        }
+    }
+
+    /** Leaves the pool unasked. */
+    public void quit(String reason) {
+        if (state == State.SERVING) {
+            messenger.report(new PoolReport.Lost(name, reason));
+            leave(Optional.of(reason));
+        }
+    }
+
+    private void onPoolOrder(PoolOrder order) {
+        if (order instanceof PoolOrder.JoinParent join) {
+            network.orElseThrow().dial(Contact.parse(join.contact()), List.of(), new ParentDial());
+        } else if (order instanceof PoolOrder.Probe probe) {
+            network.orElseThrow()
+                    .probe(Contact.parse(probe.contact()), tried -> messenger.report(new PoolReport.Probed(tried)));
+        } else if (order instanceof PoolOrder.Shutdown) {
+            leave(Optional.empty());
+        }
+    }
+
+    private void onJobOrder(JobOrder order) {
+        if (order instanceof JobOrder.Launch launch) {
+            NodeJob job = new NodeJob(new JobChannel(launch, name, messenger, loop), machine, () -> onJobGone(launch));
+            jobs.put(launch.job(), job);
+            job.start();
+        } else if (jobs.containsKey(order.job())) {
+            jobs.get(order.job()).onOrder(order);
+        }
+    }
+
+    /** The launch has always come first: it passed the fork in the two daemons' paths before the sender had it. */
+    private void onPeerMessage(PeerMessage message) {
+        NodeJob job = jobs.get(message.job());
+        if (job != null) {
+            job.onPeerMessage(message);
+        }
+    }
+
+    private void leave(Optional<String> why) {
+        if (state != State.SERVING) {
+            return;
+        }
+        LOG.debug("leaving the pool: {}", why.orElse("the launcher said so"));
+        state = State.ENDING_JOBS;
+        grievance = why;
+        messenger.rml().close();
+        List.copyOf(jobs.values()).forEach(NodeJob::abandon);
+        goIfIdle();
+    }
+
+    private void onJobGone(JobOrder.Launch launch) {
+        jobs.remove(launch.job());
+        goIfIdle();
+    }
+
+    private void goIfIdle() {
+        if (state == State.ENDING_JOBS && jobs.isEmpty()) {
+            state = State.GONE;
+            gone.accept(grievance);
+        }
+    }
+
+    private final class Faults implements Rml.Listener {
+        @Override
+        public void onLost(int neighbour, String reason) {
+            if (neighbour == messenger.rml().tree().parent(name)) {
+                leave(Optional.of("lost its link towards the launcher: " + reason));
+            } else {
+                messenger.report(new PoolReport.Lost(neighbour, reason));
+            }
+        }
+
+        @Override
+        public void onOverflow(String problem) {
+            quit(problem);
+        }
+    }
+
+    private final class ParentDial implements Network.DialListener {
+        @Override
+        public void onLinked(Link link) {
+            if (state == State.SERVING) {
+                messenger.rml().attach(link);
+            } else {
+                link.close();
+            }
+        }
+
+        @Override
+        public void onFailed(List<Attempt> attempts) {
+            messenger.report(new PoolReport.Stranded(attempts));
+        }
+    }
+}

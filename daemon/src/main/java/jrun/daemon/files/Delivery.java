@@ -1,0 +1,134 @@
+package jrun.daemon.files;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.TimeUnit;
+import jrun.daemon.message.JobChannel;
+import jrun.daemon.message.JobOrder;
+import jrun.daemon.message.JobReport;
+import jrun.daemon.os.OsText;
+import jrun.daemon.spec.Shipment;
+import jrun.net.Entropy;
+
+/** Gets one job's files to one node. It asks the launcher for one piece at a time, and blocks for each answer. */
+public final class Delivery {
+    /** Long enough for the launcher to take the digest of a very large file. */
+    private static final Duration ANSWER_DEADLINE = Duration.ofMinutes(5);
+
+    private final JobChannel channel;
+    private final Cache cache;
+
+    /** Room for one answer, and for the empty one that cancels. */
+    private final BlockingQueue<Optional<JobOrder>> answers = new ArrayBlockingQueue<>(2);
+
+    private final List<String> preloads = new ArrayList<>();
+    private final Set<String> preloadedDirectories = new HashSet<>();
+
+    public Delivery(JobChannel channel, Cache cache) {
+        this.channel = channel;
+        this.cache = cache;
+    }
+
+    public void onAnswer(JobOrder answer) {
+        answers.add(Optional.of(answer));
+    }
+
+    /** Call it at most once. */
+    public void cancel() {
+        answers.add(Optional.empty());
+    }
+
+    /** Returns where each file that had to be fetched now is, by its name on the launcher's host. */
+    public Map<String, String> fetch(boolean launcherHost) throws IOException {
+        Map<String, String> fetched = new HashMap<>();
+        List<List<Shipment>> groups = Bundle.group(channel.launch().spec().shipments());
+        for (int index = 0; index < groups.size(); index++) {
+            List<Shipment> group = groups.get(index);
+            if (!launcherHost && isNeeded(group)) {
+                fetch(index, group, fetched);
+            }
+            if (group.get(0).kind() == Shipment.Kind.FILE) {
+                preloads.add(
+                        fetched.getOrDefault(group.get(0).source(), group.get(0).source()));
+            }
+        }
+        return fetched;
+    }
+
+    /**
+     * Copies the preloaded files into a working directory. Of what is there, it replaces only its own earlier copies.
+     */
+    public void preloadInto(String directory) throws IOException {
+        if (!preloadedDirectories.add(directory)) {
+            return;
+        }
+        for (String file : preloads) {
+            String name = OsText.resolve(directory, file.substring(file.lastIndexOf('/') + 1));
+            Path target = OsText.path(name);
+            if (Files.exists(target)) {
+                if (Files.mismatch(OsText.path(file), target) < 0) {
+                    continue;
+                } else if (!cache.holds(Bundle.of(List.of(name)))) {
+                    throw new IOException("--preload-files would overwrite a different " + name + "; move it away");
+                }
+            }
+            Path partial = target.resolveSibling(".jrun-" + Entropy.hex(8));
+            try {
+                Files.move(Files.copy(OsText.path(file), partial), target, StandardCopyOption.ATOMIC_MOVE);
+            } finally {
+                Files.deleteIfExists(partial);
+            }
+        }
+    }
+
+    private static boolean isNeeded(List<Shipment> group) {
+        for (Shipment shipment : group) {
+            if (shipment.kind() != Shipment.Kind.IF_MISSING || !Files.isReadable(OsText.path(shipment.source()))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private void fetch(int index, List<Shipment> group, Map<String, String> fetched) throws IOException {
+        Bundle bundle = ask(new JobReport.BundleWanted(channel.job(), index), JobOrder.BundleListing.class)
+                .bundle();
+        String directory = cache.obtain(
+                bundle,
+                (file, offset) -> ask(
+                                new JobReport.BytesWanted(channel.job(), index, file, offset),
+                                JobOrder.BundleBytes.class)
+                        .data());
+        for (int i = 0; i < group.size(); i++) {
+            fetched.put(
+                    group.get(i).source(),
+                    OsText.resolve(directory, bundle.entries().get(i).name()));
+        }
+    }
+
+    private <A extends JobOrder> A ask(JobReport request, Class<A> answerType) throws IOException {
+        channel.loop().execute(() -> channel.report(request));
+        Optional<JobOrder> answer;
+        try {
+            answer = answers.poll(ANSWER_DEADLINE.toSeconds(), TimeUnit.SECONDS);
+        } catch (InterruptedException e) {
+            throw new IOException("interrupted while fetching files", e);
+        }
+        if (answer == null) {
+            throw new IOException("the launcher has sent no file for " + ANSWER_DEADLINE.toMinutes() + " minutes");
+        }
+        return answerType.cast(answer.orElseThrow(() -> new IOException("the job was stopped")));
+    }
+}

@@ -1,0 +1,13 @@
+package jrun.daemon.job;
+
+import jrun.daemon.message.JobChannel;
+import jrun.daemon.spec.NodeFacts;
+import jrun.daemon.wireup.WireUp;
+
+/** The node under a daemon: real processes in the product, and simulated ones in tests of the protocol. */
+public interface Machine {
+    NodeFacts facts();
+
+    /** Starts this node's ranks of a job. {@code events} hears of each on the loop, and never during this call. */
+    Ranks start(JobChannel channel, WireUp wireUp, Ranks.Events events);
+}

@@ -1,0 +1,220 @@
+package jrun.daemon.job;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import jrun.daemon.ExitStatus;
+import jrun.daemon.message.JobChannel;
+import jrun.daemon.message.JobOrder;
+import jrun.daemon.message.JobReport;
+import jrun.daemon.message.PeerMessage;
+import jrun.daemon.message.RankExit;
+import jrun.daemon.os.Signal;
+import jrun.daemon.spec.Stream;
+import jrun.daemon.wireup.WireUp;
+import jrun.rml.EventLoop.Timer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One job on one node. It only moves forward, and may skip the two states that end ranks:
+ *
+ * <pre>
+ * RUNNING -Stop-&gt; TERMINATING -grace over-&gt; KILLING -Finish-&gt; FINISHING -swept and drained-&gt; DONE
+ * </pre>
+ *
+ * A job whose launcher is lost gives itself the same orders.
+ */
+public final class NodeJob {
+    /** How long KILL may take before a rank counts as stuck in the kernel. */
+    public static final Duration KILL_DEADLINE = Duration.ofSeconds(10);
+
+    /** How long the ranks' children may go on writing, as a {@code tee} needs to. */
+    private static final Duration DRAIN = Duration.ofMillis(500);
+
+    private static final Logger LOG = LoggerFactory.getLogger("jrun.launch");
+
+    private final JobChannel channel;
+    private final Machine machine;
+    private final Runnable gone;
+    private final Roster roster;
+    private final WireUp wireUp;
+    private final OutputRelay output;
+    private final InputRelay input;
+    private @Nullable Ranks ranks;
+    private State state = State.RUNNING;
+    private Timer escalation = Timer.NONE;
+    private boolean finishWanted;
+    private boolean suspended;
+
+    private enum State {
+        RUNNING,
+        TERMINATING,
+        KILLING,
+        FINISHING,
+        DONE
+    }
+
+    public NodeJob(JobChannel channel, Machine machine, Runnable gone) {
+        this.channel = channel;
+        this.machine = machine;
+        this.gone = gone;
+        this.roster = new Roster(channel);
+        this.wireUp = new WireUp(channel, roster::onDeparted);
+        this.output = new OutputRelay(channel);
+        this.input = new InputRelay(channel);
+    }
+
+    public void start() {
+        LOG.debug("job {}: starting {} ranks", channel.job(), channel.ranks().length);
+        ranks = machine.start(channel, wireUp, new RankEvents());
+    }
+
+    public void onOrder(JobOrder order) {
+        if (order instanceof JobOrder.OutputCredit credit) {
+            output.onCredit(credit.cost());
+        } else if (order instanceof JobOrder.OutputTurn) {
+            output.onTurn();
+        } else if (order instanceof JobOrder.Input piece) {
+            input.onInput(piece.data());
+        } else if (order instanceof JobOrder.Release release) {
+            wireUp.onRelease(release.entries());
+        } else if (order instanceof JobOrder.Departed departed) {
+            wireUp.onDeparted(departed.ranks());
+        } else if (order instanceof JobOrder.Forward forward) {
+            forward(forward.signal());
+        } else if (order instanceof JobOrder.Stop stop) {
+            stop(stop.atOnce());
+        } else if (order instanceof JobOrder.Finish) {
+            finishOnceRanksHaveEnded();
+        } else if (order instanceof JobOrder.TakeCensus census) {
+            channel.report(new JobReport.Census(channel.job(), census.census(), roster.census(wireUp)));
+        } else if (order instanceof JobOrder.BundleListing || order instanceof JobOrder.BundleBytes) {
+            ranks().onFiles(order);
+        } else {
+            throw new IllegalArgumentException("job " + channel.job() + " is " + state + " and got " + order);
+        }
+    }
+
+    public void onPeerMessage(PeerMessage message) {
+        wireUp.onPeerMessage(message);
+    }
+
+    /** Ends the job with nobody left to report to. */
+    public void abandon() {
+        output.discard();
+        stop(false);
+        finishOnceRanksHaveEnded();
+    }
+
+    private void forward(Signal signal) {
+        if (signal == Signal.STOP || signal == Signal.CONT) {
+            wireUp.setSuspended(signal == Signal.STOP);
+            suspended = signal == Signal.STOP;
+        }
+        ranks().signal(signal);
+    }
+
+    private void stop(boolean atOnce) {
+        if (state == State.RUNNING) {
+            enter(State.TERMINATING);
+            ranks().stopStarting();
+            wireUp.onStopping();
+            if (!atOnce) {
+                terminate();
+                escalation = channel.loop().schedule(channel.launch().killGrace(), this::kill);
+            }
+        }
+        if (state == State.TERMINATING && atOnce) {
+            kill();
+        }
+    }
+
+    private void terminate() {
+        ranks().signal(Signal.TERM);
+        // A stopped rank cannot act on TERM.
+        ranks().signal(Signal.CONT);
+    }
+
+    private void kill() {
+        enter(State.KILLING);
+        ranks().signal(Signal.KILL);
+        escalation = channel.loop().schedule(KILL_DEADLINE, this::giveUpOnSurvivors);
+    }
+
+    private void giveUpOnSurvivors() {
+        List<Integer> survivors = new ArrayList<>(roster.notEnded());
+        channel.report(new JobReport.Notice(
+                channel.job(),
+                "ranks " + survivors + " have outlived KILL by " + KILL_DEADLINE.toSeconds()
+                        + "s; they may be stuck on a device or a file system"));
+        for (int rank : survivors) {
+            onEnded(RankExit.exited(rank, ExitStatus.of(Signal.KILL)));
+        }
+    }
+
+    private void onEnded(RankExit exit) {
+        if (roster.notEnded().contains(exit.rank())) {
+            LOG.debug("job {}: rank {} ended with status {}", channel.job(), exit.rank(), exit.status());
+            input.onEnded(exit.rank());
+            roster.onEnded(wireUp.onEnded(exit));
+            if (finishWanted) {
+                finishOnceRanksHaveEnded();
+            }
+        }
+    }
+
+    private void finishOnceRanksHaveEnded() {
+        finishWanted = true;
+        if (!roster.notEnded().isEmpty() || state == State.FINISHING || state == State.DONE) {
+            return;
+        }
+        enter(State.FINISHING);
+        output.drain(DRAIN, () -> ranks().sweep(() -> output.drain(Duration.ZERO, () -> output.close(this::done))));
+    }
+
+    private void done() {
+        enter(State.DONE);
+        channel.report(new JobReport.Done(channel.job()));
+        gone.run();
+    }
+
+    private void enter(State next) {
+        LOG.debug("job {}: {} -> {}", channel.job(), state, next);
+        escalation.cancel();
+        state = next;
+        if (next == State.FINISHING) {
+            wireUp.onStopping();
+        }
+    }
+
+    private Ranks ranks() {
+        if (ranks == null) {
+            throw new IllegalStateException("job " + channel.job() + " has not been started");
+        }
+        return ranks;
+    }
+
+    private final class RankEvents implements Ranks.Events {
+        @Override
+        public void onStarted(int rank, long pid, Ranks.Outlet stdout, Ranks.Outlet stderr, Ranks.Inlet stdin) {
+            LOG.debug("job {}: rank {} is process {}", channel.job(), rank, pid);
+            roster.onStarted(rank, pid);
+            output.add(rank, Stream.STDOUT, stdout);
+            output.add(rank, Stream.STDERR, stderr);
+            input.onStarted(rank, stdin);
+            // It was on its way when the others were signalled.
+            if (state != State.RUNNING) {
+                ranks().kill(pid);
+            } else if (suspended) {
+                ranks().signal(Signal.STOP);
+            }
+        }
+
+        @Override
+        public void onEnded(RankExit exit) {
+            NodeJob.this.onEnded(exit);
+        }
+    }
+}

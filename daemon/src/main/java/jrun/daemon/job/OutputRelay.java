@@ -1,0 +1,194 @@
+package jrun.daemon.job;
+
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import jrun.daemon.message.JobChannel;
+import jrun.daemon.message.JobReport;
+import jrun.daemon.spec.Stream;
+import jrun.rml.EventLoop.Timer;
+
+/**
+ * Reads the node's ranks' output and sends it on in whole lines. While the launcher's credit is spent no pipe is read,
+ * so a slow reader slows the ranks.
+ */
+final class OutputRelay {
+    /** A partial line goes out after this much silence, so that prompts and progress bars show. */
+    private static final Duration SILENCE = Duration.ofMillis(100);
+
+    /** All of the node's partial lines together. */
+    private static final int PARTIAL_BUDGET_BYTES = 16 << 20;
+
+    private static final Duration DRAIN_TICK = Duration.ofMillis(50);
+
+    /** More than a pipe holds, so whoever has written this much since the drain began is no rank. */
+    private static final long DRAIN_BYTES = 2 << 20;
+
+    private final JobChannel channel;
+    private final OutputQueue queue;
+    private final Set<Source> open = new LinkedHashSet<>();
+    private final Deque<Source> paused = new ArrayDeque<>();
+    private long partialBytes;
+    private Runnable onSourceEnded = () -> {};
+
+    OutputRelay(JobChannel channel) {
+        this.channel = channel;
+        this.queue = new OutputQueue(channel);
+    }
+
+    void add(int rank, Stream stream, Ranks.Outlet outlet) {
+        Source source = new Source(rank, stream, outlet);
+        open.add(source);
+        source.readWhenThereIsCredit();
+    }
+
+    void onCredit(int cost) {
+        queue.onCredit(cost);
+        resume();
+    }
+
+    void onTurn() {
+        queue.onTurn();
+        resume();
+    }
+
+    /** From now on output is read and dropped, so that no rank blocks on its way out. */
+    void discard() {
+        queue.discard();
+        resume();
+    }
+
+    /** Waits until every pipe has ended or, after {@code patience}, is merely being held open by a stray. */
+    void drain(Duration patience, Runnable then) {
+        new Drain(patience, then).check();
+    }
+
+    /** Gives up the remaining pipes, and runs {@code sent} once all that was read has gone out. */
+    void close(Runnable sent) {
+        List.copyOf(open).forEach(Source::end);
+        paused.clear();
+        queue.whenEmpty(sent);
+    }
+
+    private void resume() {
+        while (queue.isEmpty() && !paused.isEmpty()) {
+            paused.remove().readWhenThereIsCredit();
+        }
+    }
+
+    private final class Source {
+        private final int rank;
+        private final Stream stream;
+        private final Ranks.Outlet outlet;
+        private final LineBuffer lines = new LineBuffer();
+        private Timer silence = Timer.NONE;
+        private long bytesRead;
+
+        Source(int rank, Stream stream, Ranks.Outlet outlet) {
+            this.rank = rank;
+            this.stream = stream;
+            this.outlet = outlet;
+        }
+
+        void readWhenThereIsCredit() {
+            if (queue.isEmpty()) {
+                outlet.read(this::onRead);
+                watchSilence();
+            } else {
+                paused.add(this);
+            }
+        }
+
+        private void onRead(byte[] data) {
+            silence.cancel();
+            if (!open.contains(this)) {
+                return;
+            }
+            if (data.length == 0) {
+                end();
+                onSourceEnded.run();
+                return;
+            }
+            bytesRead += data.length;
+            partialBytes += data.length;
+            send(lines.add(data));
+            if (partialBytes > PARTIAL_BUDGET_BYTES) {
+                send(lines.flush());
+            }
+            readWhenThereIsCredit();
+        }
+
+        /** Only while a read is waiting: a rank that is being held back is not silent. */
+        private void watchSilence() {
+            if (!lines.isEmpty()) {
+                silence = channel.loop().schedule(SILENCE, () -> {
+                    if (outlet.isDry()) {
+                        send(lines.flush());
+                    } else {
+                        watchSilence();
+                    }
+                });
+            }
+        }
+
+        private void send(byte[] data) {
+            if (data.length > 0) {
+                partialBytes -= data.length;
+                queue.add(new JobReport.Output(channel.job(), rank, stream, data));
+            }
+        }
+
+        void end() {
+            silence.cancel();
+            open.remove(this);
+            outlet.close();
+            send(lines.flush());
+        }
+    }
+
+    private final class Drain {
+        private final Runnable then;
+        private final List<Source> sources = new ArrayList<>(open);
+        private final long[] readBefore = new long[sources.size()];
+        private final Set<Source> unsettled = new HashSet<>(open);
+        private long ticksOfPatience;
+        private Timer tick = Timer.NONE;
+
+        Drain(Duration patience, Runnable then) {
+            this.then = then;
+            this.ticksOfPatience = patience.toMillis() / DRAIN_TICK.toMillis();
+            for (int i = 0; i < readBefore.length; i++) {
+                readBefore[i] = sources.get(i).bytesRead;
+            }
+            onSourceEnded = this::check;
+        }
+
+        void check() {
+            tick.cancel();
+            unsettled.retainAll(open);
+            if (unsettled.isEmpty()) {
+                onSourceEnded = () -> {};
+                then.run();
+            } else {
+                tick = channel.loop().schedule(DRAIN_TICK, this::onTick);
+            }
+        }
+
+        private void onTick() {
+            if (--ticksOfPatience <= 0) {
+                for (int i = 0; i < readBefore.length; i++) {
+                    Source source = sources.get(i);
+                    if (source.bytesRead - readBefore[i] > DRAIN_BYTES || source.outlet.isDry()) {
+                        unsettled.remove(source);
+                    }
+                }
+            }
+            check();
+        }
+    }
+}

@@ -1,0 +1,71 @@
+package jrun.daemon.job;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import jrun.daemon.message.JobChannel;
+import jrun.daemon.message.JobReport;
+import jrun.daemon.message.RankExit;
+import jrun.daemon.message.RankStatus;
+import jrun.daemon.wireup.WireUp;
+
+/** Which of a node's ranks have started and ended. It keeps the launcher told, one report per turn of the loop. */
+final class Roster {
+    private final JobChannel channel;
+    private final Map<Integer, Long> pids = new HashMap<>();
+    private final Set<Integer> notEnded = new TreeSet<>();
+    private final List<Integer> newDepartures = new ArrayList<>();
+    private final List<RankExit> newExits = new ArrayList<>();
+
+    Roster(JobChannel channel) {
+        this.channel = channel;
+        for (int rank : channel.ranks()) {
+            notEnded.add(rank);
+        }
+    }
+
+    Set<Integer> notEnded() {
+        return Collections.unmodifiableSet(notEnded);
+    }
+
+    void onStarted(int rank, long pid) {
+        pids.put(rank, pid);
+    }
+
+    void onDeparted(int rank) {
+        reportSoon();
+        newDepartures.add(rank);
+    }
+
+    void onEnded(RankExit exit) {
+        notEnded.remove(exit.rank());
+        reportSoon();
+        newExits.add(exit);
+    }
+
+    List<RankStatus> census(WireUp wireUp) {
+        List<RankStatus> census = new ArrayList<>();
+        for (int rank : channel.ranks()) {
+            long pid = pids.getOrDefault(rank, 0L);
+            RankStatus.State running = pid == 0 ? RankStatus.State.STARTING : wireUp.stateOf(rank);
+            census.add(new RankStatus(rank, notEnded.contains(rank) ? running : RankStatus.State.EXITED, pid));
+        }
+        return census;
+    }
+
+    private void reportSoon() {
+        if (newDepartures.isEmpty() && newExits.isEmpty()) {
+            channel.loop().execute(this::report);
+        }
+    }
+
+    private void report() {
+        channel.report(new JobReport.Changes(channel.job(), List.copyOf(newDepartures), List.copyOf(newExits)));
+        newDepartures.clear();
+        newExits.clear();
+    }
+}

@@ -1,0 +1,18 @@
+package jrun.daemon.message;
+
+import java.util.List;
+import jrun.net.Attempt;
+
+/** To the launcher, about the daemons themselves. */
+public sealed interface PoolReport extends Message {
+    /** A child has linked to the sender. */
+    record Adopted(int child) implements PoolReport {}
+
+    /** The sender cannot reach its parent, and stays with the launcher. */
+    record Stranded(List<Attempt> attempts) implements PoolReport {}
+
+    record Probed(List<Attempt> attempts) implements PoolReport {}
+
+    /** A daemon is gone, or is about to go: the sender's child, or the sender itself. */
+    record Lost(int daemon, String reason) implements PoolReport {}
+}

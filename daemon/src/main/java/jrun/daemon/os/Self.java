@@ -1,0 +1,105 @@
+package jrun.daemon.os;
+
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** This process as the kernel knows it, byte for byte; see {@link OsText}. */
+public final class Self {
+    /**
+     * The scripts that start jrun's JVMs change a few variables for them. Each is saved under this prefix: empty if it
+     * was unset, and otherwise as {@code =} and the value.
+     */
+    private static final String SAVED = "JRUN_SAVED_";
+
+    private Self() {}
+
+    /** The last {@code count} words of the command line, which are those of {@code main}. */
+    public static List<String> arguments(int count) throws IOException {
+        List<String> words = readWords("/proc/self/cmdline");
+        return List.copyOf(words.subList(words.size() - count, words.size()));
+    }
+
+    /** The environment as the user had it. */
+    public static Map<String, String> environment() throws IOException {
+        Map<String, String> variables = new LinkedHashMap<>();
+        for (String entry : readWords("/proc/self/environ")) {
+            int equals = entry.indexOf('=');
+            if (equals > 0) {
+                variables.putIfAbsent(entry.substring(0, equals), entry.substring(equals + 1));
+            }
+        }
+        for (String name : List.copyOf(variables.keySet())) {
+            if (name.startsWith(SAVED)) {
+                String saved = variables.remove(name);
+                if (saved == null || saved.isEmpty()) {
+                    variables.remove(name.substring(SAVED.length()));
+                } else {
+                    variables.put(name.substring(SAVED.length()), saved.substring(1));
+                }
+            }
+        }
+        return Collections.unmodifiableMap(variables);
+    }
+
+    /** The working directory, by the name that the user's shell has for it, since other hosts know it by that one. */
+    public static String directory(Map<String, String> environment) throws IOException {
+        Path real = Path.of("/proc/self/cwd");
+        String logical = environment.getOrDefault("PWD", "");
+        if (logical.startsWith("/")
+                && Files.exists(OsText.path(logical))
+                && Files.isSameFile(OsText.path(logical), real)) {
+            return logical;
+        }
+        return OsText.name(Files.readSymbolicLink(real));
+    }
+
+    /** With no look-up in DNS. */
+    public static String hostName() throws IOException {
+        return OsText.decode(read("/proc/sys/kernel/hostname")).strip();
+    }
+
+    public static String javaCommand() {
+        return System.getProperty("java.home") + "/bin/java";
+    }
+
+    public static int userId() throws IOException {
+        return (int) Files.getAttribute(Path.of("/proc/self"), "unix:uid");
+    }
+
+    public static boolean isTerminal(int descriptor) {
+        try {
+            String file = Files.readSymbolicLink(Path.of("/proc/self/fd/" + descriptor))
+                    .toString();
+            return file.startsWith("/dev/pts/") || file.startsWith("/dev/tty") || file.equals("/dev/console");
+        } catch (IOException closed) {
+            return false;
+        }
+    }
+
+    private static List<String> readWords(String file) throws IOException {
+        byte[] bytes = read(file);
+        List<String> words = new ArrayList<>();
+        int start = 0;
+        for (int i = 0; i < bytes.length; i++) {
+            if (bytes[i] == 0) {
+                words.add(OsText.decode(bytes, start, i));
+                start = i + 1;
+            }
+        }
+        return words;
+    }
+
+    private static byte[] read(String file) throws IOException {
+        try (InputStream in = new FileInputStream(file)) {
+            return in.readAllBytes();
+        }
+    }
+}

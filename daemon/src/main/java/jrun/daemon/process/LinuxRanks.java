@@ -1,0 +1,196 @@
+package jrun.daemon.process;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import jrun.daemon.ExitStatus;
+import jrun.daemon.command.CannotStartException;
+import jrun.daemon.command.NodeContext;
+import jrun.daemon.command.RankCommand;
+import jrun.daemon.command.RankCommands;
+import jrun.daemon.files.Cache;
+import jrun.daemon.files.Delivery;
+import jrun.daemon.job.Ranks;
+import jrun.daemon.message.JobChannel;
+import jrun.daemon.message.JobOrder;
+import jrun.daemon.message.JobReport;
+import jrun.daemon.message.RankExit;
+import jrun.daemon.os.OsText;
+import jrun.daemon.os.Self;
+import jrun.daemon.os.Signal;
+import jrun.daemon.os.Threads;
+import jrun.daemon.os.Trouble;
+import jrun.daemon.wireup.FrontEnd;
+import jrun.daemon.wireup.JavaFrontEnd;
+import jrun.daemon.wireup.WireUp;
+import org.jspecify.annotations.Nullable;
+
+/** Prepares a node for a job and starts its ranks one by one, on a thread of its own, since all of that blocks. */
+final class LinuxRanks implements Ranks {
+    private static final String JOB_ID_VARIABLE = "JRUN_JOB_ID";
+    private static final Duration SWEEP_DEADLINE = Duration.ofSeconds(10);
+
+    private final LinuxMachine machine;
+    private final JobChannel channel;
+    private final WireUp wireUp;
+    private final Events events;
+    private final Delivery delivery;
+    private final List<FrontEnd> frontEnds = new CopyOnWriteArrayList<>();
+    private final Map<Integer, ProcessHandle> running = new HashMap<>();
+    private volatile @Nullable Warden warden;
+    private volatile boolean stopped;
+
+    LinuxRanks(LinuxMachine machine, JobChannel channel, WireUp wireUp, Events events) {
+        this.machine = machine;
+        this.channel = channel;
+        this.wireUp = wireUp;
+        this.events = events;
+        this.delivery = new Delivery(channel, new Cache(machine.environment()));
+        Threads.start("start ranks", this::startAll);
+    }
+
+    @Override
+    public void stopStarting() {
+        stopped = true;
+        delivery.cancel();
+    }
+
+    @Override
+    public void signal(Signal signal) {
+        Warden current = warden;
+        if (current != null && !current.signalAll(signal)) {
+            // Java can still send the two that matter most, if only to the ranks themselves.
+            if (signal == Signal.TERM) {
+                running.values().forEach(ProcessHandle::destroy);
+            } else if (signal == Signal.KILL) {
+                running.values().forEach(ProcessHandle::destroyForcibly);
+            }
+        }
+    }
+
+    @Override
+    public void kill(long pid) {
+        Warden current = warden;
+        if (current != null) {
+            current.kill(pid);
+        }
+    }
+
+    @Override
+    public void onFiles(JobOrder answer) {
+        delivery.onAnswer(answer);
+    }
+
+    @Override
+    public void sweep(Runnable done) {
+        frontEnds.forEach(FrontEnd::close);
+        Threads.start("sweep", () -> {
+            Warden current = warden;
+            if (current != null && !current.dismiss(SWEEP_DEADLINE)) {
+                report(new JobReport.Notice(
+                        channel.job(),
+                        "the clean-up did not finish: processes with " + marker()
+                                + " in their environment, and jrun-* directories, may be left"));
+            }
+            channel.loop().execute(done);
+        });
+    }
+
+    private String marker() {
+        return JOB_ID_VARIABLE + "=" + channel.launch().uniqueId();
+    }
+
+    private void startAll() {
+        Deque<Integer> waiting = new ArrayDeque<>();
+        for (int rank : channel.ranks()) {
+            waiting.add(rank);
+        }
+        try {
+            Warden guard = new Warden(marker());
+            warden = guard;
+            Map<String, String> jobVariables = openWireUp(guard);
+            RankCommands commands = prepareCommands();
+            Spawner spawner = new Spawner(channel, guard, new Tracker());
+            for (; !waiting.isEmpty() && !stopped; waiting.remove()) {
+                start(waiting.element(), commands, jobVariables, spawner);
+            }
+        } catch (IOException | OutOfMemoryError e) {
+            if (!stopped) {
+                report(new JobReport.Fault(
+                        channel.job(), ExitStatus.JRUN_FAILED, "cannot start the ranks: " + Trouble.describe(e)));
+            }
+        }
+        channel.loop().execute(() -> waiting.forEach(rank -> events.onEnded(RankExit.neverStarted(rank))));
+    }
+
+    /** Returns the variables that all ranks get. */
+    private Map<String, String> openWireUp(Warden guard) throws IOException {
+        JobDirectories directories = JobDirectories.create(machine.environment(), guard);
+        frontEnds.add(new JavaFrontEnd(channel, wireUp, directories.sockets()));
+        Map<String, String> variables = new LinkedHashMap<>();
+        variables.put(JOB_ID_VARIABLE, channel.launch().uniqueId());
+        directories.sharedMemory().ifPresent(directory -> variables.put("JRUN_SHM_DIR", OsText.name(directory)));
+        if (machine.loopbackOnly()) {
+            variables.put("JRUN_LOOPBACK", "1");
+        }
+        return variables;
+    }
+
+    private RankCommands prepareCommands() throws IOException {
+        RankCommands commands = new RankCommands(
+                channel.launch().spec(),
+                new NodeContext(
+                        channel.host(),
+                        machine.launcherHost(),
+                        machine.environment(),
+                        Self.javaCommand(),
+                        machine.installation().rankJars(),
+                        delivery.fetch(machine.launcherHost())));
+        for (String notice : commands.notices()) {
+            report(new JobReport.Notice(channel.job(), notice));
+        }
+        return commands;
+    }
+
+    private void start(int rank, RankCommands commands, Map<String, String> jobVariables, Spawner spawner)
+            throws IOException {
+        try {
+            RankCommand command = commands.forRank(rank);
+            delivery.preloadInto(command.directory());
+            Map<String, String> environment = new LinkedHashMap<>(command.environment());
+            environment.putAll(jobVariables);
+            for (FrontEnd frontEnd : frontEnds) {
+                environment.putAll(frontEnd.variablesFor(rank));
+            }
+            spawner.spawn(rank, new RankCommand(command.arguments(), environment, command.directory(), command.cpus()));
+        } catch (CannotStartException e) {
+            RankExit exit = RankExit.couldNotStart(rank, e.status(), String.valueOf(e.getMessage()));
+            channel.loop().execute(() -> events.onEnded(exit));
+        }
+    }
+
+    private void report(JobReport report) {
+        channel.loop().execute(() -> channel.report(report));
+    }
+
+    /** Keeps the handles that {@link #signal} falls back on. */
+    private final class Tracker implements Events {
+        @Override
+        public void onStarted(int rank, long pid, Outlet stdout, Outlet stderr, Inlet stdin) {
+            ProcessHandle.of(pid).ifPresent(process -> running.put(rank, process));
+            events.onStarted(rank, pid, stdout, stderr, stdin);
+        }
+
+        @Override
+        public void onEnded(RankExit exit) {
+            running.remove(exit.rank());
+            events.onEnded(exit);
+        }
+    }
+}

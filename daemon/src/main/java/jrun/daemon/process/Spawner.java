@@ -1,0 +1,87 @@
+package jrun.daemon.process;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import jrun.daemon.ExitStatus;
+import jrun.daemon.command.RankCommand;
+import jrun.daemon.job.Ranks;
+import jrun.daemon.message.JobChannel;
+import jrun.daemon.message.RankExit;
+import jrun.daemon.os.OsText;
+import jrun.daemon.os.Signal;
+import jrun.daemon.os.Threads;
+import jrun.rml.EventLoop;
+
+/** Turns a command into a running rank. */
+final class Spawner {
+    private final EventLoop loop;
+    private final Warden warden;
+    private final Ranks.Events events;
+    private final int[] stdinRanks;
+    private final ProcessBuilder trampoline;
+    private final OomWatch oomWatch = new OomWatch();
+
+    Spawner(JobChannel channel, Warden warden, Ranks.Events events) throws IOException {
+        this.loop = channel.loop();
+        this.warden = warden;
+        this.events = events;
+        this.stdinRanks = channel.launch().spec().stdinRanks().clone();
+        this.trampoline = Trampoline.builder();
+        Arrays.sort(stdinRanks);
+    }
+
+    /** Either throws, leaving nothing behind, or has the rank's start and end reported on the loop. */
+    void spawn(int rank, RankCommand command) throws IOException {
+        boolean readsStdin = Arrays.binarySearch(stdinRanks, rank) >= 0;
+        Process process = trampoline.start();
+        List<PipeOutlet> outlets = new ArrayList<>();
+        try {
+            takeOverOutput(process, outlets);
+            warden.onStarted(process.pid());
+            OutputStream stdin = process.getOutputStream();
+            stdin.write(Trampoline.script(command, readsStdin, warden.envResetsSignals()));
+            stdin.flush();
+            if (!readsStdin) {
+                stdin.close();
+            }
+            Ranks.Inlet inlet = readsStdin ? new PipeInlet(stdin, loop) : PipeInlet.NONE;
+            loop.execute(() -> events.onStarted(rank, process.pid(), outlets.get(0), outlets.get(1), inlet));
+        } catch (IOException | OutOfMemoryError e) {
+            outlets.forEach(PipeOutlet::close);
+            process.destroyForcibly();
+            throw e;
+        }
+        // Not Process.onExit: its thread pool may start a thread per exit, just when there are none to be had.
+        Threads.start("wait for rank " + rank, () -> awaitExit(rank, process));
+    }
+
+    private void takeOverOutput(Process process, List<PipeOutlet> outlets) throws IOException {
+        try (InputStream stdout = process.getInputStream();
+                InputStream stderr = process.getErrorStream()) {
+            if (stdout.read() < 0) {
+                throw new IOException("bash ended at once: "
+                        + OsText.decode(stderr.readNBytes(500)).strip());
+            }
+            outlets.add(new PipeOutlet(process.pid(), 1, loop));
+            outlets.add(new PipeOutlet(process.pid(), 2, loop));
+        }
+    }
+
+    private void awaitExit(int rank, Process process) {
+        int status;
+        try {
+            status = process.waitFor();
+        } catch (InterruptedException e) {
+            throw new IllegalStateException("nothing interrupts this thread", e);
+        }
+        warden.onEnded(process.pid());
+        RankExit exit = status == ExitStatus.of(Signal.KILL) && oomWatch.claimVictim()
+                ? new RankExit(rank, RankExit.Manner.OUT_OF_MEMORY, status, "")
+                : RankExit.exited(rank, status);
+        loop.execute(() -> events.onEnded(exit));
+    }
+}

@@ -1,0 +1,162 @@
+package jrun.daemon.wireup;
+
+import java.io.IOException;
+import java.net.ProtocolException;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.channels.ReadableByteChannel;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import jrun.api.wire.FrameReader;
+import jrun.api.wire.ToDaemon;
+import jrun.api.wire.ToRank;
+import jrun.api.wire.Wire;
+import jrun.daemon.ExitStatus;
+import jrun.daemon.message.JobChannel;
+import jrun.daemon.message.JobReport;
+import jrun.daemon.os.OsText;
+
+/** Serves {@code jrun.api.Job} on a Unix socket, which only the job's user can reach through its directory. */
+public final class JavaFrontEnd implements FrontEnd {
+    private final JobChannel channel;
+    private final WireUp wireUp;
+    private final Path socket;
+    private final RankServer<ToDaemon> server;
+
+    public JavaFrontEnd(JobChannel channel, WireUp wireUp, Path privateDirectory) throws IOException {
+        this.channel = channel;
+        this.wireUp = wireUp;
+        this.socket = privateDirectory.resolve("job");
+        ServerSocketChannel listener = ServerSocketChannel.open(StandardProtocolFamily.UNIX)
+                .bind(UnixDomainSocketAddress.of(socket), RankServer.BACKLOG);
+        this.server = new RankServer<>(listener, channel, Frames::new, Session::new);
+    }
+
+    @Override
+    public Map<String, String> variablesFor(int rank) {
+        return Map.of(Wire.SOCKET_VARIABLE, OsText.name(socket));
+    }
+
+    @Override
+    public void close() {
+        server.close();
+    }
+
+    private static final class Frames implements RankServer.Decoder<ToDaemon> {
+        private final FrameReader reader = new FrameReader();
+
+        @Override
+        public boolean read(ReadableByteChannel from, List<ToDaemon> into) throws IOException {
+            boolean open = reader.fill(from) >= 0;
+            for (ByteBuffer body = reader.next(); body != null; body = reader.next()) {
+                into.add(Wire.decodeToDaemon(body));
+            }
+            return open;
+        }
+    }
+
+    private final class Session implements RankServer.Session<ToDaemon>, WireUp.Member {
+        private static final int NOT_JOINED = -1;
+
+        private final RankServer.Connection connection;
+        private int rank = NOT_JOINED;
+
+        Session(RankServer.Connection connection) {
+            this.connection = connection;
+        }
+
+        @Override
+        public void onRequest(ToDaemon request) throws ProtocolException {
+            if (request instanceof ToDaemon.Join join && rank == NOT_JOINED) {
+                onJoin(join);
+            } else if (rank == NOT_JOINED) {
+                throw new ProtocolException("a request before joining");
+            } else if (request instanceof ToDaemon.Send send) {
+                wireUp.send(rank, checked(send.target()), send.packet());
+            } else if (request instanceof ToDaemon.Put put) {
+                wireUp.put(rank, put.key(), put.value());
+            } else if (request instanceof ToDaemon.Get get) {
+                Optional<byte[]> value = wireUp.get(rank, checked(get.rank()), get.key());
+                reply(new ToRank.Answer(get.request(), value.orElse(null)));
+            } else if (request instanceof ToDaemon.HostOf query) {
+                String host = channel.hostNameOf(checked(query.rank()));
+                reply(new ToRank.Answer(query.request(), host.getBytes(StandardCharsets.UTF_8)));
+            } else if (request instanceof ToDaemon.Fence fence) {
+                wireUp.enterFence(rank, new FenceReply(fence.request()));
+            } else if (request instanceof ToDaemon.Abort abort) {
+                wireUp.abort(rank, abort.status(), abort.reason());
+            } else {
+                throw new ProtocolException("a second join");
+            }
+        }
+
+        private void onJoin(ToDaemon.Join join) {
+            Optional<String> objection = join.version() == Wire.VERSION
+                    ? wireUp.objectionTo(join.rank())
+                    : Optional.of("this program's jrun.api speaks protocol " + join.version() + " and jrun speaks "
+                            + Wire.VERSION + "; put JRUN_CLASSPATH first on its class path");
+            if (objection.isPresent()) {
+                reply(new ToRank.Refused(objection.get()));
+                return;
+            }
+            rank = join.rank();
+            int[] local = channel.ranks();
+            reply(new ToRank.Welcome(channel.size(), Arrays.binarySearch(local, rank), local.length));
+            wireUp.join(rank, this);
+        }
+
+        @Override
+        public void onClosed(Optional<String> problem) {
+            if (rank != NOT_JOINED) {
+                problem.ifPresent(text -> channel.report(new JobReport.Fault(
+                        channel.job(), ExitStatus.JRUN_FAILED, "the link to rank " + rank + " failed: " + text)));
+                wireUp.leave(rank);
+            }
+        }
+
+        @Override
+        public void onPacket(int source, byte[] data) {
+            reply(new ToRank.Deliver(source, data));
+        }
+
+        @Override
+        public void onDeparted(int[] ranks) {
+            reply(new ToRank.Left(ranks));
+        }
+
+        private int checked(int other) throws ProtocolException {
+            if (other < 0 || other >= channel.size()) {
+                throw new ProtocolException("there is no rank " + other);
+            }
+            return other;
+        }
+
+        private void reply(ToRank message) {
+            connection.send(Wire.encode(message));
+        }
+
+        private final class FenceReply implements WireUp.Waiter {
+            private final int request;
+
+            FenceReply(int request) {
+                this.request = request;
+            }
+
+            @Override
+            public void onReleased() {
+                reply(new ToRank.Answer(request, null));
+            }
+
+            @Override
+            public void onFailed(String reason) {
+                reply(new ToRank.Failed(request, reason));
+            }
+        }
+    }
+}
