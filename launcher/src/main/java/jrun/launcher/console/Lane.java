@@ -1,0 +1,141 @@
+package jrun.launcher.console;
+
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import jrun.daemon.os.Threads;
+
+/** One of the launcher's output streams, written in order by a thread of its own. The daemons' credits bound it. */
+final class Lane {
+    private static final long RETRY_NS = 1_000_000;
+    private static final byte[] NOTHING = {};
+
+    private final FileChannel channel;
+    private final Executor loop;
+    private final Consumer<IOException> failed;
+    private final BlockingQueue<Runnable> writes = new LinkedBlockingQueue<>();
+    private final Deque<Runnable> unconfirmed = new ArrayDeque<>();
+    private long added;
+    private long addedAtLastCheck;
+    private boolean dropping;
+
+    // These two belong to the writing thread.
+    private boolean midLine;
+    private boolean broken;
+
+    Lane(FileDescriptor descriptor, Executor loop, Consumer<IOException> failed) {
+        this.channel = new FileOutputStream(descriptor).getChannel();
+        this.loop = loop;
+        this.failed = failed;
+        Threads.start("console", this::serve);
+    }
+
+    /** What the user asked for, so a failure to write it is reported. */
+    void add(Content content, Runnable written) {
+        enqueue(() -> writeContent(content), written);
+    }
+
+    /** jrun's own words, which start on a line of their own. */
+    void addLine(byte[] line) {
+        enqueue(
+                () -> {
+                    writeOwn(midLine ? new byte[] {'\n'} : NOTHING);
+                    writeOwn(line);
+                    midLine = false;
+                },
+                () -> {});
+    }
+
+    void addText(byte[] text) {
+        enqueue(() -> writeOwn(text), () -> {});
+    }
+
+    void whenFlushed(Runnable then) {
+        enqueue(() -> {}, then);
+    }
+
+    int backlog() {
+        return unconfirmed.size();
+    }
+
+    /** Gives up on the reader if anything that was waiting at the last call still is. */
+    void dropIfStuck() {
+        if (added - unconfirmed.size() < addedAtLastCheck) {
+            dropping = true;
+            writes.clear();
+            while (!unconfirmed.isEmpty()) {
+                unconfirmed.remove().run();
+            }
+        }
+        addedAtLastCheck = added;
+    }
+
+    private void enqueue(Runnable write, Runnable written) {
+        if (dropping) {
+            loop.execute(written);
+        } else {
+            added++;
+            unconfirmed.add(written);
+            writes.add(write);
+        }
+    }
+
+    private void confirm() {
+        if (!dropping) {
+            unconfirmed.remove().run();
+        }
+    }
+
+    private void serve() {
+        try {
+            while (true) {
+                writes.take().run();
+                loop.execute(this::confirm);
+            }
+        } catch (InterruptedException e) {
+            throw new IllegalStateException("nothing interrupts this thread", e);
+        }
+    }
+
+    private void writeContent(Content content) {
+        try {
+            byte[] bytes = broken ? NOTHING : content.bytes();
+            write(bytes);
+            midLine = bytes.length == 0 ? midLine : bytes[bytes.length - 1] != '\n';
+        } catch (IOException e) {
+            broken = true;
+            loop.execute(() -> failed.accept(e));
+        }
+    }
+
+    private void writeOwn(byte[] bytes) {
+        try {
+            write(bytes);
+        } catch (IOException e) {
+            // There is nowhere left to complain; the exit status still speaks.
+        }
+    }
+
+    private void write(byte[] bytes) throws IOException {
+        for (ByteBuffer rest = ByteBuffer.wrap(bytes); rest.hasRemaining(); ) {
+            // Another process may have made the shared descriptor non-blocking.
+            if (channel.write(rest) == 0) {
+                LockSupport.parkNanos(RETRY_NS);
+            }
+        }
+    }
+
+    /** Made on the writing thread, since making it may write to ranks' files as well. */
+    interface Content {
+        byte[] bytes() throws IOException;
+    }
+}

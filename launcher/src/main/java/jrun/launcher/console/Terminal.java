@@ -1,0 +1,33 @@
+package jrun.launcher.console;
+
+import java.util.function.Consumer;
+import jrun.daemon.spec.Stream;
+
+/** The user's end of a job. All calls and callbacks are on the event loop, and none blocks. */
+public interface Terminal {
+    /** jrun's own words, on stderr, after all the output so far. */
+    void say(String text);
+
+    /** Like {@link #say}, but dropped if the reader is far behind. */
+    void trace(String line);
+
+    /** Says what is being waited for: each time on a terminal, in place, and otherwise only the first time. */
+    void showProgress(String text);
+
+    void endProgress();
+
+    /** A listing that the user asked for, on stdout. */
+    void list(String text);
+
+    /** Runs {@code written} when the output is out of the launcher's hands. */
+    void write(int rank, Stream stream, byte[] data, Runnable written);
+
+    /** Whether output is waiting for its reader, so that the job's delay is none of the daemons' doing. */
+    boolean isBacklogged();
+
+    /** The user wants an end: from now on, output that its reader does not take soon is dropped. */
+    void hurry();
+
+    /** Asks for the next bytes of stdin, which are empty at its end. */
+    void read(Consumer<byte[]> then);
+}

@@ -1,0 +1,122 @@
+package jrun.launcher.doctor;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import jrun.daemon.boot.Progress.Kind;
+import jrun.daemon.os.Trouble;
+import jrun.launcher.doctor.Findings.HostFindings;
+import jrun.launcher.doctor.Findings.NodeLink;
+import jrun.launcher.doctor.Findings.Reach;
+import jrun.launcher.options.Invocation;
+import jrun.launcher.report.Diagnosis;
+import jrun.launcher.report.Folding;
+import jrun.launcher.report.StartContext;
+import jrun.launcher.start.Enlistment;
+import jrun.net.InterfaceFilter;
+import jrun.net.Interfaces;
+import jrun.net.LocalAddress;
+
+/** Draws {@link Findings} from what the daemons said. */
+final class Examiner {
+    private final StartContext context;
+    private final Invocation invocation;
+
+    Examiner(StartContext context, Invocation invocation) {
+        this.context = context;
+        this.invocation = invocation;
+    }
+
+    Findings conclude(List<Enlistment> daemons, List<NodeLink> links) {
+        List<HostFindings> hosts = daemons.stream()
+                .map(daemon -> daemon.host().local() ? ownHost(daemon) : remoteHost(daemon))
+                .toList();
+        List<String> order = hosts.stream().map(HostFindings::host).toList();
+        List<NodeLink> sorted = links.stream()
+                .sorted(Comparator.comparingInt(link -> order.indexOf(link.from())))
+                .toList();
+        return new Findings(
+                hosts.stream().allMatch(HostFindings::ok),
+                context.method().name().toLowerCase(Locale.ROOT),
+                invocation.directory(),
+                context.settings().oobTunnel() ? List.of() : context.advertised(),
+                hosts,
+                sorted,
+                advise(daemons, hosts, sorted));
+    }
+
+    private HostFindings remoteHost(Enlistment daemon) {
+        return new HostFindings(
+                daemon.host().name(),
+                !daemon.hasFailed(),
+                daemon.stage().label(),
+                daemon.loginTime().map(Duration::toMillis),
+                daemon.said(Kind.STARTED),
+                daemon.interfaces(),
+                daemon.said(Kind.DIRECTORY).map(Boolean::valueOf),
+                daemon.said(Kind.FILE_LIMIT),
+                daemon.attempts().stream().map(Reach::of).toList(),
+                daemon.hasFailed() ? Optional.of(Diagnosis.of(daemon, context).title()) : Optional.empty());
+    }
+
+    private static HostFindings ownHost(Enlistment daemon) {
+        return new HostFindings(
+                daemon.host().name(),
+                true,
+                daemon.stage().label(),
+                Optional.empty(),
+                Optional.of(System.getProperty("java.version")),
+                ownInterfaces(),
+                Optional.of(true),
+                Optional.of(Trouble.openFileLimit()),
+                List.of(),
+                Optional.empty());
+    }
+
+    private static List<String> ownInterfaces() {
+        try {
+            return Interfaces.survey(InterfaceFilter.ALL).usable().stream()
+                    .map(LocalAddress::describe)
+                    .toList();
+        } catch (IOException e) {
+            return List.of();
+        }
+    }
+
+    private List<String> advise(List<Enlistment> daemons, List<HostFindings> hosts, List<NodeLink> links) {
+        List<String> advice = new ArrayList<>();
+        Map<Diagnosis, List<String>> failedAlike = new LinkedHashMap<>();
+        daemons.stream()
+                .filter(Enlistment::hasFailed)
+                .forEach(daemon -> failedAlike
+                        .computeIfAbsent(Diagnosis.of(daemon, context), diagnosis -> new ArrayList<>())
+                        .add(daemon.host().name()));
+        failedAlike.forEach((diagnosis, names) -> advice.add(Folding.hosts(names) + " (" + diagnosis.title() + "): "
+                + diagnosis.cure().replace(Diagnosis.HOST, names.get(0))));
+
+        List<String> blind = namesOf(hosts, host -> !host.directoryVisible().orElse(true));
+        if (!blind.isEmpty()) {
+            advice.add(Folding.hosts(blind) + " (no working directory): ranks start in the home directory there;"
+                    + " --wdir chooses another, and --preload-files brings their input");
+        }
+        List<String> cutOff =
+                links.stream().filter(link -> !link.ok()).map(NodeLink::from).toList();
+        if (!cutOff.isEmpty()) {
+            advice.add(Folding.hosts(cutOff) + " (cannot reach another node): --oob-ports with a range that is open"
+                    + " between nodes, or --radix " + hosts.size() + " to spare the daemons trying;"
+                    + " ranks that connect to each other may still fail");
+        }
+        return advice;
+    }
+
+    private static List<String> namesOf(List<HostFindings> hosts, Predicate<HostFindings> test) {
+        return hosts.stream().filter(test).map(HostFindings::host).toList();
+    }
+}

@@ -1,0 +1,61 @@
+package jrun.launcher.job;
+
+import java.time.Duration;
+import java.util.List;
+import jrun.daemon.ExitStatus;
+import jrun.daemon.message.RankExit;
+import jrun.daemon.os.Signal;
+import jrun.launcher.start.Enlistment;
+
+/** Why a run did not simply succeed. The first cause gives the exit status. */
+public sealed interface Cause {
+    int status();
+
+    record RankFailed(RankExit exit, String host) implements Cause {
+        @Override
+        public int status() {
+            return exit.status();
+        }
+    }
+
+    record Aborted(int rank, String host, int code, String reason) implements Cause {
+        /** Only a byte of it survives, and that must not turn a failure into a success. */
+        @Override
+        public int status() {
+            return code != 0 && (code & 0xFF) == 0 ? 1 : code & 0xFF;
+        }
+    }
+
+    /** One of jrun's own, on {@code host} or, if that is empty, in the launcher. */
+    record Problem(int status, String host, String text) implements Cause {}
+
+    record StartFailed(List<Enlistment> daemons) implements Cause {
+        @Override
+        public int status() {
+            return ExitStatus.JRUN_FAILED;
+        }
+    }
+
+    /** The reason is empty if its ssh or srun just ended. */
+    record DaemonLost(Enlistment daemon, String reason, List<Integer> ranks) implements Cause {
+        @Override
+        public int status() {
+            return ExitStatus.JRUN_FAILED;
+        }
+    }
+
+    /** The situation is what the job was doing, as the end of a sentence, and may be empty. */
+    record Interrupted(Signal signal, String situation) implements Cause {
+        @Override
+        public int status() {
+            return ExitStatus.of(signal);
+        }
+    }
+
+    record TimeLimit(Duration limit, String situation) implements Cause {
+        @Override
+        public int status() {
+            return ExitStatus.TIME_LIMIT;
+        }
+    }
+}

@@ -1,0 +1,44 @@
+package jrun.launcher.job;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import jrun.daemon.message.JobOrder;
+import jrun.rml.EventLoop;
+import jrun.rml.EventLoop.Timer;
+
+/** Tells every daemon which ranks have left. They mostly leave together, so one broadcast does for many. */
+final class Departures {
+    private static final Duration BATCH = Duration.ofMillis(20);
+
+    private final Crew crew;
+    private final EventLoop loop;
+    private final List<Integer> untold = new ArrayList<>();
+    private Timer batch = Timer.NONE;
+    private boolean closed;
+
+    Departures(Crew crew, EventLoop loop) {
+        this.crew = crew;
+        this.loop = loop;
+    }
+
+    void add(int rank) {
+        if (!closed) {
+            if (untold.isEmpty()) {
+                batch = loop.schedule(BATCH, this::tell);
+            }
+            untold.add(rank);
+        }
+    }
+
+    /** The job is ending, and nobody needs to know any more. */
+    void close() {
+        closed = true;
+        batch.cancel();
+    }
+
+    private void tell() {
+        crew.tellAll(new JobOrder.Departed(crew.job(), List.copyOf(untold)));
+        untold.clear();
+    }
+}

@@ -1,0 +1,291 @@
+package jrun.launcher.job;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import jrun.daemon.ExitStatus;
+import jrun.daemon.job.NodeJob;
+import jrun.daemon.message.JobOrder;
+import jrun.daemon.message.JobReport;
+import jrun.daemon.message.Messenger;
+import jrun.daemon.message.RankExit;
+import jrun.daemon.os.Signal;
+import jrun.daemon.wireup.WireUp;
+import jrun.launcher.console.Terminal;
+import jrun.launcher.report.Folding;
+import jrun.rml.EventLoop;
+import jrun.rml.EventLoop.Timer;
+import jrun.rml.Names;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The launcher's side of one job. Daemons report and this decides; every ending takes the same path.
+ *
+ * <pre>
+ * RUNNING -a cause-&gt; STOPPING -all ranks ended-&gt; FINISHING -all daemons done-&gt; DONE
+ * RUNNING -all ranks ended-&gt; FINISHING
+ * </pre>
+ */
+public final class JobRun {
+    private static final Logger LOG = LoggerFactory.getLogger("jrun.launch");
+
+    /** On top of the daemons' own deadlines, which give the better message. */
+    private static final Duration MARGIN = Duration.ofSeconds(5);
+
+    private static final Duration FINISH_DEADLINE = Duration.ofSeconds(20);
+    private static final Duration IMPATIENT_DEADLINE = Duration.ofSeconds(3);
+
+    private final Crew crew;
+    private final boolean keepGoing;
+    private final EventLoop loop;
+    private final Terminal terminal;
+    private final Consumer<List<Cause>> done;
+    private final Blame blame;
+    private final Departures departures;
+    private final OutputFlow output;
+    private final InputFlow input;
+    private final Census census;
+    private final Notices notices;
+    private final FileServer files;
+    private final List<Cause> causes = new ArrayList<>();
+    private final BitSet notEnded = new BitSet();
+    private State state = State.RUNNING;
+    private Timer deadline = Timer.NONE;
+    private boolean impatient;
+    private int lastStalledFence = -1;
+
+    private enum State {
+        RUNNING,
+        STOPPING,
+        FINISHING,
+        DONE
+    }
+
+    /** @param done hears, once nothing of the job is left, what ended it: nothing, if it succeeded */
+    public JobRun(
+            JobOrder.Launch launch,
+            boolean keepGoing,
+            Messenger messenger,
+            EventLoop loop,
+            Terminal terminal,
+            Consumer<List<Cause>> done) {
+        this.crew = new Crew(launch, messenger);
+        this.keepGoing = keepGoing;
+        this.loop = loop;
+        this.terminal = terminal;
+        this.done = done;
+        this.blame = new Blame(loop, this::onBlamed);
+        this.departures = new Departures(crew, loop);
+        this.output = new OutputFlow(crew, terminal);
+        this.input = new InputFlow(crew, terminal);
+        this.census = new Census(crew, loop);
+        this.notices = new Notices(loop, terminal);
+        this.files = new FileServer(crew, loop, this::stop);
+        notEnded.set(0, launch.spec().ranks().size());
+    }
+
+    public void start() {
+        LOG.debug("job {}: launching {} ranks", crew.job(), notEnded.cardinality());
+        crew.tellAll(crew.launch());
+    }
+
+    public void onReport(int daemon, JobReport report) {
+        if (!crew.isActive(daemon) || state == State.DONE) {
+            return;
+        }
+        if (report instanceof JobReport.Output piece) {
+            output.onOutput(daemon, piece);
+        } else if (report instanceof JobReport.TurnWanted) {
+            output.onTurnWanted(daemon);
+        } else if (report instanceof JobReport.InputWanted wanted) {
+            input.onWanted(daemon, wanted.open());
+        } else if (report instanceof JobReport.Changes changes) {
+            onChanges(changes);
+        } else if (report instanceof JobReport.Aborted abort) {
+            blame.onFailure(
+                    abort.rank(), new Cause.Aborted(abort.rank(), crew.hostOf(daemon), abort.status(), abort.reason()));
+        } else if (report instanceof JobReport.Fault fault) {
+            stop(new Cause.Problem(fault.status(), crew.hostOf(daemon), fault.text()));
+        } else if (report instanceof JobReport.Notice notice) {
+            notices.add(crew.hostOf(daemon), notice.text());
+        } else if (report instanceof JobReport.Stalled stalled) {
+            onStalled(stalled.fence());
+        } else if (report instanceof JobReport.Census answer) {
+            census.onAnswer(daemon, answer);
+        } else if (report instanceof JobReport.Done) {
+            dismiss(daemon);
+            advance();
+        } else {
+            files.onRequest(daemon, report);
+        }
+    }
+
+    public void onFenceGathered(byte[] entries) {
+        crew.tellAll(new JobOrder.Release(crew.job(), entries));
+    }
+
+    public void onFenceOverflowed() {
+        stop(new Cause.Problem(ExitStatus.JRUN_FAILED, "", WireUp.OVER_LIMIT));
+    }
+
+    /** These daemons will never report again. Whoever says so has already given a cause. */
+    public void onGone(Names daemons) {
+        for (int daemon : daemons.toList()) {
+            if (crew.isActive(daemon)) {
+                ranksOf(daemon).forEach(notEnded::clear);
+                dismiss(daemon);
+            }
+        }
+        advance();
+    }
+
+    public List<Integer> ranksOf(int daemon) {
+        return crew.ranksOf(daemon);
+    }
+
+    public void forward(Signal signal) {
+        crew.tellAll(new JobOrder.Forward(crew.job(), signal));
+    }
+
+    /** Says what each rank is doing, within a short deadline. */
+    public void describe(Consumer<String> then) {
+        census.take(then);
+    }
+
+    /** Ends the job. A later cause is kept only if it is the first one again, from somewhere else. */
+    public void stop(Cause cause) {
+        if (state == State.DONE) {
+            return;
+        }
+        blame.settle();
+        if (causes.isEmpty() || (state == State.RUNNING && keepGoing) || repeatsFirst(cause)) {
+            causes.add(cause);
+        }
+        if (state == State.RUNNING) {
+            enter(
+                    State.STOPPING,
+                    crew.launch().killGrace().plus(NodeJob.KILL_DEADLINE).plus(MARGIN));
+            crew.tellAll(new JobOrder.Stop(crew.job(), false));
+        }
+    }
+
+    /** For a job that is ending already: skips the grace, and gives up soon on any host that does not answer. */
+    public void kill() {
+        if (state == State.STOPPING || state == State.FINISHING) {
+            impatient = true;
+            crew.tellAll(new JobOrder.Stop(crew.job(), true));
+            setDeadline(IMPATIENT_DEADLINE);
+        }
+    }
+
+    private boolean repeatsFirst(Cause cause) {
+        if (causes.get(0) instanceof Cause.Problem first && cause instanceof Cause.Problem next) {
+            return first.text().equals(next.text());
+        } else if (causes.get(0) instanceof Cause.RankFailed first && cause instanceof Cause.RankFailed next) {
+            return !first.exit().detail().isEmpty()
+                    && first.exit().detail().equals(next.exit().detail());
+        }
+        return false;
+    }
+
+    private void onChanges(JobReport.Changes changes) {
+        for (int rank : changes.departed()) {
+            blame.onDeparted(rank);
+            departures.add(rank);
+        }
+        for (RankExit exit : changes.exits()) {
+            notEnded.clear(exit.rank());
+            if (exit.failed()) {
+                blame.onFailure(exit.rank(), new Cause.RankFailed(exit, crew.hostOfRank(exit.rank())));
+            }
+            blame.onEnded(exit.rank());
+        }
+        advance();
+    }
+
+    private void onBlamed(Cause cause) {
+        if (keepGoing && state == State.RUNNING && cause instanceof Cause.RankFailed) {
+            causes.add(cause);
+        } else {
+            stop(cause);
+        }
+    }
+
+    private void onStalled(int fence) {
+        if (fence > lastStalledFence && state == State.RUNNING) {
+            lastStalledFence = fence;
+            census.explainFence(crew.launch().stallNotice(), text -> {
+                if (state == State.RUNNING) {
+                    terminal.say(text);
+                }
+            });
+        }
+    }
+
+    private void dismiss(int daemon) {
+        crew.dismiss(daemon);
+        output.onGone(daemon);
+        input.onWanted(daemon, false);
+    }
+
+    private void advance() {
+        if ((state == State.RUNNING || state == State.STOPPING) && notEnded.isEmpty()) {
+            blame.settle();
+            enter(State.FINISHING, impatient ? IMPATIENT_DEADLINE : FINISH_DEADLINE);
+            crew.tellAll(new JobOrder.Finish(crew.job()));
+        }
+        if (state == State.FINISHING && crew.active().isEmpty()) {
+            end();
+        }
+    }
+
+    private void enter(State next, Duration limit) {
+        LOG.debug("job {}: {} -> {}", crew.job(), state, next);
+        state = next;
+        departures.close();
+        setDeadline(limit);
+    }
+
+    private void setDeadline(Duration limit) {
+        deadline.cancel();
+        long piecesBefore = output.piecesWritten();
+        deadline = loop.schedule(limit, () -> {
+            boolean waitingForReader = terminal.isBacklogged() || output.piecesWritten() > piecesBefore;
+            if (state == State.FINISHING && waitingForReader) {
+                setDeadline(limit);
+            } else {
+                giveUp(limit);
+            }
+        });
+    }
+
+    private void giveUp(Duration limit) {
+        Set<String> hosts = new LinkedHashSet<>();
+        if (state == State.STOPPING) {
+            notEnded.stream().forEach(rank -> hosts.add(crew.hostOfRank(rank)));
+        } else {
+            crew.active().forEach(daemon -> hosts.add(crew.hostOf(daemon)));
+        }
+        causes.add(new Cause.Problem(
+                ExitStatus.JRUN_FAILED,
+                Folding.hosts(hosts),
+                "the daemon has not confirmed the end of the job within " + limit.toSeconds()
+                        + "s; it ends its ranks when it finds the launcher gone"));
+        end();
+    }
+
+    private void end() {
+        LOG.debug("job {}: {} -> {}", crew.job(), state, State.DONE);
+        state = State.DONE;
+        deadline.cancel();
+        notices.flush();
+        files.close();
+        crew.disband();
+        done.accept(List.copyOf(causes));
+    }
+}

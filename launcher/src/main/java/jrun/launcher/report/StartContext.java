@@ -1,0 +1,25 @@
+package jrun.launcher.report;
+
+import java.util.List;
+import jrun.launcher.allocation.StartMethod;
+import jrun.launcher.options.Settings;
+
+/**
+ * How daemons were started, which decides what can be advised.
+ *
+ * @param advertised the launcher's addresses, with their ports
+ */
+public record StartContext(StartMethod method, Settings settings, List<String> advertised) {
+    /** The program that carried the daemons to their hosts. */
+    String carrier() {
+        return switch (method) {
+            case SSH -> settings.launchAgent().map(agent -> agent.get(0)).orElse("ssh");
+            case SLURM -> "srun";
+            case FORK -> "bash";
+        };
+    }
+
+    boolean couldTunnel() {
+        return method == StartMethod.SSH && !settings.oobTunnel();
+    }
+}

@@ -1,0 +1,73 @@
+package jrun.launcher.report;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+import jrun.launcher.start.Enlistment;
+import jrun.net.Attempt;
+
+/** Why daemons did not start: the evidence from one host of each kind, then the likely cause and its cure. */
+public final class StartReport {
+    private StartReport() {}
+
+    /** One message for each group of hosts that failed alike. */
+    public static List<String> of(List<Enlistment> daemons, StartContext context) {
+        Map<List<Object>, List<Enlistment>> alike = new LinkedHashMap<>();
+        List<String> untried = new ArrayList<>();
+        for (Enlistment daemon : daemons) {
+            if (daemon.hasFailed()) {
+                TreeSet<String> outcomes = new TreeSet<>();
+                daemon.attempts().forEach(attempt -> outcomes.add(attempt.target() + attempt.outcome()));
+                alike.computeIfAbsent(
+                                List.of(daemon.stage(), Diagnosis.of(daemon, context), outcomes),
+                                key -> new ArrayList<>())
+                        .add(daemon);
+            } else if (daemon.stage() == Enlistment.Stage.QUEUED) {
+                untried.add(daemon.host().name());
+            }
+        }
+        List<String> messages = new ArrayList<>();
+        alike.values().forEach(group -> messages.add(describe(group, context)));
+        if (!untried.isEmpty()) {
+            messages.add(Folding.hosts(untried) + ": not tried; jrun --doctor tries every host");
+        }
+        return messages;
+    }
+
+    private static String describe(List<Enlistment> group, StartContext context) {
+        Enlistment sample = group.get(0);
+        String host = sample.host().name();
+        Diagnosis diagnosis = Diagnosis.of(sample, context);
+        List<String> lines = new ArrayList<>();
+        lines.add("cannot start a daemon on "
+                + Folding.hosts(group.stream().map(each -> each.host().name()).toList()) + ": " + diagnosis.title());
+        lines.add("stage reached: " + sample.stage().label());
+        if (sample.stage().compareTo(Enlistment.Stage.DIAL) >= 0) {
+            List<String> interfaces = sample.interfaces();
+            lines.add("interfaces of " + host + ": " + (interfaces.isEmpty() ? "none" : String.join(", ", interfaces)));
+            lines.add("addresses tried from " + host + ":");
+            attempts(sample, context).forEach(attempt -> lines.add("  " + attempt));
+        }
+        if (!sample.words().isEmpty()) {
+            lines.add(context.carrier() + " said" + (group.size() > 1 ? " for " + host : "") + ":");
+            sample.words().forEach(words -> lines.add("  " + words));
+        }
+        lines.add("likely cause: " + diagnosis.cause());
+        lines.add("try: " + diagnosis.cure().replace(Diagnosis.HOST, host));
+        return String.join("\n  ", lines);
+    }
+
+    private static List<String> attempts(Enlistment daemon, StartContext context) {
+        List<String> lines = new ArrayList<>();
+        List<String> unanswered = new ArrayList<>(context.settings().oobTunnel() ? List.of() : context.advertised());
+        for (Attempt attempt : daemon.attempts()) {
+            lines.add(attempt.describe());
+            unanswered.remove(attempt.target());
+        }
+        String limit = Folding.duration(context.settings().callbackTimeout());
+        unanswered.forEach(target -> lines.add(target + ": still no answer after " + limit));
+        return lines;
+    }
+}

@@ -1,0 +1,112 @@
+package jrun.launcher.report;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import jrun.daemon.ExitStatus;
+import jrun.daemon.boot.Progress;
+import jrun.daemon.message.RankExit;
+import jrun.daemon.os.Signal;
+import jrun.launcher.job.Cause;
+import jrun.launcher.start.Enlistment;
+
+/** The last words of a run: each cause once, with the hosts and ranks that share it folded. */
+public final class Verdict {
+    private final StartContext context;
+    private final Map<String, Subjects> subjectsByStory = new LinkedHashMap<>();
+
+    private Verdict(StartContext context) {
+        this.context = context;
+    }
+
+    public static List<String> of(List<Cause> causes, StartContext context) {
+        Verdict verdict = new Verdict(context);
+        causes.forEach(verdict::add);
+        List<String> messages = new ArrayList<>();
+        verdict.subjectsByStory.forEach((story, subjects) -> messages.add(subjects.describe() + story));
+        return messages;
+    }
+
+    private void add(Cause cause) {
+        if (cause instanceof Cause.RankFailed failed) {
+            about(story(failed.exit())).add(failed.exit().rank(), failed.host());
+        } else if (cause instanceof Cause.Aborted abort) {
+            String reason =
+                    abort.reason().isBlank() ? "" : ": " + abort.reason().strip();
+            about(" aborted the job with status " + abort.code() + reason).add(abort.rank(), abort.host());
+        } else if (cause instanceof Cause.Problem problem && !problem.host().isEmpty()) {
+            about(": " + problem.text()).hosts.add(problem.host());
+        } else if (cause instanceof Cause.Problem problem) {
+            about(problem.text());
+        } else if (cause instanceof Cause.StartFailed failed) {
+            StartReport.of(failed.daemons(), context).forEach(this::about);
+        } else if (cause instanceof Cause.DaemonLost lost) {
+            about(story(lost));
+        } else if (cause instanceof Cause.Interrupted interrupted) {
+            about("interrupted by " + interrupted.signal() + interrupted.situation());
+        } else if (cause instanceof Cause.TimeLimit limit) {
+            about("the time limit of " + Folding.duration(limit.limit()) + " (--timeout) has passed"
+                    + limit.situation());
+        }
+    }
+
+    private Subjects about(String story) {
+        return subjectsByStory.computeIfAbsent(story, key -> new Subjects());
+    }
+
+    private static String story(RankExit exit) {
+        return switch (exit.manner()) {
+            case COULD_NOT_START, NEVER_STARTED -> " could not start: " + exit.detail();
+            case OUT_OF_MEMORY ->
+                " ended with status " + exit.status() + " (KILL), probably by the out-of-memory killer;"
+                        + " ask for more memory, or run fewer ranks per host";
+            case EXITED -> exit.detail().isEmpty() ? " exited with " + status(exit.status()) : " " + exit.detail();
+        };
+    }
+
+    private String story(Cause.DaemonLost lost) {
+        Enlistment daemon = lost.daemon();
+        String carrier = context.carrier();
+        StringBuilder text =
+                new StringBuilder("lost the daemon on " + daemon.host().name());
+        if (!lost.ranks().isEmpty()) {
+            text.append(" (").append(Folding.ranks(lost.ranks())).append(')');
+        }
+        int status = daemon.exitStatus().orElse(0);
+        text.append(": ").append(lost.reason().isEmpty() ? carrier + " ended with " + status(status) : lost.reason());
+        Optional<String> lastWords = daemon.said(Progress.Kind.FAILED);
+        if (lastWords.isPresent() && !lastWords.get().equals(lost.reason())) {
+            text.append("\n  the daemon said: ").append(lastWords.get());
+        } else if (!lost.reason().isEmpty() && daemon.said(Progress.Kind.EXIT).isPresent() && lastWords.isEmpty()) {
+            text.append("\n  the daemon ended with ").append(status(status));
+        }
+        for (String line : daemon.words()) {
+            text.append("\n  ").append(carrier).append(" said: ").append(line);
+        }
+        return text.toString();
+    }
+
+    /** The JVM cannot tell death by a signal from an exit with the status that a shell would give it. */
+    static String status(int status) {
+        return "status " + status
+                + Signal.numbered(status - ExitStatus.SIGNAL_BASE)
+                        .map(signal -> " (probably " + signal + ")")
+                        .orElse("");
+    }
+
+    private static final class Subjects {
+        private final List<Integer> ranks = new ArrayList<>();
+        private final List<String> hosts = new ArrayList<>();
+
+        void add(int rank, String host) {
+            ranks.add(rank);
+            hosts.add(host);
+        }
+
+        String describe() {
+            return (ranks.isEmpty() ? "" : Folding.ranks(ranks) + " on ") + Folding.hosts(hosts);
+        }
+    }
+}

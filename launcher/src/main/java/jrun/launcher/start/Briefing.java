@@ -1,0 +1,96 @@
+package jrun.launcher.start;
+
+import static jrun.daemon.os.OsText.quote;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.function.Function;
+import jrun.daemon.Installation;
+import jrun.daemon.Release;
+import jrun.daemon.boot.Bootstrap;
+import jrun.daemon.boot.Bootstrap.Recruit;
+import jrun.daemon.files.Bundle;
+import jrun.daemon.message.Json;
+import jrun.daemon.os.OsText;
+import jrun.daemon.os.Tools;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that is written to a node's stdin, in the order in which {@code bootstrap.bash} reads it. Each call may block.
+ */
+final class Briefing {
+    /** The same plain words on every host, which any login shell, or none, can run. */
+    static final List<String> REMOTE_COMMAND = List.of("bash", "-p", "-s");
+
+    private final Installation installation = Installation.current();
+    private final CompletableFuture<Listening> listening = new CompletableFuture<>();
+    private final byte[] script;
+    private final boolean tunnels;
+    private @Nullable Bundle bundle;
+
+    Briefing(Optional<String> chosenJava, String ownJava, boolean tunnels) {
+        this.tunnels = tunnels;
+        this.script = OsText.encode(Tools.script(Briefing.class, "bootstrap.bash") + "main " + quote(Release.version())
+                + " " + quote(installation.directory()) + " " + quote(chosenJava.orElse(ownJava))
+                + (chosenJava.isPresent() ? "\n" : " fallback\n"));
+    }
+
+    /** The launcher is listening. */
+    void complete(InetSocketAddress loopback, Function<List<Recruit>, Bootstrap> bootstraps) {
+        listening.complete(new Listening(loopback, bootstraps));
+    }
+
+    boolean tunnels() {
+        return tunnels;
+    }
+
+    /** Where the launcher's end of a tunnel leads. */
+    InetSocketAddress loopback() throws IOException {
+        return awaitListening().loopback;
+    }
+
+    void writeScript(OutputStream stdin) throws IOException {
+        stdin.write(script);
+    }
+
+    void writeBootstrap(OutputStream stdin, List<Recruit> recruits) throws IOException {
+        stdin.write(OsText.encode(Json.toText(awaitListening().bootstraps.apply(recruits)) + "\n"));
+    }
+
+    void writeListing(OutputStream stdin) throws IOException {
+        StringBuilder line = new StringBuilder(bundle().key());
+        for (Bundle.Entry entry : bundle().entries()) {
+            line.append(' ').append(entry.size() + ":" + entry.sha256() + ":" + entry.name());
+        }
+        stdin.write(OsText.encode(line + "\n"));
+    }
+
+    void writeFiles(OutputStream stdin) throws IOException {
+        for (String file : installation.files()) {
+            Files.copy(OsText.path(file), stdin);
+        }
+    }
+
+    private synchronized Bundle bundle() throws IOException {
+        if (bundle == null) {
+            bundle = Bundle.of(installation.files());
+        }
+        return bundle;
+    }
+
+    private Listening awaitListening() throws IOException {
+        try {
+            return listening.get();
+        } catch (InterruptedException | ExecutionException e) {
+            throw new IOException("the launcher never listened", e);
+        }
+    }
+
+    private record Listening(InetSocketAddress loopback, Function<List<Recruit>, Bootstrap> bootstraps) {}
+}

@@ -1,0 +1,409 @@
+package jrun.launcher.start;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import jrun.daemon.Daemon;
+import jrun.daemon.ExitStatus;
+import jrun.daemon.boot.Bootstrap.Recruit;
+import jrun.daemon.boot.Progress;
+import jrun.daemon.job.Machine;
+import jrun.daemon.message.Hello;
+import jrun.daemon.message.Messenger;
+import jrun.daemon.message.PoolOrder;
+import jrun.daemon.message.PoolReport;
+import jrun.daemon.message.Tag;
+import jrun.launcher.allocation.Host;
+import jrun.launcher.console.Terminal;
+import jrun.launcher.report.Folding;
+import jrun.oob.Link;
+import jrun.rml.EventLoop;
+import jrun.rml.EventLoop.Timer;
+import jrun.rml.MemoryLink;
+import jrun.rml.Names;
+import jrun.rml.Rml;
+import jrun.rml.Tree;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One daemon on each host, and the tree that links them.
+ *
+ * <pre>
+ * CALLING_BACK -all up-&gt; LINKING -all placed-&gt; READY
+ * CALLING_BACK -some failed, none awaited-&gt; FAILED
+ * any state -close-&gt; CLOSING -all ended-&gt; CLOSED
+ * </pre>
+ */
+public final class Pool {
+    private static final Logger LOG = LoggerFactory.getLogger("jrun.launch");
+
+    private static final Duration QUIET_WAIT = Duration.ofSeconds(3);
+    private static final Duration PROGRESS_PERIOD = Duration.ofSeconds(1);
+
+    /** Daemons have nothing left to do by now but exit. */
+    private static final Duration EXIT_DEADLINE = Duration.ofSeconds(5);
+
+    /** Enough for a daemon that was only frozen to wake up and end its ranks; one that is cut off never answers. */
+    private static final Duration EXIT_DEADLINE_AFTER_LOSS = Duration.ofSeconds(2);
+
+    private static final Duration CUT_DEADLINE = Duration.ofSeconds(2);
+
+    private final PoolConfig config;
+    private final EventLoop loop;
+    private final Remote remote;
+    private final Terminal terminal;
+    private final Listener listener;
+    private final Messenger messenger;
+    private final List<Enlistment> byHost = new ArrayList<>();
+    private final Map<Integer, Enlistment> byName = new HashMap<>();
+    private final Map<Integer, Long> begunAtNs = new HashMap<>();
+    private final Map<Integer, Timer> deadlines = new HashMap<>();
+    private final Set<Integer> running = new HashSet<>();
+    private final Set<Integer> lost = new HashSet<>();
+    private @Nullable TreeBuilder treeBuilder;
+    private State state = State.CALLING_BACK;
+    private Timer timer = Timer.NONE;
+    private Runnable closed = () -> {};
+    private int unsettled;
+    private boolean anyFailed;
+
+    private enum State {
+        CALLING_BACK,
+        LINKING,
+        READY,
+        FAILED,
+        CLOSING,
+        CLOSED
+    }
+
+    public Pool(PoolConfig config, EventLoop loop, Remote remote, Terminal terminal, Listener listener) {
+        this.config = config;
+        this.loop = loop;
+        this.remote = remote;
+        this.terminal = terminal;
+        this.listener = listener;
+        // The launcher's own host gets the last name, which is always a leaf's.
+        int nextRemote = 1;
+        int nextLocal = config.hosts().size();
+        for (Host host : config.hosts()) {
+            Enlistment daemon = new Enlistment(host, host.local() ? nextLocal-- : nextRemote++);
+            byHost.add(daemon);
+            byName.put(daemon.name(), daemon);
+        }
+        this.unsettled = byHost.size();
+        this.messenger = new Messenger(new Rml<>(Messenger.LAUNCHER, size(), Tag.class, loop, new LinkFaults()));
+        messenger.receiveAlways(PoolReport.class, this::onReport);
+    }
+
+    public Messenger messenger() {
+        return messenger;
+    }
+
+    /** In the order of the hosts. */
+    public List<Enlistment> daemons() {
+        return List.copyOf(byHost);
+    }
+
+    public Enlistment daemon(int name) {
+        Enlistment daemon = byName.get(name);
+        if (daemon == null) {
+            throw new IllegalArgumentException("no daemon " + name);
+        }
+        return daemon;
+    }
+
+    /** Starts the daemons. The launcher's own host, if it is one of the hosts, is served in this process. */
+    public void start(Machine ownMachine) {
+        Tree planned = plannedTree();
+        List<Recruit> recruits = new ArrayList<>();
+        for (Enlistment daemon : byHost) {
+            if (!daemon.host().local()) {
+                boolean listens =
+                        config.examining() || !planned.children(daemon.name()).isEmpty();
+                recruits.add(new Recruit(daemon.host().name(), daemon.name(), listens));
+            }
+            messenger.receiveOnce(daemon.name(), Hello.class, (source, hello) -> onHello(daemon, hello));
+        }
+        if (!recruits.isEmpty()) {
+            remote.start(recruits, size(), new RemoteEvents());
+        }
+        for (Enlistment daemon : byHost) {
+            if (daemon.host().local()) {
+                startInProcess(daemon.name(), ownMachine);
+            }
+        }
+        timer = loop.schedule(QUIET_WAIT, () -> showProgress(QUIET_WAIT));
+    }
+
+    /** Ends every daemon, within a deadline. Call it once. */
+    public void close(Runnable done) {
+        enter(State.CLOSING);
+        closed = done;
+        deadlines.values().forEach(Timer::cancel);
+        messenger.broadcast(Names.range(1, size()), new PoolOrder.Shutdown());
+        remote.stopStarting();
+        remote.release(lost);
+        for (int name : List.copyOf(running)) {
+            // Nothing of ours is running there yet, so there is nothing to wait for.
+            if (daemon(name).stage() == Enlistment.Stage.LOGIN) {
+                remote.cut(name);
+            }
+        }
+        timer = loop.schedule(lost.isEmpty() ? EXIT_DEADLINE : EXIT_DEADLINE_AFTER_LOSS, () -> {
+            LOG.debug("daemons {} have not exited in time", running);
+            List.copyOf(running).forEach(remote::cut);
+            timer = loop.schedule(CUT_DEADLINE, () -> {
+                running.clear();
+                closeIfEmpty();
+            });
+        });
+        closeIfEmpty();
+    }
+
+    private int size() {
+        return config.hosts().size() + 1;
+    }
+
+    private Tree plannedTree() {
+        List<Integer> inProcess = new ArrayList<>();
+        for (Enlistment daemon : byHost) {
+            if (daemon.host().local()) {
+                inProcess.add(daemon.name());
+            }
+        }
+        return new Tree(size(), config.radix(), Names.of(inProcess));
+    }
+
+    private void startInProcess(int name, Machine machine) {
+        running.add(name);
+        MemoryLink link = new MemoryLink(Messenger.LAUNCHER, name, loop);
+        messenger.rml().attach(link);
+        new Daemon(name, size(), loop, machine, Optional.empty(), grievance -> onEnded(name))
+                .onLauncherLinked(link.farEnd(), Optional.empty());
+    }
+
+    private void onHello(Enlistment daemon, Hello hello) {
+        if (state == State.CALLING_BACK && !daemon.hasFailed()) {
+            LOG.debug("{} has called back as daemon {}", daemon.host().name(), daemon.name());
+            daemon.onHello(hello);
+            onSettled(daemon);
+        }
+    }
+
+    /** Those already under way are waited for even after a failure, so that one run shows all that is wrong. */
+    private void onSettled(Enlistment daemon) {
+        deadlines.getOrDefault(daemon.name(), Timer.NONE).cancel();
+        deadlines.remove(daemon.name());
+        unsettled--;
+        anyFailed |= daemon.hasFailed();
+        boolean givingUp = anyFailed && !config.examining();
+        if (givingUp) {
+            remote.stopStarting();
+        }
+        if (anyFailed && (unsettled == 0 || (givingUp && deadlines.isEmpty()))) {
+            enter(State.FAILED);
+            listener.onStartFailed();
+        } else if (unsettled == 0) {
+            link();
+        }
+    }
+
+    private void link() {
+        state = State.LINKING;
+        TreeBuilder builder = new TreeBuilder(plannedTree(), messenger, this::daemon, () -> {
+            enter(State.READY);
+            listener.onReady();
+        });
+        treeBuilder = builder;
+        // A daemon's own dial gives up after one such time, and says so.
+        deadlines.put(Messenger.LAUNCHER, loop.schedule(config.callbackTimeout().multipliedBy(2), () -> {
+            if (state == State.LINKING) {
+                onLost(builder.awaited().get(0), "it neither linked to its parent nor said why not");
+            }
+        }));
+        builder.start();
+    }
+
+    private void onReport(int source, PoolReport report) {
+        if (report instanceof PoolReport.Lost loss) {
+            onLost(loss.daemon(), loss.reason());
+        } else if (report instanceof PoolReport.Probed probed) {
+            listener.onProbed(source, probed);
+        } else if (state == State.LINKING && treeBuilder != null) {
+            treeBuilder.onReport(source, report);
+        }
+    }
+
+    private void onLost(int name, String reason) {
+        if (state != State.CLOSING && state != State.CLOSED && !lost.contains(name)) {
+            LOG.debug("lost daemon {}: {}", name, reason);
+            Names subtree = messenger.rml().tree().subtree(name);
+            lost.addAll(subtree.toList());
+            // Before its hello, the end of its ssh or srun explains more than this can.
+            if (daemon(name).stage() == Enlistment.Stage.UP) {
+                listener.onTrouble(daemon(name), reason);
+                listener.onGone(subtree);
+            }
+        }
+    }
+
+    private void onEnded(int name) {
+        running.remove(name);
+        closeIfEmpty();
+    }
+
+    private void closeIfEmpty() {
+        if (state == State.CLOSING && running.isEmpty()) {
+            enter(State.CLOSED);
+            messenger.rml().close();
+            closed.run();
+        }
+    }
+
+    private void enter(State next) {
+        LOG.debug("pool: {} -> {}", state, next);
+        state = next;
+        timer.cancel();
+        deadlines.getOrDefault(Messenger.LAUNCHER, Timer.NONE).cancel();
+        terminal.endProgress();
+    }
+
+    private void showProgress(Duration waited) {
+        terminal.showProgress("waiting " + waited.toSeconds() + "s for " + describeAwaited());
+        timer = loop.schedule(PROGRESS_PERIOD, () -> showProgress(waited.plus(PROGRESS_PERIOD)));
+    }
+
+    /** Such as {@code n[1-2] (login), n3 (dial)}. */
+    public String describeAwaited() {
+        Map<String, List<String>> hostsByStage = new LinkedHashMap<>();
+        for (Enlistment daemon : byHost) {
+            if (daemon.isAwaited()) {
+                hostsByStage
+                        .computeIfAbsent(daemon.stage().label(), stage -> new ArrayList<>())
+                        .add(daemon.host().name());
+            }
+        }
+        if (treeBuilder != null) {
+            hostsByStage.put(
+                    "link to its parent in the tree",
+                    treeBuilder.awaited().stream()
+                            .map(name -> daemon(name).host().name())
+                            .toList());
+        }
+        List<String> parts = new ArrayList<>();
+        hostsByStage.forEach((stage, hosts) -> parts.add(Folding.hosts(hosts) + " (" + stage + ")"));
+        return parts.isEmpty() ? "the first login" : String.join(", ", parts);
+    }
+
+    private final class RemoteEvents implements Remote.Events {
+        @Override
+        public void onBegun(int name) {
+            Enlistment daemon = daemon(name);
+            daemon.onBegun();
+            running.add(name);
+            begunAtNs.put(name, loop.nanoTime());
+            if (state == State.CALLING_BACK) {
+                deadlines.put(name, loop.schedule(config.callbackTimeout(), () -> {
+                    daemon.onTimedOut();
+                    onSettled(daemon);
+                }));
+            }
+        }
+
+        @Override
+        public void onProgress(int name, Progress progress) {
+            if (progress.kind() == Progress.Kind.TRACE) {
+                terminal.trace(progress.text());
+            } else if (isOfInterest(name)) {
+                LOG.debug("{}: {} {}", daemon(name).host().name(), progress.kind(), progress.text());
+                daemon(name).onProgress(progress, Duration.ofNanos(loop.nanoTime() - begunAtNs.getOrDefault(name, 0L)));
+            }
+        }
+
+        @Override
+        public void onChatter(int name, String line) {
+            LOG.debug("{} says: {}", daemon(name).host().name(), line);
+            if (isOfInterest(name)) {
+                daemon(name).onChatter(line);
+            }
+        }
+
+        @Override
+        public void onEnded(int name, int status) {
+            Enlistment daemon = daemon(name);
+            boolean wasAwaited = daemon.isAwaited();
+            if (isOfInterest(name)) {
+                daemon.onEnded(status);
+            }
+            if (state == State.CALLING_BACK && wasAwaited) {
+                onSettled(daemon);
+            } else if (state != State.CLOSING && state != State.CLOSED && daemon.stage() == Enlistment.Stage.UP) {
+                // The daemon may still be alive and linked, and then it ends its ranks in good order.
+                listener.onTrouble(daemon, "");
+            }
+            Pool.this.onEnded(name);
+        }
+
+        @Override
+        public void onLinked(Link link) {
+            if (state == State.CALLING_BACK
+                    && byName.containsKey(link.peer())
+                    && !daemon(link.peer()).hasFailed()) {
+                messenger.rml().attach(link);
+            } else {
+                link.close();
+            }
+        }
+
+        @Override
+        public void onUnable(int status, String why) {
+            if (state == State.CALLING_BACK) {
+                enter(State.FAILED);
+                listener.onUnable(status, why);
+            }
+        }
+
+        /** How a daemon that was given up on takes being told so is no part of why it failed. */
+        private boolean isOfInterest(int name) {
+            return !daemon(name).timedOut();
+        }
+    }
+
+    private final class LinkFaults implements Rml.Listener {
+        @Override
+        public void onLost(int neighbour, String reason) {
+            Pool.this.onLost(neighbour, reason);
+        }
+
+        @Override
+        public void onOverflow(String problem) {
+            listener.onUnable(ExitStatus.JRUN_FAILED, problem);
+        }
+    }
+
+    /** Hears how a pool fares, until it is closed. */
+    public interface Listener {
+        void onReady();
+
+        /** Some daemons did not call back, and their {@link Enlistment}s say why. The rest are linked in a star. */
+        void onStartFailed();
+
+        void onUnable(int status, String why);
+
+        /** A daemon that was up can no longer be relied on. {@code reason} is empty if its ssh or srun just ended. */
+        void onTrouble(Enlistment daemon, String reason);
+
+        /** Nothing more will be heard from these daemons. It follows {@link #onTrouble}. */
+        void onGone(Names daemons);
+
+        default void onProbed(int daemon, PoolReport.Probed result) {}
+    }
+}

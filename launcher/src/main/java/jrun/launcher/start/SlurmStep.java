@@ -1,0 +1,128 @@
+package jrun.launcher.start;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import jrun.daemon.ExitStatus;
+import jrun.daemon.boot.Bootstrap.Recruit;
+import jrun.daemon.boot.Progress;
+import jrun.daemon.os.Trouble;
+import jrun.rml.EventLoop;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Daemons as the tasks of one srun step. srun labels each line with its task, whose first line names its node. */
+final class SlurmStep implements Starter {
+    private static final Logger LOG = LoggerFactory.getLogger("jrun.launch");
+
+    private final List<Recruit> recruits;
+    private final ProcessBuilder command;
+    private final Briefing briefing;
+    private final EventLoop loop;
+    private final Remote.Events events;
+    private final Map<String, Integer> notEndedByHost = new LinkedHashMap<>();
+    private final Map<String, String> hostByTask = new HashMap<>();
+    private @Nullable Carrier carrier;
+
+    SlurmStep(ProcessBuilder command, List<Recruit> recruits, Briefing briefing, EventLoop loop, Remote.Events events) {
+        this.command = command;
+        this.recruits = recruits;
+        this.briefing = briefing;
+        this.loop = loop;
+        this.events = events;
+    }
+
+    @Override
+    public void start() {
+        for (Recruit recruit : recruits) {
+            notEndedByHost.put(recruit.host(), recruit.name());
+            events.onBegun(recruit.name());
+        }
+        LOG.debug("starting {} daemons: {}", recruits.size(), String.join(" ", command.command()));
+        try {
+            carrier = new Carrier(command, recruits, briefing, loop, this::onLine, this::onExit);
+        } catch (IOException | OutOfMemoryError e) {
+            tellAll(Trouble.describe(e));
+            loop.execute(() -> onExit(ExitStatus.JRUN_FAILED));
+        }
+    }
+
+    @Override
+    public void stopStarting() {
+        // A step starts all at once.
+    }
+
+    @Override
+    public void release(Set<Integer> lost) {
+        if (carrier != null) {
+            carrier.release(true);
+        }
+    }
+
+    @Override
+    public void cut(int daemon) {
+        if (carrier != null && notEndedByHost.containsValue(daemon)) {
+            carrier.kill();
+            carrier = null;
+        }
+    }
+
+    private void onLine(String line) {
+        int colon = line.indexOf(": ");
+        String task = colon < 0 ? "" : line.substring(0, colon).strip();
+        if (task.isEmpty() || !task.chars().allMatch(Character::isDigit)) {
+            tellAll(line);
+        } else {
+            Progress.sort(line.substring(colon + 2), text -> onChatter(task, text), report -> onProgress(task, report));
+        }
+    }
+
+    private void onChatter(String task, String line) {
+        Integer daemon = notEndedByHost.get(hostByTask.getOrDefault(task, ""));
+        if (daemon == null) {
+            tellAll(line);
+        } else {
+            events.onChatter(daemon, line);
+        }
+    }
+
+    private void onProgress(String task, Progress progress) {
+        if (progress.kind() == Progress.Kind.LOGIN) {
+            hostByTask.put(task, progress.text());
+        }
+        String host = hostByTask.getOrDefault(task, "");
+        Integer daemon = notEndedByHost.get(host);
+        if (daemon == null) {
+            tellAll(progress.text());
+            return;
+        }
+        if (carrier != null) {
+            carrier.answer(progress);
+        }
+        events.onProgress(daemon, progress);
+        // The last to exit is left to srun's own end, so that nobody goes on without waiting for srun.
+        if (progress.kind() == Progress.Kind.EXIT && notEndedByHost.size() > 1) {
+            notEndedByHost.remove(host);
+            events.onEnded(daemon, progress.text().matches("\\d{1,3}") ? Integer.parseInt(progress.text()) : 1);
+        }
+    }
+
+    private void onExit(int status) {
+        carrier = null;
+        List<Integer> daemons = new ArrayList<>(notEndedByHost.values());
+        notEndedByHost.clear();
+        daemons.forEach(daemon -> events.onEnded(daemon, status));
+    }
+
+    private void tellAll(String line) {
+        // Slurm says this of --cpu-bind=none wherever it has no means to bind, and it is never the trouble.
+        if (!line.contains("cluster configuration lacks support for cpu binding")) {
+            notEndedByHost.values().forEach(daemon -> events.onChatter(daemon, line));
+        }
+    }
+}

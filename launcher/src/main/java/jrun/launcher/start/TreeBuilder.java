@@ -1,0 +1,79 @@
+package jrun.launcher.start;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.IntFunction;
+import jrun.daemon.message.Hello;
+import jrun.daemon.message.Messenger;
+import jrun.daemon.message.PoolOrder;
+import jrun.daemon.message.PoolReport;
+import jrun.rml.Names;
+import jrun.rml.Tree;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Turns the star of call-backs into the planned tree. A daemon that cannot reach its parent stays with the launcher.
+ */
+final class TreeBuilder {
+    private static final Logger LOG = LoggerFactory.getLogger("jrun.launch");
+
+    private final Tree planned;
+    private final Messenger messenger;
+    private final IntFunction<Enlistment> daemons;
+    private final Runnable built;
+    private final Set<Integer> awaited = new TreeSet<>();
+    private final List<Integer> underRoot;
+
+    TreeBuilder(Tree planned, Messenger messenger, IntFunction<Enlistment> daemons, Runnable built) {
+        this.planned = planned;
+        this.messenger = messenger;
+        this.daemons = daemons;
+        this.built = built;
+        this.underRoot = new ArrayList<>(planned.underRoot().toList());
+    }
+
+    void start() {
+        for (int name = 1; name < planned.size(); name++) {
+            if (planned.parent(name) != Tree.ROOT) {
+                Optional<String> contact =
+                        daemons.apply(planned.parent(name)).hello().flatMap(Hello::contact);
+                if (contact.isPresent()) {
+                    awaited.add(name);
+                    messenger.send(name, new PoolOrder.JoinParent(contact.get()));
+                } else {
+                    keep(name, "it has no address or port to listen on");
+                }
+            }
+        }
+        finishIfAllPlaced();
+    }
+
+    List<Integer> awaited() {
+        return List.copyOf(awaited);
+    }
+
+    void onReport(int source, PoolReport report) {
+        if (report instanceof PoolReport.Adopted adopted && awaited.remove(adopted.child())) {
+            finishIfAllPlaced();
+        } else if (report instanceof PoolReport.Stranded stranded && awaited.remove(source)) {
+            keep(source, stranded.attempts().size() + " addresses failed");
+            finishIfAllPlaced();
+        }
+    }
+
+    private void keep(int name, String why) {
+        LOG.debug("daemon {} stays with the launcher, not its parent {}: {}", name, planned.parent(name), why);
+        underRoot.add(name);
+    }
+
+    private void finishIfAllPlaced() {
+        if (awaited.isEmpty()) {
+            messenger.rml().reshape(new Tree(planned.size(), planned.radix(), Names.of(underRoot)));
+            built.run();
+        }
+    }
+}
