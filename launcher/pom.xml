@@ -24,6 +24,15 @@
 
   <!-- target/lib is what runs: jrun.jar for launcher and daemons, and beside it the jars that ranks see. -->
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>src/main/lib</directory>
+        <targetPath>${project.build.directory}/lib</targetPath>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
@@ -68,6 +77,7 @@
                     <exclude>META-INF/maven/**</exclude>
                     <exclude>META-INF/native-image/**</exclude>
                     <exclude>META-INF/versions/**</exclude>
+                    <exclude>%regex[com/sun/jna/(win32|darwin|aix|sunos|freebsd|openbsd|dragonflybsd)(-[^/]*)?/.*jnidispatch.*]</exclude>
                   </excludes>
                 </filter>
               </filters>

@@ -9,12 +9,12 @@ import java.util.Objects;
 import jrun.daemon.os.OsText;
 
 /**
- * jrun's own files: {@code jrun.jar}, and beside it the jars that ranks see.
+ * jrun's own files: {@code jrun.jar}, the scripts that start it, and the jars that ranks see.
  *
  * @param directory absolute
  */
 public record Installation(String directory) {
-    public static final String MAIN_JAR = "jrun.jar";
+    private static final List<String> OWN_FILES = List.of("jrun.jar", "jvm.bash", "class-data.bash");
     private static final List<String> RANK_JARS = List.of("jrun-api.jar", "jrun-net.jar", "jrun-mpi.jar");
 
     /** The one that this process runs from. */
@@ -44,7 +44,7 @@ public record Installation(String directory) {
     /** All that a node needs. */
     public List<String> files() {
         List<String> files = new ArrayList<>(rankJars());
-        files.add(0, OsText.resolve(directory, MAIN_JAR));
+        OWN_FILES.forEach(name -> files.add(OsText.resolve(directory, name)));
         return files;
     }
 }

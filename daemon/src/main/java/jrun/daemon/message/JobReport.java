@@ -31,6 +31,9 @@ public sealed interface JobReport extends Message {
     /** A rank has been waiting in this fence for the time of the stall notice. */
     record Stalled(int job, int fence) implements JobReport {}
 
+    /** A rank finalized its MPI library the time of the stall notice ago. All may well be in order. */
+    record FinalizeStalled(int job) implements JobReport {}
+
     record Census(int job, int census, List<RankStatus> ranks) implements JobReport {}
 
     /** Asks what is in one of the job's bundles of files. */

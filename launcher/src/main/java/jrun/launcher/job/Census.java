@@ -46,6 +46,17 @@ final class Census {
         });
     }
 
+    /** Says nothing unless some ranks have finalized and others have not. */
+    void explainFinalize(Duration waited, Consumer<String> then) {
+        ask(round -> {
+            if (round.states.containsValue(RankStatus.State.RUNNING)
+                    || round.states.containsValue(RankStatus.State.IN_FENCE)) {
+                then.accept("some ranks finalized " + Folding.duration(waited) + " ago, and others have not:"
+                        + round.describe(true));
+            }
+        });
+    }
+
     void onAnswer(int daemon, JobReport.Census answer) {
         Round round = rounds.get(answer.census());
         if (round != null && round.silent.remove(daemon)) {

@@ -58,6 +58,7 @@ public final class JobRun {
     private Timer deadline = Timer.NONE;
     private boolean impatient;
     private int lastStalledFence = -1;
+    private boolean finalizeExplained;
 
     private enum State {
         RUNNING,
@@ -115,6 +116,8 @@ public final class JobRun {
             notices.add(crew.hostOf(daemon), notice.text());
         } else if (report instanceof JobReport.Stalled stalled) {
             onStalled(stalled.fence());
+        } else if (report instanceof JobReport.FinalizeStalled) {
+            onFinalizeStalled();
         } else if (report instanceof JobReport.Census answer) {
             census.onAnswer(daemon, answer);
         } else if (report instanceof JobReport.Done) {
@@ -219,11 +222,20 @@ public final class JobRun {
     private void onStalled(int fence) {
         if (fence > lastStalledFence && state == State.RUNNING) {
             lastStalledFence = fence;
-            census.explainFence(crew.launch().stallNotice(), text -> {
-                if (state == State.RUNNING) {
-                    terminal.say(text);
-                }
-            });
+            census.explainFence(crew.launch().stallNotice(), this::sayIfRunning);
+        }
+    }
+
+    private void onFinalizeStalled() {
+        if (!finalizeExplained && state == State.RUNNING) {
+            finalizeExplained = true;
+            census.explainFinalize(crew.launch().stallNotice(), this::sayIfRunning);
+        }
+    }
+
+    private void sayIfRunning(String text) {
+        if (state == State.RUNNING) {
+            terminal.say(text);
         }
     }
 

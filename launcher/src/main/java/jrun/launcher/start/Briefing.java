@@ -1,5 +1,7 @@
 package jrun.launcher.start;
 
+import jrun.launcher.options.Invocation;
+import jrun.launcher.options.Settings;
 import static jrun.daemon.os.OsText.quote;
 
 import java.io.IOException;
@@ -34,11 +36,17 @@ final class Briefing {
     private final boolean tunnels;
     private @Nullable Bundle bundle;
 
-    Briefing(Optional<String> chosenJava, String ownJava, boolean tunnels) {
-        this.tunnels = tunnels;
-        this.script = OsText.encode(Tools.script(Briefing.class, "bootstrap.bash") + "main " + quote(Release.version())
-                + " " + quote(installation.directory()) + " " + quote(chosenJava.orElse(ownJava))
-                + (chosenJava.isPresent() ? "\n" : " fallback\n"));
+    Briefing(Settings settings, Invocation invocation) {
+        this.tunnels = settings.oobTunnel();
+        String call = String.join(
+                " ",
+                "main",
+                quote(Release.version()),
+                quote(installation.directory()),
+                quote(invocation.environment().getOrDefault("JRUN_CLASS_DATA", "")),
+                quote(settings.java().orElse(invocation.javaCommand())),
+                settings.java().isPresent() ? "" : "fallback");
+        this.script = OsText.encode(Tools.script(Briefing.class, "bootstrap.bash") + call + "\n");
     }
 
     /** The launcher is listening. */

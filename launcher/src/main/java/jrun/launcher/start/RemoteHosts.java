@@ -61,7 +61,7 @@ public final class RemoteHosts implements Remote {
             loop.execute(() -> events.onUnable(e.status(), String.valueOf(e.getMessage())));
             return;
         }
-        Briefing briefing = new Briefing(settings.java(), invocation.javaCommand(), settings.oobTunnel());
+        Briefing briefing = new Briefing(settings, invocation);
         if (plan.startMethod() == StartMethod.SLURM) {
             SrunCommand srun = new SrunCommand(settings, plan);
             for (List<Recruit> step : srun.steps(recruits)) {

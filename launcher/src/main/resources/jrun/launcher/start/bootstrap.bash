@@ -54,27 +54,27 @@ keep() {
   kill -s CONT "$1"
 }
 
-# main RELEASE DIRECTORY-OF-JARS JAVA [FALLBACK]
+# main RELEASE DIRECTORY-OF-JARS JRUN_CLASS_DATA JAVA [FALLBACK]
 main() {
-  local release=$1 lib=$2 java bootstrap status name options
+  local release=$1 lib=$2 class_data=$3 java bootstrap status name
   trap '' USR1 USR2 ALRM
   trap : TERM
   say login "${SLURMD_NODENAME:-}"
-  if [[ ${4:-} ]]; then find_java "$3" ${JAVA_HOME:+"$JAVA_HOME/bin/java"} java; else find_java "$3"; fi
+  if [[ ${5:-} ]]; then find_java "$4" ${JAVA_HOME:+"$JAVA_HOME/bin/java"} java; else find_java "$4"; fi
   IFS= read -r bootstrap || exit 125
-  [[ -r $lib/jrun.jar ]] || fetch_files
+  [[ -r $lib/jrun.jar && -r $lib/jvm.bash ]] || fetch_files
 
   for name in JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS LANGUAGE LC_ALL _JAVA_SR_SIGNUM; do
     export "JRUN_SAVED_$name=${!name+=}${!name:-}"
     unset "$name"
   done
-  read -r -a options <<<"${JRUN_JAVA_OPTIONS:-}"
   say java "$java"
+  # shellcheck source=launcher/src/main/lib/jvm.bash
+  source "$lib/jvm.bash"
+  JRUN_CLASS_DATA=$class_data jrun_jvm "$java" "$lib"
   (
     self=$BASHPID
-    LC_ALL=C.UTF-8 _JAVA_SR_SIGNUM=60 exec "$java" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData \
-      -Xms16m -Xmn8m -Xmx512m -Xlog:disable -XX:+DisplayVMOutputToStderr "${options[@]}" \
-      -cp "$lib/jrun.jar" jrun.daemon.DaemonMain "$release" \
+    LC_ALL=C.UTF-8 _JAVA_SR_SIGNUM=60 exec "${jrun_jvm[@]}" jrun.daemon.DaemonMain "$release" \
       3< <(printf %s "$bootstrap") < <(keep "$self" 2>/dev/null)
   )
   status=$?

@@ -1,0 +1,48 @@
+#!/bin/bash
+# class-data.bash JAVA LIB PLACE: makes the class-data archives that jvm.bash looks for. It learns which classes to put
+# in from a small job over loopback, so the list can never be out of date.
+set -euo pipefail
+java=$(realpath -s -- "$1") lib=$(realpath -- "$2") place=$(realpath -m -- "$3")
+
+# Whoever started jrun may be waiting for the end of a pipe that has been inherited.
+for descriptor in /proc/"$$"/fd/*; do
+  descriptor=${descriptor##*/}
+  ((descriptor < 3 || descriptor == 255)) || exec {descriptor}>&-
+done
+
+[[ ${place%/*} == "$lib" ]] || umask 077
+mkdir -p -- "$place/work"
+[[ ${place%/*} == "$lib" || -O ${place%/*} ]]
+cd -- "$place/work"
+exec 9>../lock
+flock -n 9
+[[ ! -e ../jrun.jsa || ! ../lib -ef $lib ]] || exit 0
+trap 'touch ../failed' ERR
+trap 'rm -rf "$place/work"' EXIT
+rm -f ./*
+
+rehearse() {
+  local options='-XX:DumpLoadedClassList=jrun-%p.list'
+  LC_ALL=C.UTF-8 _JAVA_SR_SIGNUM=60 JRUN_CLASS_DATA=off JRUN_JAVA_OPTIONS=$options TMPDIR=/dev/shm \
+    "$java" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData "$options" -cp "$lib/jrun.jar" \
+    jrun.launcher.Main "$@" 9>&-
+}
+
+# dump NAME JAVA-OPTION...: from the lists NAME-*.list, whose ids hold only within each list.
+dump() {
+  cut -d ' ' -f 1 "$1"-*.list | grep -v '^[@#]' | sort -u >all
+  grep -h '^@' "$1"-*.list | sort -u >>all
+  "$java" -XX:-UsePerfData -Xshare:dump -XX:SharedClassListFile=all "-XX:SharedArchiveFile=$1.jsa" "${@:2}"
+}
+
+rehearse -np 2 echo
+rehearse --launcher fork -H a,b --radix 1 echo
+dump jrun -cp "$lib/jrun.jar"
+
+ln -sfn -- "$lib" ../lib
+mv -f jrun.jsa ..
+
+# Archives for jars that have since been replaced will never be used again.
+for other in "${place%/*}"/class-data-*; do
+  if [[ $other/lib -ef $lib && ${other%-*} != "${place%-*}" ]]; then rm -rf -- "$other"; fi
+done
