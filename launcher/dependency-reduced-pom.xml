@@ -9,6 +9,15 @@
   <artifactId>jrun-launcher</artifactId>
   <description>The jrun command.</description>
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <targetPath>${project.build.directory}/lib</targetPath>
+        <directory>src/main/lib</directory>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
@@ -53,6 +62,7 @@
                     <exclude>META-INF/maven/**</exclude>
                     <exclude>META-INF/native-image/**</exclude>
                     <exclude>META-INF/versions/**</exclude>
+                    <exclude>%regex[com/sun/jna/(win32|darwin|aix|sunos|freebsd|openbsd|dragonflybsd)(-[^/]*)?/.*jnidispatch.*]</exclude>
                   </excludes>
                 </filter>
               </filters>

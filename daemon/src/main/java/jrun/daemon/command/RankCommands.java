@@ -1,40 +1,120 @@
 package jrun.daemon.command;
 
+import static jrun.daemon.command.CannotStartException.BAD_INPUT;
+
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import jrun.daemon.spec.BindingException;
 import jrun.daemon.spec.JobSpec;
+import jrun.daemon.spec.NodeFacts;
+import jrun.daemon.spec.Ranges;
+import org.jspecify.annotations.Nullable;
 
-/** The commands of one job's ranks on one node. */
+/** The commands of one job's ranks on one node. Making it looks at the node's files. */
 public final class RankCommands {
     private final JobSpec spec;
-    private final NodeContext node;
+    private final int[] ranks;
+    private final Supplier<NodeFacts> probe;
+    private final Set<String> notices = new LinkedHashSet<>();
+    private final Map<Integer, LocalProgram> programs = new HashMap<>();
+    private final Map<Integer, CannotStartException> failures = new HashMap<>();
+    /** By local rank; empty for one that is not bound. */
+    private final List<BitSet> threads;
+
+    private @Nullable NodeFacts facts;
 
     public RankCommands(JobSpec spec, NodeContext node) {
-        this.spec = spec;
-        this.node = node;
+        this(spec, node, NodeFacts::probe);
     }
 
+    RankCommands(JobSpec spec, NodeContext node, Supplier<NodeFacts> probe) {
+        this.spec = spec;
+        this.ranks = spec.ranks().ranksOn(node.host());
+        this.probe = probe;
+        this.threads = bind();
+        for (int rank : ranks) {
+            int program = spec.programOf(rank);
+            if (!programs.containsKey(program) && !failures.containsKey(program)) {
+                try {
+                    programs.put(program, LocalProgram.of(spec, program, node, ranks.length, notices));
+                } catch (CannotStartException e) {
+                    failures.put(program, e);
+                }
+            }
+        }
+    }
+
+    /** Warnings and reported bindings, for stderr. */
     public List<String> notices() {
-        return List.of();
+        return List.copyOf(notices);
     }
 
     public RankCommand forRank(int rank) throws CannotStartException {
-        List<String> words = new ArrayList<>(spec.words());
-        if (words.get(0).endsWith(".jar")) {
-            String supplied = "-Xbootclasspath/a:" + String.join(":", node.rankJars());
-            words.addAll(0, List.of(node.javaCommand(), supplied, "-jar"));
+        int localRank = Arrays.binarySearch(ranks, rank);
+        if (localRank < 0) {
+            throw new IllegalArgumentException("rank " + rank + " does not run on this node");
         }
-        int[] local = spec.ranks().ranksOn(node.host());
-        Map<String, String> environment = new HashMap<>(node.environment());
-        environment.putAll(spec.environment());
-        environment.put("JRUN_RANK", Integer.toString(rank));
-        environment.put("JRUN_SIZE", Integer.toString(spec.ranks().size()));
-        environment.put("JRUN_LOCAL_RANK", Integer.toString(Arrays.binarySearch(local, rank)));
-        environment.put("JRUN_LOCAL_SIZE", Integer.toString(local.length));
-        return new RankCommand(words, environment, spec.directory(), Optional.empty());
+        CannotStartException failure = failures.get(spec.programOf(rank));
+        if (failure != null) {
+            throw failure;
+        }
+        LocalProgram program = Objects.requireNonNull(programs.get(spec.programOf(rank)));
+        BitSet own = threads.get(localRank);
+        List<String> arguments = new ArrayList<>(program.line().words());
+        if (program.line().share().isPresent()) {
+            JvmShare share = program.line().share().get();
+            arguments.addAll(1, share.options(processorShare(own), facts().memoryBytes() / ranks.length));
+        }
+        Map<String, String> environment = new HashMap<>(program.environment());
+        RankVariables.addForRank(environment, rank, localRank);
+        Optional<String> cpus = own.isEmpty() ? Optional.empty() : Optional.of(Ranges.format(own));
+        return new RankCommand(arguments, environment, program.directory(), cpus);
+    }
+
+    private int processorShare(BitSet own) {
+        int processors = facts().processors();
+        return own.isEmpty()
+                ? processors / ranks.length
+                : Math.min(processors, own.cardinality() / Collections.frequency(threads, own));
+    }
+
+    private List<BitSet> bind() {
+        List<BitSet> bound = Collections.nCopies(ranks.length, new BitSet());
+        try {
+            if (spec.binding().binds() && ranks.length > 0) {
+                bound = spec.binding().bind(facts().topology(), ranks);
+            }
+        } catch (BindingException e) {
+            for (int rank : ranks) {
+                failures.put(spec.programOf(rank), new CannotStartException(String.valueOf(e.getMessage()), BAD_INPUT));
+            }
+            return bound;
+        }
+        for (int i = 0; spec.binding().report() && i < ranks.length; i++) {
+            BitSet own = bound.get(i);
+            notices.add("rank " + ranks[i]
+                    + (own.isEmpty()
+                            ? " is not bound"
+                            : " is bound to " + facts().topology().describe(own)));
+        }
+        return bound;
+    }
+
+    /** Probed only for a job that binds or runs JVMs. */
+    private NodeFacts facts() {
+        if (facts == null) {
+            facts = probe.get();
+        }
+        return facts;
     }
 }

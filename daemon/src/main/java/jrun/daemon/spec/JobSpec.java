@@ -3,25 +3,61 @@ package jrun.daemon.spec;
 import java.util.List;
 import java.util.Map;
 
-/** Everything that a daemon needs to know to start its part of a job. */
+/**
+ * Everything that a daemon needs to know to start its part of a job. All daemons get the same.
+ *
+ * @param hosts the names of the hosts that have a daemon; a few may have no rank
+ * @param programSizes how many ranks each program has
+ * @param environment the launcher's
+ */
 public record JobSpec(
         List<String> hosts,
         RankMap ranks,
-        List<String> words,
+        List<Program> programs,
+        List<Integer> programSizes,
+        Slots slots,
+        Binding binding,
         Map<String, String> environment,
-        String directory,
+        Streams streams,
         List<Shipment> shipments) {
+
+    /**
+     * How many ranks the hosts are meant for.
+     *
+     * @param total in the whole allocation
+     * @param perHost for each of the job's hosts
+     * @param oversubscribed the hosts that have more ranks than slots or processors
+     */
+    public record Slots(int total, List<Integer> perHost, List<Integer> oversubscribed) {}
+
+    /**
+     * What the ranks' standard streams are like.
+     *
+     * @param stdinReaders how many ranks, from {@code firstStdinReader} on, get the launcher's stdin
+     * @param lineBuffered whether ranks should write each line at once, as they would to a terminal
+     */
+    public record Streams(int firstStdinReader, int stdinReaders, boolean lineBuffered) {}
 
     /** The ranks that read the launcher's stdin. */
     public int[] stdinRanks() {
-        return new int[] {0};
+        int[] readers = new int[streams.stdinReaders];
+        for (int i = 0; i < readers.length; i++) {
+            readers[i] = streams.firstStdinReader + i;
+        }
+        return readers;
     }
 
+    /** Whether the ranks of this host should yield rather than spin. */
     public boolean oversubscribed(int host) {
-        return false;
+        return slots.oversubscribed.contains(host);
     }
 
+    /** The index in {@link #programs} of what this rank runs: its application number. */
     public int programOf(int rank) {
-        return 0;
+        int program = 0;
+        for (int next = programSizes.get(0); next <= rank; next += programSizes.get(program)) {
+            program++;
+        }
+        return program;
     }
 }

@@ -1,5 +1,8 @@
 package jrun.daemon.spec;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
+
 /**
  * A file that the launcher sends to the nodes.
  *
@@ -13,5 +16,18 @@ public record Shipment(String source, Kind kind) {
         BINARY,
         /** A file for the working directory, from {@code --preload-files}. */
         FILE
+    }
+
+    /** The name under which a file is shipped: its absolute name, without {@code .} and {@code ..}. */
+    public static String sourceName(String absoluteName) {
+        Deque<String> parts = new ArrayDeque<>();
+        for (String part : absoluteName.split("/", -1)) {
+            if (part.equals("..")) {
+                parts.pollLast();
+            } else if (!part.isEmpty() && !part.equals(".")) {
+                parts.addLast(part);
+            }
+        }
+        return "/" + String.join("/", parts);
     }
 }

@@ -6,7 +6,14 @@ import java.util.Optional;
 import java.util.Set;
 import jrun.net.PortRange;
 
-/** How jrun itself works, as against what it runs. */
+/**
+ * How jrun itself works, as against what it runs.
+ *
+ * @param oobAdvertise each a name or an address, perhaps with a port
+ * @param trace some of {@code oob}, {@code rml} and {@code launch}
+ * @param launchAgent the command to use in place of ssh
+ * @param agentArguments for ssh or the agent, before the host
+ */
 public record Settings(
         List<String> oobInclude,
         List<String> oobExclude,
@@ -26,5 +33,4 @@ public record Settings(
         int concurrentLogins,
         Optional<Duration> timeout,
         boolean keepGoing,
-        Duration stallNotice,
-        Optional<String> pmixLibrary) {}
+        Duration stallNotice) {}

@@ -1,27 +1,114 @@
 package jrun.launcher.output;
 
 import java.io.IOException;
+import java.time.Clock;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Supplier;
+import jrun.daemon.os.OsText;
 import jrun.daemon.spec.JobSpec;
 import jrun.daemon.spec.Stream;
 import jrun.launcher.options.Command;
 import jrun.launcher.options.Invocation;
 import jrun.launcher.options.UsageException;
 
-/** Where and how ranks' output is shown. */
+/** Where and how ranks' output is shown. Each of the launcher's real destinations has one thread that calls it. */
 public final class OutputFormat {
-    private OutputFormat() {}
+    private static final byte[] NOTHING = new byte[0];
 
+    private final OutputOptions options;
+    private final JobSpec spec;
+    private final Optional<Supplier<String>> time;
+    private final RankFiles files;
+    /** By the calling thread, and so by real destination: stdout and stderr may be one terminal or file. */
+    @SuppressWarnings("ThreadLocalUsage")
+    private final ThreadLocal<Tagger> console = new ThreadLocal<>();
+
+    private OutputFormat(OutputOptions options, JobSpec spec, String directory, Optional<Supplier<String>> time) {
+        this.options = options;
+        this.spec = spec;
+        this.time = time;
+        this.files = new RankFiles(directory);
+    }
+
+    /** Makes the per-rank files, if there are any. */
     public static OutputFormat open(Command.Run run, JobSpec spec, Invocation in) throws UsageException {
-        return new OutputFormat();
+        OutputOptions options = OutputOptions.of(run.options());
+        Optional<Supplier<String>> time =
+                options.timestamps() ? Optional.of(timestamps(Clock.system(ZoneId.systemDefault()))) : Optional.empty();
+        OutputFormat format = new OutputFormat(options, spec, in.directory(), time);
+        for (Stream stream : Stream.values()) {
+            Optional<Pattern> file = options.file(format.shownAs(stream));
+            for (int rank = 0; file.isPresent() && rank < spec.ranks().size(); rank++) {
+                try {
+                    format.files.create(file.get().forRank(rank, spec));
+                } catch (IOException e) {
+                    throw new UsageException(String.valueOf(e.getMessage()));
+                }
+            }
+        }
+        return format;
     }
 
+    /** As C's {@code ctime} writes them. */
+    static Supplier<String> timestamps(Clock clock) {
+        DateTimeFormatter ctime = DateTimeFormatter.ofPattern("EEE MMM ppd HH:mm:ss yyyy", Locale.US);
+        return () -> ctime.format(LocalDateTime.now(clock));
+    }
+
+    /** Whether what ranks write to stderr belongs on stdout. */
     public boolean mergesStderr() {
-        return false;
+        return options.mergesStderr();
     }
 
+    /**
+     * Writes the chunk to its rank's file, if it has one.
+     *
+     * @param chunk whole lines, or a part of one
+     * @return what the console should show: the same array if that is untouched, an empty one for nothing
+     * @throws IOException with a message fit for the user
+     */
     public byte[] format(int rank, Stream stream, byte[] chunk) throws IOException {
-        return chunk;
+        Stream shown = shownAs(stream);
+        int source = 2 * rank + (stream == Stream.STDOUT ? 0 : 1);
+        byte[] tag = tag(rank, shown);
+        Optional<Pattern> file = options.file(shown);
+        if (file.isPresent()) {
+            files.write(file.get().forRank(rank, spec), source, tag, chunk);
+        }
+        if (!options.onConsole(shown)) {
+            return NOTHING;
+        }
+        if (tag.length == 0) {
+            return chunk;
+        }
+        if (console.get() == null) {
+            console.set(new Tagger());
+        }
+        return console.get().tag(source, tag, chunk);
     }
 
-    public void close() throws IOException {}
+    public void close() throws IOException {
+        files.close();
+    }
+
+    private Stream shownAs(Stream stream) {
+        return options.mergesStderr() ? Stream.STDOUT : stream;
+    }
+
+    private byte[] tag(int rank, Stream stream) {
+        if (time.isEmpty() && options.label().isEmpty()) {
+            return NOTHING;
+        }
+        StringBuilder tag = new StringBuilder();
+        time.ifPresent(now -> tag.append('[').append(now.get()).append(']'));
+        options.label().ifPresent(label -> tag.append(label.forRank(rank, spec)));
+        if (options.namesStream()) {
+            tag.append(stream == Stream.STDOUT ? "<stdout>: " : "<stderr>: ");
+        }
+        return OsText.encode(tag.toString());
+    }
 }

@@ -1,80 +1,117 @@
 package jrun.launcher.placement;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
 import jrun.daemon.spec.JobSpec;
 import jrun.daemon.spec.NodeFacts;
-import jrun.daemon.spec.RankMap;
+import jrun.launcher.allocation.Allocation;
 import jrun.launcher.allocation.Host;
 import jrun.launcher.allocation.StartMethod;
 import jrun.launcher.options.Command;
 import jrun.launcher.options.Invocation;
+import jrun.launcher.options.Option;
+import jrun.launcher.options.Options;
 import jrun.launcher.options.UsageException;
+import jrun.launcher.output.OutputOptions;
 
-/** Where daemons are needed, and what they will run. */
+/** Where daemons are needed, and what they will run. Planning reads the files that the user named, and no more. */
 public final class Plan {
-    private final Command.Run run;
-    private final Invocation in;
-    private final List<Host> hosts = new ArrayList<>();
-    private final List<Integer> slots = new ArrayList<>();
+    private final Allocation allocation;
+    /** The nodes of the allocation that get a daemon. */
+    private final List<Integer> started;
+    /** Empty for {@code --doctor}. */
+    private final Optional<JobPlanner> job;
 
-    private Plan(Command.Run run, Invocation in) {
-        this.run = run;
-        this.in = in;
-        for (String entry : run.options().getOrDefault("-H", in.hostName()).split(",", -1)) {
-            String[] parts = entry.split(":", -1);
-            for (int i = 0; i < (parts.length > 1 ? Integer.parseInt(parts[1]) : 1); i++) {
-                slots.add(hosts.size());
-            }
-            hosts.add(new Host(parts[0], Optional.empty(), OptionalInt.empty(), parts[0].equals(in.hostName())));
+    private final boolean showsAllocation;
+    private final boolean showsMap;
+    private final boolean launches;
+
+    private Plan(Allocation allocation, List<Integer> started, Optional<JobPlanner> job, Options options)
+            throws UsageException {
+        this.allocation = allocation;
+        this.started = List.copyOf(started);
+        this.job = job;
+        this.launches = !options.isOn(Option.DO_NOT_LAUNCH);
+        this.showsAllocation = options.isOn(Option.DISPLAY_ALLOCATION);
+        this.showsMap = options.isOn(Option.DISPLAY_MAP, !launches && !showsAllocation);
+        if (started.isEmpty()) {
+            throw new UsageException(
+                    "no host has a slot in " + allocation.offers().get(0).source());
         }
     }
 
     public static Plan of(Command.Run run, Invocation in) throws UsageException {
-        return new Plan(run, in);
+        // Bad output options should not wait until the daemons have started.
+        OutputOptions.of(run.options());
+        Policy policy = Policy.of(run.options(), in.directory());
+        Allocation allocation = Allocation.of(run.options(), run.segments(), policy.request(), in);
+        JobPlanner job = new JobPlanner(run, policy, allocation, in);
+        return new Plan(allocation, job.nodesToStart(), Optional.of(job), run.options());
     }
 
+    /** A plan with a daemon on every host, and no job. */
     public static Plan of(Command.Doctor doctor, Invocation in) throws UsageException {
-        return new Plan(new Command.Run(doctor.settings(), java.util.Map.of(), List.of()), in);
+        Policy policy = Policy.of(doctor.options(), in.directory());
+        Allocation allocation = Allocation.of(doctor.options(), doctor.segments(), policy.request(), in);
+        return new Plan(allocation, JobPlanner.offered(allocation), Optional.empty(), doctor.options());
     }
 
     public StartMethod startMethod() {
-        return run.options().containsKey("--launcher") ? StartMethod.FORK : StartMethod.SSH;
+        return allocation.startMethod();
     }
 
+    /** The hosts that need a daemon: those that get ranks, where that is known beforehand. At most one is local. */
     public List<Host> hosts() {
-        return hosts;
-    }
-
-    public List<Integer> hetGroups() {
-        return List.of();
-    }
-
-    public List<String> warnings() {
-        return List.of();
-    }
-
-    public Optional<String> listingInsteadOfLaunch() throws UsageException {
-        return Optional.empty();
-    }
-
-    public JobSpec jobSpec(List<NodeFacts> facts) throws UsageException {
-        int[] map = new int[Integer.parseInt(run.options().getOrDefault("-np", "" + slots.size()))];
-        for (int rank = 0; rank < map.length; rank++) {
-            map[rank] = slots.get(rank % slots.size());
+        List<Host> hosts = new ArrayList<>();
+        for (int node : started) {
+            hosts.add(allocation.nodes().get(node).host());
         }
-        return new JobSpec(
-                hosts.stream().map(Host::name).toList(),
-                RankMap.of(map),
-                run.words(),
-                in.environment(),
-                in.directory(),
-                List.of());
+        return Collections.unmodifiableList(hosts);
     }
 
+    /** For each of the hosts, its component of a heterogeneous Slurm job; empty for any other job. */
+    public List<Integer> hetGroups() {
+        List<Integer> groups = new ArrayList<>();
+        for (int node : started) {
+            if (allocation.nodes().get(node).hetGroup().isPresent()) {
+                groups.add(allocation.nodes().get(node).hetGroup().getAsInt());
+            }
+        }
+        return Collections.unmodifiableList(groups);
+    }
+
+    /** For stderr. */
+    public List<String> warnings() {
+        List<String> warnings = new ArrayList<>(allocation.warnings());
+        if (job.isPresent()) {
+            warnings.addAll(job.get().warnings());
+        }
+        return Collections.unmodifiableList(warnings);
+    }
+
+    /** What {@code --do-not-launch} prints. No host is asked for its hardware, so this machine's stands in. */
+    public Optional<String> listingInsteadOfLaunch() throws UsageException {
+        if (launches || job.isEmpty()) {
+            return Optional.empty();
+        }
+        NodeFacts here = NodeFacts.probe();
+        JobSpec spec = jobSpec(Collections.nCopies(started.size(), here));
+        String listing = listing(spec) + (spec.binding().binds() ? Listing.bindings(spec, here.topology()) : "");
+        boolean guessed = (job.get().needsFacts() || spec.binding().binds())
+                && !hosts().stream().allMatch(Host::local);
+        return Optional.of(listing + (guessed ? "Each host is taken to have the processors of this machine.\n" : ""));
+    }
+
+    /** The job, given the facts of each of the {@link #hosts}. */
+    public JobSpec jobSpec(List<NodeFacts> facts) throws UsageException {
+        return job.orElseThrow().jobSpec(started, facts);
+    }
+
+    /** The tables that the user asked for, for stdout. */
     public String listing(JobSpec spec) {
-        return "";
+        return (showsAllocation ? Listing.allocation(allocation, started, spec) : "")
+                + (showsMap ? Listing.map(spec) : "");
     }
 }

@@ -1,7 +1,5 @@
 package jrun.launcher.start;
 
-import jrun.launcher.options.Invocation;
-import jrun.launcher.options.Settings;
 import static jrun.daemon.os.OsText.quote;
 
 import java.io.IOException;
@@ -9,7 +7,6 @@ import java.io.OutputStream;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Function;
@@ -21,6 +18,8 @@ import jrun.daemon.files.Bundle;
 import jrun.daemon.message.Json;
 import jrun.daemon.os.OsText;
 import jrun.daemon.os.Tools;
+import jrun.launcher.options.Invocation;
+import jrun.launcher.options.Settings;
 import org.jspecify.annotations.Nullable;
 
 /**

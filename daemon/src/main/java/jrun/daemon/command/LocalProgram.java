@@ -1,0 +1,74 @@
+package jrun.daemon.command;
+
+import static jrun.daemon.command.CannotStartException.BAD_INPUT;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import jrun.daemon.os.OsText;
+import jrun.daemon.spec.JobSpec;
+import jrun.daemon.spec.Program;
+
+/** What all ranks of one program share on this node. */
+record LocalProgram(ProgramCommand.Line line, Map<String, String> environment, String directory) {
+
+    static LocalProgram of(JobSpec spec, int index, NodeContext node, int localSize, Collection<String> notices)
+            throws CannotStartException {
+        Program program = spec.programs().get(index);
+        String directory = directory(program, node, notices);
+        Map<String, String> environment = Inheritance.environment(program, spec.environment(), node);
+        environment.put("PWD", directory);
+        environment.put("JRUN_CLASSPATH", ProgramCommand.suppliedClassPath(node, false));
+        RankVariables.addForProgram(environment, spec, index, node.host(), localSize);
+
+        boolean lineBuffered = spec.streams().lineBuffered();
+        ProgramCommand.Line line = new ProgramCommand(program, node, directory, environment).line(lineBuffered);
+        if (line.share().isEmpty()) {
+            if (lineBuffered) {
+                environment.putIfAbsent("PYTHONUNBUFFERED", "1");
+                environment.putIfAbsent("GFORTRAN_UNBUFFERED_PRECONNECTED", "y");
+            }
+            passToWrappedJvms(program.jvmOptions(), environment);
+        }
+        return new LocalProgram(line, environment, directory);
+    }
+
+    private static String directory(Program program, NodeContext node, Collection<String> notices)
+            throws CannotStartException {
+        String fault = fault(program.directory());
+        if (fault.isEmpty()) {
+            return program.directory();
+        }
+        String problem = "the working directory " + program.directory() + " " + fault;
+        if (program.directoryAsked()) {
+            throw new CannotStartException(problem + "; check --wdir", BAD_INPUT);
+        }
+        String home = node.environment().getOrDefault("HOME", "");
+        boolean hasHome = home.startsWith("/") && fault(home).isEmpty();
+        notices.add(problem + "; ranks start in " + (hasHome ? "the home directory" : "/") + " instead");
+        return hasHome ? home : "/";
+    }
+
+    private static String fault(String directory) {
+        Path path = OsText.path(directory);
+        if (!Files.isDirectory(path)) {
+            return Files.exists(path) ? "is not a directory" : "does not exist";
+        }
+        return Files.isExecutable(path) ? "" : "may not be entered";
+    }
+
+    /** A script may start a JVM, and {@code java} reads this variable as if it stood on its command line. */
+    private static void passToWrappedJvms(List<String> options, Map<String, String> environment) {
+        if (options.isEmpty()) {
+            return;
+        }
+        StringJoiner text = new StringJoiner(" ");
+        for (String option : options) {
+            text.add("'" + option.replace("'", "'\"'\"'") + "'");
+        }
+        environment.merge("JDK_JAVA_OPTIONS", text.toString(), (before, added) -> before + " " + added);
+    }
+}

@@ -1,0 +1,133 @@
+package jrun.daemon.command;
+
+import static jrun.daemon.command.CannotStartException.NOT_FOUND;
+
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import jrun.daemon.os.OsText;
+import jrun.daemon.spec.Program;
+import jrun.daemon.spec.Shipment;
+
+/** Works out the command line that all ranks of one program share on this node. */
+final class ProgramCommand {
+    private final Program program;
+    private final NodeContext node;
+    private final String directory;
+    private final Map<String, String> environment;
+    private final ProgramSearch search;
+
+    /** @param share present for a JVM, whose share of the node goes after the first word */
+    record Line(List<String> words, Optional<JvmShare> share) {}
+
+    ProgramCommand(Program program, NodeContext node, String directory, Map<String, String> environment) {
+        this.program = program;
+        this.node = node;
+        this.directory = directory;
+        this.environment = environment;
+        this.search = new ProgramSearch(directory, environment);
+    }
+
+    Line line(boolean lineBuffered) throws CannotStartException {
+        Program.Executable executable = program.executable();
+        if (executable instanceof Program.Jar jar) {
+            return java(node.javaCommand(), with(List.of("-jar", existing(jar.name()))), jar.ownMpi());
+        }
+        if (executable instanceof Program.MainClass main) {
+            return java(node.javaCommand(), with(mainClass(main)), false);
+        }
+        if (executable instanceof Program.Java java) {
+            boolean absent = java.name().equals("java")
+                    && java.searchPath().isEmpty()
+                    && search.inPath("java").isEmpty();
+            String command = absent ? node.javaCommand() : locate(java.name(), java.searchPath());
+            return java(command, with(List.of()), java.ownMpi());
+        }
+        List<String> start = new ArrayList<>();
+        if (lineBuffered) {
+            search.inPath("stdbuf").ifPresent(stdbuf -> start.addAll(List.of(stdbuf, "-oL", "--")));
+        }
+        start.add(locate(executable.name(), ((Program.Native) executable).searchPath()));
+        return new Line(with(start), Optional.empty());
+    }
+
+    /** The jars that jrun supplies, as a class path. */
+    static String suppliedClassPath(NodeContext node, boolean ownMpi) {
+        List<String> jars = new ArrayList<>();
+        for (String jar : node.rankJars()) {
+            if (!(ownMpi && jar.endsWith("/jrun-mpi.jar"))) {
+                jars.add(jar);
+            }
+        }
+        return String.join(":", jars);
+    }
+
+    private List<String> with(List<String> start) {
+        List<String> words = new ArrayList<>(start);
+        words.addAll(program.arguments());
+        return words;
+    }
+
+    /** Keeps the user's own word where exec will find the same file by it, since programs see it as argument 0. */
+    private String locate(String name, List<String> searchPath) throws CannotStartException {
+        String sent = node.shipped().get(name);
+        if (sent != null) {
+            return sent;
+        }
+        String file = search.find(name, searchPath);
+        boolean sameByName = name.contains("/") || search.inPath(name).equals(Optional.of(file));
+        return sameByName && !name.startsWith("-") ? name : file;
+    }
+
+    private List<String> mainClass(Program.MainClass main) throws CannotStartException {
+        List<String> words = new ArrayList<>();
+        if (!main.classPath().isEmpty()) {
+            words.add("-cp");
+            words.add(String.join(":", main.classPath().stream().map(this::here).toList()));
+        }
+        words.add(main.name().endsWith(".java") ? existing(main.name()) : main.name());
+        return words;
+    }
+
+    private Line java(String command, List<String> arguments, boolean ownMpi) {
+        arguments.addAll(0, program.jvmOptions());
+        JavaArguments parts = JavaArguments.of(arguments);
+        JvmShare share = new JvmShare(arguments.subList(0, parts.main()), environment, directory);
+        String supplied = suppliedClassPath(node, ownMpi);
+        if (parts.mode() == JavaArguments.Mode.JAR && program.executable() instanceof Program.Java) {
+            arguments.set(parts.main(), here(arguments.get(parts.main())));
+        }
+        if (parts.mode() != JavaArguments.Mode.CLASS_PATH) {
+            // Beside -jar a class path is ignored, and without -jar the manifest is.
+            arguments.add(0, "-Xbootclasspath/a:" + supplied);
+        } else if (parts.classPath().isPresent()) {
+            // Last, so that an application's own mpi classes win.
+            int at = parts.classPath().getAsInt();
+            arguments.set(at, arguments.get(at) + ":" + supplied);
+        } else {
+            arguments.addAll(0, List.of("-cp", environment.getOrDefault("CLASSPATH", ".") + ":" + supplied));
+        }
+        arguments.add(0, command);
+        return new Line(arguments, Optional.of(share));
+    }
+
+    /** A name for one of the application's files that holds on this node, in the directory that the rank got. */
+    private String here(String name) {
+        String source = OsText.resolve(program.directory(), name);
+        String sent = node.shipped().get(Shipment.sourceName(source));
+        if (sent != null) {
+            return sent;
+        }
+        return directory.equals(program.directory()) && !name.startsWith("-") && !name.startsWith("@") ? name : source;
+    }
+
+    private String existing(String name) throws CannotStartException {
+        String file = here(name);
+        if (!Files.exists(OsText.path(OsText.resolve(directory, file)))) {
+            throw new CannotStartException("'" + name + "' not found in " + program.directory(), NOT_FOUND);
+        }
+        return file;
+    }
+}

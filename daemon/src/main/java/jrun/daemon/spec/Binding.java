@@ -1,0 +1,64 @@
+package jrun.daemon.spec;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * How ranks are tied to CPUs. It is a rule, not a list: each daemon applies it to its own topology.
+ *
+ * @param cpu what counts as one CPU: a core or a hardware thread
+ * @param cpuSet the only CPUs to use, by logical number
+ * @param report whether to say where each rank went
+ */
+public record Binding(Rule rule, Level cpu, Optional<String> cpuSet, boolean report) {
+    public static final Binding NONE = new Binding(new Unbound(), Level.CORE, Optional.empty(), false);
+
+    public sealed interface Rule {}
+
+    /** A rank may run on any CPU of the set. */
+    public record Unbound() implements Rule {}
+
+    /** Each rank of the job has its {@link SlotList}, or an empty text for none. */
+    public record Listed(List<String> slotLists) implements Rule {}
+
+    /**
+     * Ranks go to the {@code mapBy} objects in turn, and are bound to the {@code width} least used {@code bindTo}
+     * objects there.
+     *
+     * @param ranksPerTurn how many ranks an object takes before the next one's turn
+     * @param rankBy the objects over which the ranks' numbers are then dealt, or by which they rise if those are CPUs
+     * @param overload whether an object may have more ranks than CPUs
+     */
+    public record Mapped(
+            Level mapBy, int ranksPerTurn, Level bindTo, int width, Optional<Level> rankBy, boolean overload)
+            implements Rule {}
+
+    public boolean binds() {
+        return !(rule instanceof Unbound) || cpuSet.isPresent();
+    }
+
+    /** The part of a node that is in the CPU set. */
+    public Topology usable(Topology node) throws BindingException {
+        if (cpuSet.isEmpty()) {
+            return node;
+        }
+        return node.restrictedTo(SlotList.parse(cpuSet.get()).threads(node, cpu, "--cpu-set"));
+    }
+
+    /** The hardware threads of each of a node's ranks; none for a rank that is not bound. */
+    public List<BitSet> bind(Topology node, int[] ranks) throws BindingException {
+        Topology usable = usable(node);
+        if (rule instanceof Mapped mapped) {
+            return new Binder(mapped, cpu, usable).bind(ranks.length);
+        }
+        BitSet wholeSet = cpuSet.isPresent() ? usable.objects(Level.NODE).get(0) : new BitSet();
+        List<BitSet> bound = new ArrayList<>();
+        for (int rank : ranks) {
+            String list = rule instanceof Listed listed ? listed.slotLists.get(rank) : "";
+            bound.add(list.isEmpty() ? wholeSet : SlotList.parse(list).threads(usable, cpu, "the rankfile"));
+        }
+        return bound;
+    }
+}

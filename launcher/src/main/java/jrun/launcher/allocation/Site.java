@@ -1,0 +1,99 @@
+package jrun.launcher.allocation;
+
+import java.net.InetAddress;
+import java.util.List;
+import java.util.Optional;
+import jrun.launcher.options.Invocation;
+import jrun.launcher.options.Option;
+import jrun.launcher.options.Options;
+import jrun.launcher.options.Text;
+import jrun.launcher.options.UsageException;
+import jrun.launcher.options.Value;
+import jrun.net.Addresses;
+
+/**
+ * Where the launcher finds itself: on which host, and in whose allocation.
+ *
+ * @param ownNames what the launcher's host is called, besides {@code localhost}
+ * @param servesItself whether the launcher may run its own host's ranks in-process
+ */
+record Site(
+        Optional<Grant> grant,
+        StartMethod startMethod,
+        List<String> ownNames,
+        boolean servesItself,
+        List<String> warnings) {
+
+    static Site of(Options options, Invocation in) throws UsageException {
+        Optional<Value> launcher = options.last(Option.LAUNCHER);
+        Optional<StartMethod> chosen = launcher.isEmpty() ? Optional.empty() : Optional.of(method(launcher.get()));
+        boolean hostsNamed = options.has(Option.HOST) || options.has(Option.HOSTFILE);
+        boolean ownWay = hostsNamed && chosen.orElse(StartMethod.SLURM) != StartMethod.SLURM;
+        Optional<Scheduler> scheduler =
+                ownWay ? Optional.empty() : Scheduler.detect(in.environment(), options.last(Option.SCHEDULER));
+        boolean inSlurm = scheduler.orElse(null) == Scheduler.SLURM;
+        StartMethod method = chosen.orElse(inSlurm ? StartMethod.SLURM : StartMethod.SSH);
+        if (method == StartMethod.SLURM && !inSlurm) {
+            throw launcher.orElseThrow()
+                    .refusal("there is no Slurm allocation (SLURM_JOB_ID); run jrun under salloc or sbatch");
+        }
+        if (method != StartMethod.SSH && options.isOn(Option.OOB_TUNNEL)) {
+            throw new UsageException(
+                    options.last(Option.OOB_TUNNEL).orElseThrow().origin()
+                            + " is for ssh launches only; add --launcher ssh, or --oob-tunnel=false");
+        }
+
+        String nodeName = inSlurm ? in.environment().getOrDefault("SLURMD_NODENAME", "") : "";
+        List<String> ownNames =
+                nodeName.isEmpty() ? List.of(in.hostName(), firstLabel(in.hostName())) : List.of(nodeName);
+        // Ranks started from within a step would be confined to that step's CPUs and memory.
+        boolean confined = method == StartMethod.SLURM && new Slurm(in.environment()).inStep();
+        return new Site(
+                scheduler.isEmpty()
+                        ? Optional.empty()
+                        : Optional.of(scheduler.get().grant(in)),
+                method,
+                ownNames,
+                method != StartMethod.FORK && !confined,
+                unusedAgent(options, method));
+    }
+
+    /** An agent from the defaults is meant for wherever ssh would be used, so only a typed one is worth a word. */
+    private static List<String> unusedAgent(Options options, StartMethod method) {
+        Optional<Value> agent = options.last(Option.LAUNCH_AGENT);
+        if (method == StartMethod.SSH
+                || agent.isEmpty()
+                || !agent.get().origin().startsWith("-")) {
+            return List.of();
+        }
+        return List.of(agent.get().origin() + " is not used, since daemons start "
+                + (method == StartMethod.SLURM ? "through srun" : "on this machine")
+                + "; to use it, add --launcher ssh");
+    }
+
+    private static StartMethod method(Value launcher) throws UsageException {
+        return switch (launcher.keyword()) {
+            case "ssh", "rsh" -> StartMethod.SSH;
+            case "slurm" -> StartMethod.SLURM;
+            case "fork" -> StartMethod.FORK;
+            case "pbs", "tm", "lsf", "sge", "ll", "manual" ->
+                throw launcher.refusal("not supported; outside Slurm, daemons start over ssh or --launch-agent");
+            default -> throw launcher.refusal(Text.suggestion(launcher.text(), List.of("ssh", "slurm", "fork")));
+        };
+    }
+
+    /** By the name alone: DNS may hang, or lie. */
+    boolean isOwnHost(String name) {
+        for (String own : ownNames) {
+            if (own.equalsIgnoreCase(name)) {
+                return true;
+            }
+        }
+        Optional<InetAddress> address = Addresses.parseLiteral(name);
+        return address.isPresent() ? address.get().isLoopbackAddress() : name.equalsIgnoreCase("localhost");
+    }
+
+    static String firstLabel(String name) {
+        return Addresses.parseLiteral(name).isPresent() ? name : name.split("\\.", 2)[0];
+    }
+}

@@ -1,0 +1,259 @@
+package jrun.launcher.placement;
+
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import jrun.daemon.command.CannotStartException;
+import jrun.daemon.command.JavaArguments;
+import jrun.daemon.command.ProgramSearch;
+import jrun.daemon.os.OsText;
+import jrun.daemon.spec.Program;
+import jrun.daemon.spec.Shipment;
+import jrun.launcher.options.Command;
+import jrun.launcher.options.Invocation;
+import jrun.launcher.options.Option;
+import jrun.launcher.options.Options;
+import jrun.launcher.options.Segment;
+import jrun.launcher.options.Text;
+import jrun.launcher.options.TextFile;
+import jrun.launcher.options.UsageException;
+import jrun.launcher.options.Value;
+
+/** Describes each program for the daemons, and lists the files that the nodes may need. */
+final class Programs {
+    private static final int NOT_EXECUTABLE = 126;
+    private static final int NOT_FOUND = 127;
+
+    private final Invocation in;
+    private final Variables variables;
+    private final List<Program> programs = new ArrayList<>();
+    private final Map<String, Shipment> shipments = new LinkedHashMap<>();
+
+    Programs(Command.Run run, Invocation in) throws UsageException {
+        this.in = in;
+        this.variables = new Variables(run.options(), run.segments().get(0).options(), in.environment());
+        for (Segment segment : run.segments()) {
+            programs.add(describe(segment));
+        }
+        preloadFiles(run.options());
+    }
+
+    List<Program> list() {
+        return List.copyOf(programs);
+    }
+
+    List<Shipment> shipments() {
+        return List.copyOf(shipments.values());
+    }
+
+    List<String> warnings() {
+        return variables.warnings();
+    }
+
+    private Program describe(Segment segment) throws UsageException {
+        Options own = segment.options();
+        Optional<Value> asked = own.last(Option.DIRECTORY);
+        String directory = asked.isPresent() ? directory(asked.get().text()) : launchDirectory();
+        List<String> arguments = segment.words().subList(1, segment.words().size());
+        return new Program(
+                executable(segment.words().get(0), arguments, own, directory),
+                List.copyOf(arguments),
+                jvmOptions(own),
+                directory,
+                asked.isPresent(),
+                variables.setFor(own),
+                variables.inheritedBy(own));
+    }
+
+    /** By the name that the shell shows, which is likelier to hold on other hosts than where its links lead. */
+    private String launchDirectory() {
+        String shown = in.environment().getOrDefault("PWD", "");
+        return shown.equals(in.directory()) || !isSameFile(shown, in.directory()) ? in.directory() : shown;
+    }
+
+    private String directory(String name) {
+        String absolute = OsText.resolve(launchDirectory(), name);
+        String tidy = Shipment.sourceName(absolute);
+        return !name.contains("..") || isSameFile(tidy, absolute) ? tidy : absolute;
+    }
+
+    private static boolean isSameFile(String a, String b) {
+        try {
+            return a.startsWith("/") && Files.isSameFile(OsText.path(a), OsText.path(b));
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    private static List<String> jvmOptions(Options own) throws UsageException {
+        List<String> options = new ArrayList<>();
+        for (Value option : own.all(Option.JVM_OPTION)) {
+            if (options.isEmpty()
+                    && !option.text().startsWith("-")
+                    && !option.text().startsWith("@")) {
+                throw option.refusal("expected one of Java's options, with its dash: -J-Xmx2g");
+            }
+            options.add(option.text());
+        }
+        for (Value property : own.all(Option.PROPERTY)) {
+            options.add("-D" + property.text());
+        }
+        return List.copyOf(options);
+    }
+
+    private Program.Executable executable(String name, List<String> arguments, Options own, String directory)
+            throws UsageException {
+        Optional<Value> classPath = own.last(Option.CLASS_PATH);
+        boolean isJar = name.toLowerCase(Locale.ROOT).endsWith(".jar");
+        boolean isJava = name.equals("java") || name.endsWith("/java");
+        if (name.isEmpty()) {
+            throw new UsageException("the program's name is empty", NOT_FOUND);
+        }
+        if (classPath.isPresent() && (isJar || isJava)) {
+            throw classPath
+                    .get()
+                    .refusal(
+                            isJar
+                                    ? "a jar's manifest gives its class path; or put the jar on -cp and name the class"
+                                    : "put it after " + name + ", or name the main class in place of " + name);
+        }
+        if (isJar) {
+            return jar(name, directory);
+        }
+        if (name.endsWith(".java")) {
+            ship(requireFile("source file", name, directory), Shipment.Kind.IF_MISSING);
+        }
+        if (classPath.isPresent() || name.endsWith(".java")) {
+            return new Program.MainClass(
+                    name, classPath.isPresent() ? classPath(classPath.get(), directory) : List.of());
+        }
+        List<String> searchPath = new ArrayList<>();
+        for (Value path : own.all(Option.SEARCH_PATH)) {
+            searchPath.addAll(List.of(path.text().split(":", -1)));
+        }
+        if (isJava) {
+            return new Program.Java(name, searchPath, jarOfCommandHasMpi(arguments, directory));
+        }
+        return new Program.Native(
+                own.isOn(Option.PRELOAD_BINARY) ? preload(name, searchPath, directory) : name, searchPath);
+    }
+
+    private Program.Jar jar(String name, String directory) throws UsageException {
+        ApplicationJar jar;
+        try {
+            jar = readJar(requireFile("jar", name, directory));
+        } catch (IOException e) {
+            throw new UsageException("cannot read " + Text.quote(name) + " as a jar: " + TextFile.reason(e));
+        }
+        if (!jar.hasMainClass()) {
+            throw new UsageException("jar " + Text.quote(name) + " has no Main-Class in its manifest; name the class:"
+                    + " jrun -cp " + OsText.quote(name) + " com.example.Main");
+        }
+        return new Program.Jar(name, jar.ownMpi());
+    }
+
+    private boolean jarOfCommandHasMpi(List<String> arguments, String directory) {
+        JavaArguments parts = JavaArguments.of(arguments);
+        try {
+            return parts.mode() == JavaArguments.Mode.JAR
+                    && readJar(OsText.resolve(directory, arguments.get(parts.main())))
+                            .ownMpi();
+        } catch (IOException e) {
+            // The command is the user's own, and its jar may be on the nodes alone.
+            return false;
+        }
+    }
+
+    private ApplicationJar readJar(String file) throws IOException {
+        ApplicationJar jar = ApplicationJar.read(file);
+        for (String needed : jar.files()) {
+            ship(needed, Shipment.Kind.IF_MISSING);
+        }
+        return jar;
+    }
+
+    /** With wildcards expanded, so that each jar can be sent to a node that lacks it. */
+    private List<String> classPath(Value path, String directory) {
+        List<String> entries = new ArrayList<>();
+        for (String entry : path.text().split(":", -1)) {
+            entries.addAll(entry.equals("*") || entry.endsWith("/*") ? jarsMatching(entry, directory) : List.of(entry));
+        }
+        for (String entry : entries) {
+            String file = OsText.resolve(directory, entry);
+            if (Files.isRegularFile(OsText.path(file))) {
+                ship(file, Shipment.Kind.IF_MISSING);
+            }
+        }
+        return List.copyOf(entries);
+    }
+
+    private static List<String> jarsMatching(String wildcard, String directory) {
+        Path folder = OsText.path(OsText.resolve(directory, wildcard.substring(0, wildcard.length() - 1)));
+        List<String> jars = new ArrayList<>();
+        try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, "*.{jar,JAR}")) {
+            files.forEach(file -> jars.add(OsText.name(file)));
+        } catch (IOException e) {
+            return List.of(wildcard);
+        }
+        jars.sort(null);
+        return jars.isEmpty() ? List.of(wildcard) : jars;
+    }
+
+    /** Looks where the ranks would, and then where jrun runs, since the ranks' directory may not exist here. */
+    private String preload(String name, List<String> searchPath, String directory) throws UsageException {
+        String from = Files.exists(OsText.path(OsText.resolve(directory, name))) ? directory : in.directory();
+        try {
+            return ship(new ProgramSearch(from, in.environment()).find(name, searchPath), Shipment.Kind.BINARY);
+        } catch (CannotStartException e) {
+            throw new UsageException("--preload-binary: " + e.getMessage(), e.status());
+        }
+    }
+
+    private void preloadFiles(Options options) throws UsageException {
+        Map<String, String> byBaseName = new HashMap<>();
+        for (Value list : options.all(Option.PRELOAD_FILES)) {
+            for (String name : list.items()) {
+                Value item = list.as(Option.PRELOAD_FILES, name);
+                String file = OsText.resolve(in.directory(), name);
+                Path path = OsText.path(file);
+                if (!Files.isRegularFile(path) || !Files.isReadable(path)) {
+                    throw item.refusal(Files.exists(path) ? "not a file that can be read" : "no such file");
+                }
+                String source = ship(file, Shipment.Kind.FILE);
+                String other = byBaseName.put(source.substring(source.lastIndexOf('/')), source);
+                if (other != null && !other.equals(source)) {
+                    throw item.refusal("it would overwrite " + Text.quote(other) + " in the working directory");
+                }
+            }
+        }
+    }
+
+    private String ship(String file, Shipment.Kind kind) {
+        String source = Shipment.sourceName(file);
+        shipments.putIfAbsent(kind + source, new Shipment(source, kind));
+        return source;
+    }
+
+    private static String requireFile(String kind, String name, String directory) throws UsageException {
+        String file = OsText.resolve(directory, name);
+        Path path = OsText.path(file);
+        String what = kind + " " + Text.quote(name);
+        if (!Files.exists(path)) {
+            throw new UsageException(what + " not found" + (name.startsWith("/") ? "" : " in " + directory), NOT_FOUND);
+        }
+        if (!Files.isRegularFile(path) || !Files.isReadable(path)) {
+            throw new UsageException(
+                    "cannot read " + what + ": " + (Files.isRegularFile(path) ? "permission denied" : "not a file"),
+                    NOT_EXECUTABLE);
+        }
+        return file;
+    }
+}
