@@ -1,7 +1,7 @@
 #!/bin/bash
 # class-data.bash JAVA LIB PLACE: makes the class-data archives that jvm.bash looks for. It learns which classes to put
 # in from a small job over loopback, so the list can never be out of date.
-set -euo pipefail
+set -Eeuo pipefail
 java=$(realpath -s -- "$1") lib=$(realpath -- "$2") place=$(realpath -m -- "$3")
 
 # Whoever started jrun may be waiting for the end of a pipe that has been inherited.

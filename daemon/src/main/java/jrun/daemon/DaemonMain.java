@@ -1,5 +1,6 @@
 package jrun.daemon;
 
+import java.io.BufferedInputStream;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -29,7 +30,8 @@ public final class DaemonMain {
             PARENT.say(Progress.Kind.WRONG_RELEASE, Release.version());
             exit(ExitStatus.JRUN_FAILED);
         }
-        try (InputStream in = new FileInputStream(BOOTSTRAP)) {
+        // Buffered, because a FileInputStream tries to seek when asked for all its bytes.
+        try (InputStream in = new BufferedInputStream(new FileInputStream(BOOTSTRAP))) {
             Bootstrap bootstrap = Json.fromText(Bootstrap.class, new String(in.readAllBytes(), StandardCharsets.UTF_8));
             Map<String, String> environment = Self.environment();
             Bootstrap.Recruit self = findSelf(bootstrap, environment);
