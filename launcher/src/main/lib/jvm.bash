@@ -21,7 +21,8 @@ jrun_find_archives() {
   local java=$1 lib=$2 key cache place
   # Sizes and times, not inodes, so that identical nodes share one archive in a shared home.
   key=$(PATH=/usr/bin:/bin:$PATH exec stat -L --printf '%s.%Y-' -- "$lib/jrun.jar" "$java" 2>/dev/null) || return 0
-  cache=${XDG_CACHE_HOME:-${HOME:-/nonexistent}/.cache}/jrun
+  cache=${HOME:-/nonexistent}/.cache/jrun
+  [[ ${XDG_CACHE_HOME:-} != /* ]] || cache=$XDG_CACHE_HOME/jrun
   for place in "$lib" "$cache"; do
     place+=/class-data-${key%-}
     # An archive holds the path of the jars, and it is code: one that another user could have planted is not used.

@@ -82,12 +82,13 @@ public final class Cache {
     private String root() throws IOException {
         List<String> candidates = new ArrayList<>();
         String xdg = environment.getOrDefault("XDG_CACHE_HOME", "");
-        candidates.add((xdg.isEmpty() ? environment.getOrDefault("HOME", "") + "/.cache" : xdg) + "/jrun");
+        candidates.add(OsText.resolve("/", xdg.startsWith("/") ? xdg : environment.getOrDefault("HOME", "") + "/.cache")
+                + "/jrun");
         candidates.add("/var/tmp/.jrun-cache-" + Self.userId());
         List<String> problems = new ArrayList<>();
         for (String candidate : candidates) {
             try {
-                makePrivate(OsText.path(OsText.resolve("/", candidate)));
+                makePrivate(OsText.path(candidate));
                 return candidate;
             } catch (IOException e) {
                 problems.add(Trouble.describe(e));

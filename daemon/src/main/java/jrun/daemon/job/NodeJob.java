@@ -145,6 +145,9 @@ public final class NodeJob {
 
     private void giveUpOnSurvivors() {
         List<Integer> survivors = new ArrayList<>(roster.notEnded());
+        if (survivors.isEmpty()) {
+            return;
+        }
         channel.report(new JobReport.Notice(
                 channel.job(),
                 "ranks " + survivors + " have outlived KILL by " + KILL_DEADLINE.toSeconds()

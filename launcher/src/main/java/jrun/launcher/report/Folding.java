@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedSet;
@@ -19,7 +20,7 @@ public final class Folding {
     /** Such as {@code n[01-64],login}, which is also a node list for Slurm. */
     public static String hosts(Collection<String> names) {
         Map<Series, SortedSet<Long>> numbersBySeries = new LinkedHashMap<>();
-        for (String name : names) {
+        for (String name : new LinkedHashSet<>(names)) {
             int digitsFrom = name.length();
             while (digitsFrom > 0 && name.charAt(digitsFrom - 1) >= '0' && name.charAt(digitsFrom - 1) <= '9') {
                 digitsFrom--;

@@ -314,6 +314,10 @@ public final class Pool {
                 deadlines.put(name, loop.schedule(config.callbackTimeout(), () -> {
                     daemon.onTimedOut();
                     onSettled(daemon);
+                    if (state == State.CALLING_BACK && daemon.stage() == Enlistment.Stage.LOGIN) {
+                        // It is keeping another login waiting.
+                        remote.cut(name);
+                    }
                 }));
             }
         }
@@ -345,7 +349,7 @@ public final class Pool {
             }
             if (state == State.CALLING_BACK && wasAwaited) {
                 onSettled(daemon);
-            } else if (state != State.CLOSING && state != State.CLOSED && daemon.stage() == Enlistment.Stage.UP) {
+            } else if (state != State.CLOSING && state != State.CLOSED && endedWithoutAWord(daemon)) {
                 // The daemon may still be alive and linked, and then it ends its ranks in good order.
                 listener.onTrouble(daemon, "");
             }
@@ -369,6 +373,12 @@ public final class Pool {
                 enter(State.FAILED);
                 listener.onUnable(status, why);
             }
+        }
+
+        /** One that said why it gave up may only have lost its parent, whose loss is reported through the tree. */
+        private boolean endedWithoutAWord(Enlistment daemon) {
+            return daemon.stage() == Enlistment.Stage.UP
+                    && daemon.said(Progress.Kind.FAILED).isEmpty();
         }
 
         /** How a daemon that was given up on takes being told so is no part of why it failed. */

@@ -23,7 +23,9 @@ find_java() {
 # Sets lib to a copy of jrun's files in the user's cache. jrun.daemon.files.Cache follows the same rules.
 fetch_files() {
   local cache key sums names entry size sum name
-  for cache in "${XDG_CACHE_HOME:-$HOME/.cache}/jrun" "/var/tmp/.jrun-cache-$UID" ''; do
+  cache=$HOME/.cache
+  [[ ${XDG_CACHE_HOME:-} != /* ]] || cache=$XDG_CACHE_HOME
+  for cache in "$cache/jrun" "/var/tmp/.jrun-cache-$UID" ''; do
     [[ $cache ]] || fail "jrun is not at $lib, and there is no cache directory to copy it to"
     mkdir -p -- "$cache" 2>/dev/null && [[ -O $cache && ! -L $cache ]] && chmod 700 -- "$cache" 2>/dev/null && break
   done
