@@ -7,4 +7,10 @@ public sealed interface PeerMessage extends Message {
 
     /** From rank to rank. The ranks themselves keep these within their windows. */
     record Packet(int job, int source, int target, byte[] data) implements PeerMessage {}
+
+    /** Asks the host of {@code owner} for what that rank has given its PMIx server, on behalf of {@code asker}. */
+    record Fetch(int job, int request, int asker, int owner) implements PeerMessage {}
+
+    /** The answer to {@link Fetch}, with the PMIx server's status. */
+    record Fetched(int job, int request, int status, byte[] data) implements PeerMessage {}
 }

@@ -26,14 +26,17 @@ import jrun.daemon.os.Self;
 import jrun.daemon.os.Signal;
 import jrun.daemon.os.Threads;
 import jrun.daemon.os.Trouble;
+import jrun.daemon.pmi.PmiFrontEnd;
 import jrun.daemon.wireup.FrontEnd;
 import jrun.daemon.wireup.JavaFrontEnd;
+import jrun.daemon.wireup.Premises;
+import jrun.daemon.wireup.RankSockets;
 import jrun.daemon.wireup.WireUp;
 import org.jspecify.annotations.Nullable;
 
 /** Prepares a node for a job and starts its ranks one by one, on a thread of its own, since all of that blocks. */
 final class LinuxRanks implements Ranks {
-    private static final String JOB_ID_VARIABLE = "JRUN_JOB_ID";
+    static final String JOB_ID_VARIABLE = "JRUN_JOB_ID";
     private static final Duration SWEEP_DEADLINE = Duration.ofSeconds(10);
 
     private final LinuxMachine machine;
@@ -44,6 +47,7 @@ final class LinuxRanks implements Ranks {
     private final List<FrontEnd> frontEnds = new CopyOnWriteArrayList<>();
     private final Map<Integer, ProcessHandle> running = new HashMap<>();
     private volatile @Nullable Warden warden;
+    private volatile @Nullable RankSockets sockets;
     private volatile boolean stopped;
 
     LinuxRanks(LinuxMachine machine, JobChannel channel, WireUp wireUp, Events events) {
@@ -89,6 +93,10 @@ final class LinuxRanks implements Ranks {
 
     @Override
     public void sweep(Runnable done) {
+        RankSockets open = sockets;
+        if (open != null) {
+            open.close();
+        }
         frontEnds.forEach(FrontEnd::close);
         Threads.start("sweep", () -> {
             Warden current = warden;
@@ -132,7 +140,11 @@ final class LinuxRanks implements Ranks {
     /** Returns the variables that all ranks get. */
     private Map<String, String> openWireUp(Warden guard) throws IOException {
         JobDirectories directories = JobDirectories.create(machine.environment(), guard);
-        frontEnds.add(new JavaFrontEnd(channel, wireUp, directories.sockets()));
+        RankSockets open = new RankSockets(channel);
+        sockets = open;
+        frontEnds.add(new JavaFrontEnd(channel, wireUp, open, directories.sockets()));
+        Premises premises = new LinuxPremises(directories, guard, machine.installation(), channel.launch().uniqueId());
+        frontEnds.add(new PmiFrontEnd(channel, wireUp, open, premises));
         Map<String, String> variables = new LinkedHashMap<>();
         variables.put(JOB_ID_VARIABLE, channel.launch().uniqueId());
         directories.sharedMemory().ifPresent(directory -> variables.put("JRUN_SHM_DIR", OsText.name(directory)));
@@ -166,7 +178,7 @@ final class LinuxRanks implements Ranks {
             Map<String, String> environment = new LinkedHashMap<>(command.environment());
             environment.putAll(jobVariables);
             for (FrontEnd frontEnd : frontEnds) {
-                environment.putAll(frontEnd.variablesFor(rank));
+                frontEnd.equip(rank, environment);
             }
             spawner.spawn(rank, new RankCommand(command.arguments(), environment, command.directory(), command.cpus()));
         } catch (CannotStartException e) {

@@ -1,7 +1,6 @@
 package jrun.daemon.process;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -11,7 +10,6 @@ import jrun.daemon.command.RankCommand;
 import jrun.daemon.job.Ranks;
 import jrun.daemon.message.JobChannel;
 import jrun.daemon.message.RankExit;
-import jrun.daemon.os.OsText;
 import jrun.daemon.os.Signal;
 import jrun.daemon.os.Threads;
 import jrun.rml.EventLoop;
@@ -43,7 +41,7 @@ final class Spawner {
             takeOverOutput(process, outlets);
             warden.onStarted(process.pid());
             OutputStream stdin = process.getOutputStream();
-            stdin.write(Trampoline.script(command, readsStdin, warden.envResetsSignals()));
+            stdin.write(Trampoline.script(command, readsStdin ? "" : "</dev/null", warden.envResetsSignals()));
             stdin.flush();
             if (!readsStdin) {
                 stdin.close();
@@ -60,14 +58,13 @@ final class Spawner {
     }
 
     private void takeOverOutput(Process process, List<PipeOutlet> outlets) throws IOException {
-        try (InputStream stdout = process.getInputStream();
-                InputStream stderr = process.getErrorStream()) {
-            if (stdout.read() < 0) {
-                throw new IOException("bash ended at once: "
-                        + OsText.decode(stderr.readNBytes(500)).strip());
-            }
+        try {
+            Trampoline.awaitGreeting(process);
             outlets.add(new PipeOutlet(process.pid(), 1, loop));
             outlets.add(new PipeOutlet(process.pid(), 2, loop));
+        } finally {
+            process.getInputStream().close();
+            process.getErrorStream().close();
         }
     }
 

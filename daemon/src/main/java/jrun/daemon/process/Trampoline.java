@@ -22,11 +22,18 @@ final class Trampoline {
         return Tools.detachedBash(PROGRAM, "jrun");
     }
 
+    static void awaitGreeting(Process process) throws IOException {
+        if (process.getInputStream().read() < 0) {
+            throw new IOException("bash ended at once: "
+                    + OsText.decode(process.getErrorStream().readNBytes(500)).strip());
+        }
+    }
+
     /**
      * Bash would drop or change some variables, and a command line would show their values to other users. So each
      * value is exported under a neutral name, and {@code env} gives it its real one.
      */
-    static byte[] script(RankCommand command, boolean readsStdin, boolean resetSignals) {
+    static byte[] script(RankCommand command, String redirections, boolean resetSignals) {
         StringBuilder script = new StringBuilder("cd -- " + quote(command.directory()) + " || exit 125\nexport _=");
         StringBuilder assignments = new StringBuilder("--");
         int index = 0;
@@ -47,9 +54,7 @@ final class Trampoline {
         for (String argument : command.arguments()) {
             script.append(' ').append(quote(argument));
         }
-        if (!readsStdin) {
-            script.append(" </dev/null");
-        }
+        script.append(' ').append(redirections);
         return OsText.encode(OsText.encode(script.toString()).length + "\n" + script);
     }
 }

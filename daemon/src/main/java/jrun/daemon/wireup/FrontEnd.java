@@ -4,8 +4,9 @@ import java.util.Map;
 
 /** A protocol by which one job's ranks reach {@link WireUp}. It is made on the thread that starts the ranks. */
 public interface FrontEnd {
-    /** What a rank needs in its environment to find this front end. */
-    Map<String, String> variablesFor(int rank);
+    /** Adds to a rank's environment what it needs to find this front end. On the thread that starts the ranks. */
+    void equip(int rank, Map<String, String> environment);
 
-    void close();
+    /** Gives up whatever it holds beside its {@link RankSockets}. */
+    default void close() {}
 }

@@ -7,10 +7,10 @@ import java.net.UnixDomainSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.ReadableByteChannel;
 import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import jrun.api.wire.FrameReader;
@@ -27,52 +27,48 @@ public final class JavaFrontEnd implements FrontEnd {
     private final JobChannel channel;
     private final WireUp wireUp;
     private final Path socket;
-    private final RankServer<ToDaemon> server;
 
-    public JavaFrontEnd(JobChannel channel, WireUp wireUp, Path privateDirectory) throws IOException {
+    public JavaFrontEnd(JobChannel channel, WireUp wireUp, RankSockets sockets, Path privateDirectory)
+            throws IOException {
         this.channel = channel;
         this.wireUp = wireUp;
         this.socket = privateDirectory.resolve("job");
         ServerSocketChannel listener = ServerSocketChannel.open(StandardProtocolFamily.UNIX)
-                .bind(UnixDomainSocketAddress.of(socket), RankServer.BACKLOG);
-        this.server = new RankServer<>(listener, channel, Frames::new, Session::new);
-    }
-
-    @Override
-    public Map<String, String> variablesFor(int rank) {
-        return Map.of(Wire.SOCKET_VARIABLE, OsText.name(socket));
-    }
-
-    @Override
-    public void close() {
-        server.close();
-    }
-
-    private static final class Frames implements RankServer.Decoder<ToDaemon> {
-        private final FrameReader reader = new FrameReader();
-
-        @Override
-        public boolean read(ReadableByteChannel from, List<ToDaemon> into) throws IOException {
-            boolean open = reader.fill(from) >= 0;
-            for (ByteBuffer body = reader.next(); body != null; body = reader.next()) {
-                into.add(Wire.decodeToDaemon(body));
+                .bind(UnixDomainSocketAddress.of(socket), RankSockets.BACKLOG);
+        sockets.listen(listener, (arrivals, next) -> {
+            for (SocketChannel arrival : arrivals) {
+                sockets.attach(arrival, Session::new);
             }
-            return open;
-        }
+            next.run();
+        });
     }
 
-    private final class Session implements RankServer.Session<ToDaemon>, WireUp.Member {
+    @Override
+    public void equip(int rank, Map<String, String> environment) {
+        environment.put(Wire.SOCKET_VARIABLE, OsText.name(socket));
+    }
+
+    private final class Session implements RankSockets.Session, WireUp.Member {
         private static final int NOT_JOINED = -1;
 
-        private final RankServer.Connection connection;
+        private final RankSockets.Connection connection;
+        private final FrameReader reader = new FrameReader();
         private int rank = NOT_JOINED;
 
-        Session(RankServer.Connection connection) {
+        Session(RankSockets.Connection connection) {
             this.connection = connection;
         }
 
         @Override
-        public void onRequest(ToDaemon request) throws ProtocolException {
+        public boolean onReadable(ReadableByteChannel from) throws IOException {
+            boolean open = reader.fill(from) >= 0;
+            for (ByteBuffer body = reader.next(); body != null; body = reader.next()) {
+                onRequest(Wire.decodeToDaemon(body));
+            }
+            return open;
+        }
+
+        private void onRequest(ToDaemon request) throws ProtocolException {
             if (request instanceof ToDaemon.Join join && rank == NOT_JOINED) {
                 onJoin(join);
             } else if (rank == NOT_JOINED) {

@@ -24,6 +24,9 @@ public final class WireUp {
     public static final String OVER_LIMIT = "the ranks have put more than " + (Store.MAX_BYTES >> 20)
             + " MiB of keys and values, which is the limit for a job; send bulk data as messages or through files";
 
+    /** The owner of keys that are no single rank's. */
+    public static final int JOB = -1;
+
     private final JobChannel channel;
     private final IntConsumer departures;
     private final int localSize;
@@ -32,6 +35,7 @@ public final class WireUp {
     private final Map<Integer, List<PeerMessage.Packet>> heldForJoin = new HashMap<>();
     private final Map<Integer, Waiter> inFence = new LinkedHashMap<>();
     private final BitSet departed = new BitSet();
+    private final NativeRanks natives;
     private int firstDeparted = -1;
     private int fence;
     private Timer stall = Timer.NONE;
@@ -42,6 +46,12 @@ public final class WireUp {
         this.channel = channel;
         this.departures = departures;
         this.localSize = channel.ranks().length;
+        this.natives = new NativeRanks(channel, this);
+    }
+
+    /** Where the front ends for native MPI libraries say how far each rank has got. */
+    public NativeRanks natives() {
+        return natives;
     }
 
     /** Why {@code rank} may not join, if it may not. */
@@ -124,7 +134,7 @@ public final class WireUp {
         if (!members.containsKey(exit.rank())) {
             leave(exit.rank());
         }
-        return exit;
+        return natives.judge(exit);
     }
 
     public void onRelease(byte[] entries) {
@@ -160,17 +170,21 @@ public final class WireUp {
                         .computeIfAbsent(packet.target(), rank -> new ArrayList<>())
                         .add(packet);
             }
+        } else {
+            natives.onFetch(message);
         }
     }
 
     /** The ranks are being ended, and should not bury the cause under complaints about each other. */
     public void onStopping() {
         stopping = true;
+        natives.onStopping();
         stall.cancel();
     }
 
     public void setSuspended(boolean suspended) {
         stall.cancel();
+        natives.setSuspended(suspended);
         if (!suspended && !inFence.isEmpty()) {
             watchForStall();
         }
@@ -178,19 +192,20 @@ public final class WireUp {
 
     /** The state of a rank that has started and not ended. */
     public RankStatus.State stateOf(int rank) {
-        if (departed.get(rank)) {
+        if (departed.get(rank) && !natives.isInitialized(rank)) {
             return RankStatus.State.FINALIZED;
         }
-        return inFence.containsKey(rank) ? RankStatus.State.IN_FENCE : RankStatus.State.RUNNING;
+        return inFence.containsKey(rank) ? RankStatus.State.IN_FENCE : natives.stateOf(rank);
     }
 
     private void watchForStall() {
         if (!stopping) {
-            stall = channel.loop()
-                    .schedule(
-                            channel.launch().stallNotice(),
-                            () -> channel.report(new JobReport.Stalled(channel.job(), fence)));
+            stall = channel.loop().schedule(channel.launch().stallNotice(), this::reportStall);
         }
+    }
+
+    void reportStall() {
+        channel.report(new JobReport.Stalled(channel.job(), fence));
     }
 
     private List<Waiter> takeWaiters() {

@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import jrun.daemon.ExitStatus;
 import jrun.daemon.message.JobChannel;
 import jrun.daemon.message.JobReport;
@@ -26,46 +25,51 @@ import jrun.daemon.os.Threads;
 import jrun.daemon.os.Trouble;
 
 /**
- * The sockets of one front end. A thread of its own only waits for them to be ready; the event loop does all the
- * reading and writing, none of which blocks, and the thread waits for it, so nothing queues between the two.
- *
- * @param <R> what ranks ask
+ * The sockets of one job's front ends. A thread of its own only waits for them to be ready; the event loop does all
+ * the reading and writing, none of which blocks, and the thread waits for it, so nothing queues between the two.
  */
-final class RankServer<R> {
+public final class RankSockets {
     static final int BACKLOG = 4096;
 
     /** Twice what all senders' windows come to, so only a rank that breaks the protocol gets here. */
     private static final long MAX_UNSENT_BYTES = 128L << 20;
 
-    private final ServerSocketChannel listener;
-    private final JobChannel job;
-    private final Supplier<Decoder<R>> decoders;
-    private final Function<Connection, Session<R>> sessions;
-    private final Selector selector;
-    private final List<Peer> peers = new ArrayList<>();
+    private static final int MAX_ACCEPTED_AT_ONCE = 64;
 
-    RankServer(
-            ServerSocketChannel listener,
-            JobChannel job,
-            Supplier<Decoder<R>> decoders,
-            Function<Connection, Session<R>> sessions)
-            throws IOException {
-        this.listener = listener;
+    private final JobChannel job;
+    private final Selector selector;
+
+    public RankSockets(JobChannel job) throws IOException {
         this.job = job;
-        this.decoders = decoders;
-        this.sessions = sessions;
         this.selector = Selector.open();
-        listener.configureBlocking(false).register(selector, SelectionKey.OP_ACCEPT, (Runnable) this::accept);
         Threads.start("rank sockets", this::select);
     }
 
-    /** On the loop. */
-    void close() {
-        closeQuietly(selector);
-        closeQuietly(listener);
-        for (Peer peer : peers) {
-            closeQuietly(peer.socket);
+    /** From any thread. */
+    void listen(ServerSocketChannel listener, Porter porter) throws IOException {
+        SelectionKey key = listener.configureBlocking(false).register(selector, 0);
+        key.attach(new Door(listener, key, porter));
+        key.interestOps(SelectionKey.OP_ACCEPT);
+        selector.wakeup();
+    }
+
+    /** Serves a connected socket from now on, and closes it in the end. */
+    public Connection attach(SocketChannel socket, Function<Connection, Session> sessions) throws IOException {
+        if (!selector.isOpen()) {
+            socket.close();
+            throw new IOException("the job is over");
         }
+        Peer peer = new Peer(socket, sessions);
+        selector.wakeup();
+        return peer;
+    }
+
+    /** Closes every socket, and tells no session. */
+    public void close() {
+        for (SelectionKey key : List.copyOf(selector.keys())) {
+            closeQuietly(key.channel());
+        }
+        closeQuietly(selector);
     }
 
     private void select() {
@@ -93,23 +97,14 @@ final class RankServer<R> {
         }
     }
 
-    private void accept() {
-        try {
-            for (SocketChannel socket = listener.accept(); socket != null; socket = listener.accept()) {
-                peers.add(new Peer(socket));
-            }
-        } catch (IOException e) {
-            closeQuietly(listener);
-            fail(e);
+    void fail(IOException cause) {
+        if (selector.isOpen()) {
+            job.report(new JobReport.Fault(
+                    job.job(), ExitStatus.JRUN_FAILED, "cannot serve the ranks: " + Trouble.describe(cause)));
         }
     }
 
-    private void fail(IOException cause) {
-        job.report(new JobReport.Fault(
-                job.job(), ExitStatus.JRUN_FAILED, "cannot serve the ranks: " + Trouble.describe(cause)));
-    }
-
-    private static void closeQuietly(Closeable closeable) {
+    static void closeQuietly(Closeable closeable) {
         try {
             closeable.close();
         } catch (IOException e) {
@@ -117,19 +112,55 @@ final class RankServer<R> {
         }
     }
 
+    private final class Door implements Runnable {
+        private final ServerSocketChannel listener;
+        private final SelectionKey key;
+        private final Porter porter;
+
+        Door(ServerSocketChannel listener, SelectionKey key, Porter porter) {
+            this.listener = listener;
+            this.key = key;
+            this.porter = porter;
+        }
+
+        @Override
+        public void run() {
+            List<SocketChannel> arrivals = new ArrayList<>();
+            key.interestOps(0);
+            try {
+                for (SocketChannel socket = listener.accept(); socket != null; socket = listener.accept()) {
+                    arrivals.add(socket);
+                    if (arrivals.size() == MAX_ACCEPTED_AT_ONCE) {
+                        break;
+                    }
+                }
+                porter.onArrivals(arrivals, this::reopen);
+            } catch (IOException e) {
+                arrivals.forEach(RankSockets::closeQuietly);
+                fail(e);
+            }
+        }
+
+        private void reopen() {
+            if (key.isValid()) {
+                key.interestOps(SelectionKey.OP_ACCEPT);
+                selector.wakeup();
+            }
+        }
+    }
+
     private final class Peer implements Connection {
         private final SocketChannel socket;
         private final SelectionKey key;
-        private final Decoder<R> decoder = decoders.get();
         private final Deque<ByteBuffer> unsent = new ArrayDeque<>();
-        private final Session<R> session;
+        private final Session session;
         private long unsentBytes;
 
-        Peer(SocketChannel socket) throws IOException {
+        Peer(SocketChannel socket, Function<Connection, Session> sessions) throws IOException {
             this.socket = socket;
             this.session = sessions.apply(this);
-            this.key = socket.configureBlocking(false).register(selector, SelectionKey.OP_READ);
-            key.attach((Runnable) this::onReady);
+            this.key = socket.configureBlocking(false)
+                    .register(selector, SelectionKey.OP_READ, (Runnable) this::onReady);
         }
 
         @Override
@@ -153,13 +184,8 @@ final class RankServer<R> {
 
         private void onReady() {
             write();
-            List<R> requests = new ArrayList<>();
             try {
-                boolean open = decoder.read(socket, requests);
-                for (int i = 0; i < requests.size() && key.isValid(); i++) {
-                    session.onRequest(requests.get(i));
-                }
-                if (!open) {
+                if (!session.onReadable(socket)) {
                     end(Optional.empty());
                 }
             } catch (ProtocolException e) {
@@ -191,7 +217,7 @@ final class RankServer<R> {
         }
 
         private void end(Optional<String> problem) {
-            if (peers.remove(this)) {
+            if (key.isValid()) {
                 closeQuietly(socket);
                 selector.wakeup();
                 session.onClosed(problem);
@@ -199,22 +225,27 @@ final class RankServer<R> {
         }
     }
 
-    /** Cuts one connection's bytes into requests. */
-    interface Decoder<R> {
-        /** Reads once. Returns false at the end of the stream. */
-        boolean read(ReadableByteChannel from, List<R> into) throws IOException;
+    /** Decides who comes in by a listener. */
+    interface Porter {
+        /** Nobody else is accepted until {@code next} has been run, on the loop. */
+        void onArrivals(List<SocketChannel> arrivals, Runnable next) throws IOException;
     }
 
     /** Serves one connection. */
-    interface Session<R> {
-        void onRequest(R request) throws ProtocolException;
+    public interface Session {
+        /**
+         * Reads once, and returns false at the end of the stream.
+         *
+         * @throws ProtocolException to end the connection with a problem
+         */
+        boolean onReadable(ReadableByteChannel from) throws IOException;
 
         /** The last call. */
         void onClosed(Optional<String> problem);
     }
 
     /** The way back to a rank. */
-    interface Connection {
+    public interface Connection {
         void send(ByteBuffer bytes);
 
         void close();

@@ -1,0 +1,62 @@
+package jrun.daemon.process;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import jrun.daemon.Installation;
+import jrun.daemon.command.RankCommand;
+import jrun.daemon.os.OsText;
+import jrun.daemon.os.Self;
+import jrun.daemon.wireup.Premises;
+
+/** @param jobId the value of the marker by which the warden knows the job's processes */
+record LinuxPremises(JobDirectories directories, Warden warden, Installation installation, String jobId)
+        implements Premises {
+
+    @Override
+    public String directory() {
+        return directories.sockets().toString();
+    }
+
+    @Override
+    public Optional<String> sharedMemory() {
+        return directories.sharedMemory().isPresent()
+                ? Optional.of(directories.sharedMemory().get().toString())
+                : Optional.empty();
+    }
+
+    @Override
+    public void removeAtTheEnd(String file) {
+        warden.removeAtTheEnd(file);
+    }
+
+    @Override
+    public Process startJvm(List<String> arguments, Map<String, String> environment) throws IOException {
+        List<String> words = new ArrayList<>(List.of(
+                Self.javaCommand(),
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-XX:-UsePerfData",
+                "-Xms16m",
+                "-Xmn8m",
+                "-Xmx512m",
+                "-Xlog:disable",
+                "-XX:-CreateCoredumpOnCrash",
+                "-cp",
+                OsText.resolve(installation.directory(), Installation.MAIN_JAR)));
+        words.addAll(arguments);
+        Map<String, String> variables = new HashMap<>(environment);
+        variables.put(LinuxRanks.JOB_ID_VARIABLE, jobId);
+        variables.put("LC_ALL", "C.UTF-8");
+        RankCommand command = new RankCommand(words, variables, directory(), Optional.empty());
+
+        Process process = Trampoline.builder().start();
+        Trampoline.awaitGreeting(process);
+        process.getOutputStream().write(Trampoline.script(command, "3>&1 >&2", false));
+        process.getOutputStream().flush();
+        return process;
+    }
+}

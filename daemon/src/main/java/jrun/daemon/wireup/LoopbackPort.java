@@ -1,0 +1,92 @@
+package jrun.daemon.wireup;
+
+import java.io.IOException;
+import java.net.BindException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.StandardProtocolFamily;
+import java.net.StandardSocketOptions;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import jrun.daemon.message.JobChannel;
+import jrun.daemon.os.Threads;
+import jrun.daemon.wireup.RankSockets.Connection;
+
+/**
+ * A TCP port on loopback, for the MPI libraries, which cannot use a Unix socket. Other users' connections are closed
+ * before a byte is read, and of those that have yet to say which rank they are, only the newest are kept.
+ */
+public abstract class LoopbackPort implements RankSockets.Porter {
+    public static final String ADDRESS = "127.0.0.1";
+
+    private static final int SPARE_CONNECTIONS = 64;
+
+    private final JobChannel channel;
+    private final RankSockets sockets;
+    private final Deque<Connection> anonymous = new ArrayDeque<>();
+    private final int maxAnonymous;
+    private volatile int port;
+
+    protected LoopbackPort(JobChannel channel, RankSockets sockets) {
+        this.channel = channel;
+        this.sockets = sockets;
+        this.maxAnonymous = channel.ranks().length + SPARE_CONNECTIONS;
+    }
+
+    /** Call it once, when the subclass is ready for sessions. */
+    protected final void open() throws IOException {
+        ServerSocketChannel listener = ServerSocketChannel.open(StandardProtocolFamily.INET);
+        try {
+            listener.bind(new InetSocketAddress(InetAddress.getByName(ADDRESS), 0), RankSockets.BACKLOG);
+        } catch (BindException loopbackIsDown) {
+            // Only native MPI needs it, and that reports that it cannot connect.
+            listener.close();
+            return;
+        }
+        port = ((InetSocketAddress) listener.getLocalAddress()).getPort();
+        sockets.listen(listener, this);
+    }
+
+    /** As {@code host:port}. */
+    protected final String address() {
+        return ADDRESS + ":" + port;
+    }
+
+    protected abstract RankSockets.Session serve(Connection connection);
+
+    /** This connection has turned out to be a rank's. */
+    public final void recognize(Connection connection) {
+        anonymous.remove(connection);
+    }
+
+    @Override
+    public final void onArrivals(List<SocketChannel> arrivals, Runnable next) {
+        Threads.start("check connections", () -> {
+            try {
+                List<SocketChannel> ours = SocketOwners.keepOurs(arrivals, port);
+                channel.loop().execute(() -> admit(ours, next));
+            } catch (IOException e) {
+                arrivals.forEach(RankSockets::closeQuietly);
+                channel.loop().execute(() -> sockets.fail(e));
+            }
+        });
+    }
+
+    private void admit(List<SocketChannel> ours, Runnable next) {
+        for (SocketChannel socket : ours) {
+            try {
+                socket.setOption(StandardSocketOptions.TCP_NODELAY, true);
+                anonymous.add(sockets.attach(socket, this::serve));
+            } catch (IOException gone) {
+                RankSockets.closeQuietly(socket);
+            }
+        }
+        while (anonymous.size() > maxAnonymous) {
+            anonymous.remove().close();
+        }
+        next.run();
+    }
+}
