@@ -99,7 +99,9 @@ final class PmiSession implements RankSockets.Session {
                         + " vallen_max=" + PmiJob.MAX_VALUE_LENGTH);
             case "get_appnum" -> reply("appnum rc=0 appnum=" + spec.programOf(rank));
             case "get_my_kvsname" -> reply("my_kvsname rc=0 kvsname=" + job.name());
-            case "get_universe_size" -> reply("universe_size rc=0 size=" + spec.ranks().size());
+            case "get_universe_size" ->
+                reply("universe_size rc=0 size="
+                        + Math.max(spec.slots().total(), spec.ranks().size()));
             case "put" -> {
                 job.put(request.get("key"), request.get("value"));
                 reply("put_result rc=0");

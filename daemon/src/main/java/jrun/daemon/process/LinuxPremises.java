@@ -8,13 +8,15 @@ import java.util.Map;
 import java.util.Optional;
 import jrun.daemon.Installation;
 import jrun.daemon.command.RankCommand;
-import jrun.daemon.os.OsText;
 import jrun.daemon.os.Self;
+import jrun.daemon.os.Tools;
 import jrun.daemon.wireup.Premises;
 
 /** @param jobId the value of the marker by which the warden knows the job's processes */
 record LinuxPremises(JobDirectories directories, Warden warden, Installation installation, String jobId)
         implements Premises {
+    private static final String RUN_JVM =
+            "source \"$2/jvm.bash\" && jrun_jvm \"$1\" \"$2\" && exec \"${jrun_jvm[@]}\" \"${@:3}\"";
 
     @Override
     public String directory() {
@@ -35,22 +37,14 @@ record LinuxPremises(JobDirectories directories, Warden warden, Installation ins
 
     @Override
     public Process startJvm(List<String> arguments, Map<String, String> environment) throws IOException {
-        List<String> words = new ArrayList<>(List.of(
-                Self.javaCommand(),
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
-                "-XX:-UsePerfData",
-                "-Xms16m",
-                "-Xmn8m",
-                "-Xmx512m",
-                "-Xlog:disable",
-                "-XX:-CreateCoredumpOnCrash",
-                "-cp",
-                OsText.resolve(installation.directory(), Installation.MAIN_JAR)));
+        List<String> words = new ArrayList<>(
+                List.of(Tools.find("bash"), "-p", "-c", RUN_JVM, "jrun", Self.javaCommand(), installation.directory()));
         words.addAll(arguments);
         Map<String, String> variables = new HashMap<>(environment);
         variables.put(LinuxRanks.JOB_ID_VARIABLE, jobId);
         variables.put("LC_ALL", "C.UTF-8");
+        variables.put("PATH", Tools.PATH);
+        variables.putIfAbsent("JRUN_CLASS_DATA", "use");
         RankCommand command = new RankCommand(words, variables, directory(), Optional.empty());
 
         Process process = Trampoline.builder().start();

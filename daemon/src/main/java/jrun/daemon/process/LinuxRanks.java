@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
 import jrun.daemon.ExitStatus;
 import jrun.daemon.command.CannotStartException;
@@ -27,6 +28,7 @@ import jrun.daemon.os.Signal;
 import jrun.daemon.os.Threads;
 import jrun.daemon.os.Trouble;
 import jrun.daemon.pmi.PmiFrontEnd;
+import jrun.daemon.pmix.PmixFrontEnd;
 import jrun.daemon.wireup.FrontEnd;
 import jrun.daemon.wireup.JavaFrontEnd;
 import jrun.daemon.wireup.Premises;
@@ -48,6 +50,7 @@ final class LinuxRanks implements Ranks {
     private final Map<Integer, ProcessHandle> running = new HashMap<>();
     private volatile @Nullable Warden warden;
     private volatile @Nullable RankSockets sockets;
+    private volatile @Nullable PmixFrontEnd pmix;
     private volatile boolean stopped;
 
     LinuxRanks(LinuxMachine machine, JobChannel channel, WireUp wireUp, Events events) {
@@ -143,8 +146,12 @@ final class LinuxRanks implements Ranks {
         RankSockets open = new RankSockets(channel);
         sockets = open;
         frontEnds.add(new JavaFrontEnd(channel, wireUp, open, directories.sockets()));
-        Premises premises = new LinuxPremises(directories, guard, machine.installation(), channel.launch().uniqueId());
+        Premises premises = new LinuxPremises(
+                directories, guard, machine.installation(), channel.launch().uniqueId());
         frontEnds.add(new PmiFrontEnd(channel, wireUp, open, premises));
+        PmixFrontEnd forOpenMpi = new PmixFrontEnd(channel, wireUp, open, premises);
+        frontEnds.add(forOpenMpi);
+        pmix = forOpenMpi;
         Map<String, String> variables = new LinkedHashMap<>();
         variables.put(JOB_ID_VARIABLE, channel.launch().uniqueId());
         directories.sharedMemory().ifPresent(directory -> variables.put("JRUN_SHM_DIR", OsText.name(directory)));
@@ -202,7 +209,7 @@ final class LinuxRanks implements Ranks {
         @Override
         public void onEnded(RankExit exit) {
             running.remove(exit.rank());
-            events.onEnded(exit);
+            Objects.requireNonNull(pmix).afterLastWords(exit, events::onEnded);
         }
     }
 }

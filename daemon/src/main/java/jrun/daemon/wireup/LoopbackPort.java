@@ -20,8 +20,6 @@ import jrun.daemon.wireup.RankSockets.Connection;
  * before a byte is read, and of those that have yet to say which rank they are, only the newest are kept.
  */
 public abstract class LoopbackPort implements RankSockets.Porter {
-    public static final String ADDRESS = "127.0.0.1";
-
     private static final int SPARE_CONNECTIONS = 64;
 
     private final JobChannel channel;
@@ -36,11 +34,16 @@ public abstract class LoopbackPort implements RankSockets.Porter {
         this.maxAnonymous = channel.ranks().length + SPARE_CONNECTIONS;
     }
 
+    /** A port of the IPv4 loopback address, whichever family the JVM prefers. */
+    public static InetSocketAddress at(int port) throws IOException {
+        return new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), port);
+    }
+
     /** Call it once, when the subclass is ready for sessions. */
     protected final void open() throws IOException {
         ServerSocketChannel listener = ServerSocketChannel.open(StandardProtocolFamily.INET);
         try {
-            listener.bind(new InetSocketAddress(InetAddress.getByName(ADDRESS), 0), RankSockets.BACKLOG);
+            listener.bind(at(0), RankSockets.BACKLOG);
         } catch (BindException loopbackIsDown) {
             // Only native MPI needs it, and that reports that it cannot connect.
             listener.close();
@@ -52,7 +55,7 @@ public abstract class LoopbackPort implements RankSockets.Porter {
 
     /** As {@code host:port}. */
     protected final String address() {
-        return ADDRESS + ":" + port;
+        return "127.0.0.1:" + port;
     }
 
     protected abstract RankSockets.Session serve(Connection connection);

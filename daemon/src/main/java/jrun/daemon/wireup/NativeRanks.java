@@ -114,7 +114,7 @@ public final class NativeRanks {
         }
     }
 
-    /** @param what the end of "rank 3 asked for" */
+    /** Fails the job because the rank asked for {@code what}. */
     public void refuse(int rank, String what) {
         fail(FAILED, "rank " + rank + " asked for " + what + ", which jrun does not provide");
     }
@@ -173,7 +173,7 @@ public final class NativeRanks {
     }
 
     private void watchFinalize() {
-        finalizeStall = afterStallNotice(wireUp::reportStall);
+        finalizeStall = afterStallNotice(() -> channel.report(new JobReport.FinalizeStalled(channel.job())));
     }
 
     private void watchFence() {

@@ -159,8 +159,8 @@ public final class RankSockets {
         Peer(SocketChannel socket, Function<Connection, Session> sessions) throws IOException {
             this.socket = socket;
             this.session = sessions.apply(this);
-            this.key = socket.configureBlocking(false)
-                    .register(selector, SelectionKey.OP_READ, (Runnable) this::onReady);
+            this.key =
+                    socket.configureBlocking(false).register(selector, SelectionKey.OP_READ, (Runnable) this::onReady);
         }
 
         @Override

@@ -28,7 +28,7 @@ final class SocketOwners {
 
     /** Returns the connections to {@code port} that this user made, and closes the rest. */
     static List<SocketChannel> keepOurs(List<SocketChannel> connections, int port) throws IOException {
-        String listener = inTable(new InetSocketAddress(LoopbackPort.ADDRESS, port));
+        String listener = inTable(LoopbackPort.at(port));
         int user = Self.userId();
         List<SocketChannel> ours = new ArrayList<>();
         List<SocketChannel> unknown = connections;

@@ -1,0 +1,179 @@
+package jrun.daemon.pmix;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import jrun.daemon.ExitStatus;
+import jrun.daemon.message.JobChannel;
+import jrun.daemon.message.PeerMessage;
+import jrun.daemon.message.RankExit;
+import jrun.daemon.os.Trouble;
+import jrun.daemon.pmix.helper.Note;
+import jrun.daemon.pmix.helper.Note.Kind;
+import jrun.daemon.wireup.NativeRanks;
+import jrun.daemon.wireup.WireUp;
+import jrun.rml.EventLoop.Timer;
+
+/**
+ * The daemon's side of one job's PMIx server.
+ *
+ * <pre>
+ * UNWANTED -a rank's greeting-&gt; STARTING -ready-&gt; SERVING -the job's end, or a crash-&gt; GONE
+ * </pre>
+ */
+final class PmixServer implements Helper.Listener {
+    private static final Duration START_DEADLINE = Duration.ofSeconds(60);
+    private static final Duration LAST_WORDS_DEADLINE = Duration.ofSeconds(5);
+
+    private final PmixFrontEnd frontEnd;
+    private final JobChannel channel;
+    private final WireUp wireUp;
+    private final NativeRanks natives;
+    private final Helper helper;
+    private final Fences fences;
+    private final Fetches fetches;
+    private final List<Relay> greeters = new ArrayList<>();
+    private final Map<Integer, Runnable> heldExits = new HashMap<>();
+
+    /** A rank may have more than one client, as a tool beside its MPI. */
+    private final Map<Integer, Integer> clientsByRank = new HashMap<>();
+
+    private State state = State.UNWANTED;
+    private Timer deadline = Timer.NONE;
+
+    private enum State {
+        UNWANTED,
+        STARTING,
+        SERVING,
+        GONE
+    }
+
+    PmixServer(PmixFrontEnd frontEnd, JobChannel channel, WireUp wireUp, Helper helper) {
+        this.frontEnd = frontEnd;
+        this.channel = channel;
+        this.wireUp = wireUp;
+        this.natives = wireUp.natives();
+        this.helper = helper;
+        this.fences = new Fences(channel, wireUp, helper::tell);
+        this.fetches = new Fetches(channel, helper::tell);
+    }
+
+    void onGreeting(Relay relay) {
+        greeters.add(relay);
+        if (state == State.UNWANTED) {
+            state = State.STARTING;
+            deadline = channel.loop()
+                    .schedule(
+                            START_DEADLINE, () -> onLost("has not started within " + START_DEADLINE.toSeconds() + "s"));
+            helper.start(this);
+        } else if (state == State.SERVING) {
+            connectGreeters();
+        }
+    }
+
+    void onAccepted(int rank) {
+        clientsByRank.merge(rank, 1, Integer::sum);
+        natives.onInitialized(rank);
+        checkForAbsentees();
+    }
+
+    /** The word that a rank has finalized comes through the helper, and may be slower than that of its exit. */
+    void onExit(RankExit exit, Consumer<RankExit> then) {
+        int rank = exit.rank();
+        checkForAbsentees();
+        if (state != State.SERVING || exit.failed() || !clientsByRank.containsKey(rank)) {
+            then.accept(exit);
+            return;
+        }
+        Timer patience = channel.loop().schedule(LAST_WORDS_DEADLINE, () -> releaseExit(rank));
+        heldExits.put(rank, () -> {
+            patience.cancel();
+            then.accept(exit);
+        });
+        helper.tell(new Note(Kind.EXITED, 0, rank));
+    }
+
+    void onPeerMessage(PeerMessage message) {
+        fetches.onPeerMessage(message);
+        checkForAbsentees();
+    }
+
+    @Override
+    public void onNote(Note note) {
+        if (state == State.GONE) {
+            return;
+        }
+        switch (note.kind()) {
+            case READY -> onReady();
+            case FAILED -> onLost(note.text());
+            case FINALIZED -> onFinalized(note);
+            case ABORTED -> wireUp.abort(note.subject(), note.request(), "");
+            case UNSUPPORTED -> natives.refuse(note.subject(), note.text());
+            case FENCE -> fences.enter(note);
+            case FETCH -> fetches.ask(note);
+            case ANSWER -> fetches.onAnswer(note);
+            case EXITED -> releaseExit(note.subject());
+        }
+    }
+
+    @Override
+    public void onLost(String how) {
+        if (state != State.GONE) {
+            close();
+            natives.fail(ExitStatus.JRUN_FAILED, "the PMIx server for Open MPI " + how);
+            List.copyOf(heldExits.keySet()).forEach(this::releaseExit);
+        }
+    }
+
+    void close() {
+        state = State.GONE;
+        deadline.cancel();
+        helper.close();
+    }
+
+    private void onReady() {
+        state = State.SERVING;
+        deadline.cancel();
+        connectGreeters();
+        fetches.onServing();
+    }
+
+    private void connectGreeters() {
+        try {
+            for (Relay relay : greeters) {
+                relay.onServerReady(helper);
+            }
+        } catch (IOException e) {
+            natives.failForWantOfACause(
+                    ExitStatus.JRUN_FAILED, "cannot connect to the PMIx server: " + Trouble.describe(e));
+        }
+        greeters.clear();
+    }
+
+    private void onFinalized(Note note) {
+        if (clientsByRank.compute(note.subject(), (rank, count) -> count == null || count == 1 ? null : count - 1)
+                == null) {
+            natives.onFinalized(note.subject());
+        }
+        helper.tell(new Note(Kind.ANSWER, note.request(), 0));
+    }
+
+    private void releaseExit(int rank) {
+        Runnable held = heldExits.remove(rank);
+        if (held != null) {
+            held.run();
+        }
+    }
+
+    /** libpmix would wait for all of a node's ranks for ever, before it brought their fence to the daemon. */
+    private void checkForAbsentees() {
+        int absentee = frontEnd.absentee();
+        if (absentee >= 0 && (!clientsByRank.isEmpty() || fetches.isAwaited())) {
+            natives.onStranded("rank " + absentee + " has left the job");
+        }
+    }
+}

@@ -1,0 +1,85 @@
+package jrun.daemon.pmix.helper;
+
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.File;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.util.List;
+import java.util.function.Consumer;
+import jrun.daemon.ExitStatus;
+
+/** Hosts libpmix until stdin ends. Notes come on stdin and go to descriptor 3, since libpmix may print on stdout. */
+public final class HelperMain implements Consumer<Note> {
+    private final DataOutputStream toDaemon;
+
+    private HelperMain(DataOutputStream toDaemon) {
+        this.toDaemon = toDaemon;
+    }
+
+    public static void main(String[] arguments) {
+        try {
+            new HelperMain(new DataOutputStream(new BufferedOutputStream(new FileOutputStream("/proc/self/fd/3"))))
+                    .serve(new DataInputStream(new BufferedInputStream(System.in)));
+        } catch (IOException daemonIsDone) {
+            // libpmix is not finalized: that can hang, and all that it has made is in the job's directories.
+            Runtime.getRuntime().halt(ExitStatus.SUCCESS);
+        }
+    }
+
+    private void serve(DataInputStream fromDaemon) throws IOException {
+        Setup setup = Setup.read(fromDaemon);
+        try {
+            prepareJna(setup.directory());
+            Host host = new Host(setup, this);
+            accept(host.start());
+            while (true) {
+                host.onNote(Note.read(fromDaemon));
+            }
+        } catch (LinkageError | LibPmix.Failure e) {
+            String reason = String.valueOf(e.getMessage()).strip();
+            accept(Note.saying(
+                    Note.Kind.FAILED,
+                    0,
+                    "cannot run on " + setup.library() + ": " + reason
+                            + "\n  name the libpmix.so that your MPI uses with --pmix-library"));
+        }
+    }
+
+    /** From any thread. */
+    @Override
+    public synchronized void accept(Note note) {
+        try {
+            note.write(toDaemon);
+            toDaemon.flush();
+        } catch (IOException daemonIsGone) {
+            Runtime.getRuntime().halt(ExitStatus.SUCCESS);
+        }
+    }
+
+    /** JNA unpacks a library of its own, loads it and deletes it. Left to itself, it would also run ldconfig. */
+    private static void prepareJna(String privateDirectory) {
+        System.setProperty("jna.platform.library.path", "");
+        System.setProperty("jna.tmpdir", privateDirectory);
+        for (String directory : List.of(privateDirectory, "/var/tmp", System.getProperty("user.home"))) {
+            if (allowsPrograms(directory)) {
+                System.setProperty("jna.tmpdir", directory);
+                return;
+            }
+        }
+    }
+
+    /** Many sites mount /tmp noexec. */
+    private static boolean allowsPrograms(String directory) {
+        File probe = new File(directory, ".jrun-probe-" + System.nanoTime());
+        try {
+            return probe.createNewFile() && probe.setExecutable(true) && probe.canExecute();
+        } catch (IOException e) {
+            return false;
+        } finally {
+            probe.delete();
+        }
+    }
+}

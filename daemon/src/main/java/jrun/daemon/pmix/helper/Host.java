@@ -1,0 +1,166 @@
+package jrun.daemon.pmix.helper;
+
+import static jrun.daemon.pmix.helper.LibPmix.SUCCESS;
+import static jrun.daemon.pmix.helper.LibPmix.rankOf;
+
+import com.sun.jna.Callback;
+import com.sun.jna.CallbackReference;
+import com.sun.jna.Function;
+import com.sun.jna.NativeLibrary;
+import com.sun.jna.Pointer;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import jrun.daemon.pmix.helper.Note.Kind;
+import jrun.daemon.wireup.NativeRanks;
+import org.jspecify.annotations.Nullable;
+
+/** What PMIx calls the host of a server: it turns libpmix's calls into notes, and the answers into callbacks. */
+final class Host {
+    /** {@code pmix_server_module_t} is an array of functions that grows with each release, and this is well beyond. */
+    private static final int MODULE_SLOTS = 64;
+
+    private static final int FINALIZED = 1;
+    private static final int ABORT = 2;
+    private static final int FENCE = 3;
+    private static final int DIRECT_MODEX = 4;
+    private static final int PUBLISH = 5;
+    private static final int LOOKUP = 6;
+    private static final int UNPUBLISH = 7;
+    private static final int SPAWN = 8;
+    private static final int CONNECT = 9;
+    private static final int JOB_CONTROL = 19;
+    private static final int GROUP = 25;
+
+    private final Setup setup;
+    private final Consumer<Note> daemon;
+    private final LibPmix pmix;
+    private final NativeLibrary libc = NativeLibrary.getProcess();
+    private final ByteBuffer module = Infos.struct(MODULE_SLOTS * Long.BYTES);
+    private final Map<Integer, Question> questions = new ConcurrentHashMap<>();
+    private final AtomicInteger nextQuestion = new AtomicInteger();
+    private final Upcalls.DataReply dataReply = this::onData;
+
+    /** JNA frees a callback's entry point when the callback is collected. */
+    private final List<Callback> callbacks = new ArrayList<>();
+
+    Host(Setup setup, Consumer<Note> daemon) {
+        this.setup = setup;
+        this.daemon = daemon;
+        this.pmix = new LibPmix(setup.library(), setup.namespace());
+    }
+
+    /** Returns the note that says that it is ready. */
+    Note start() {
+        fillModule();
+        pmix.init(Infos.allocate(module), JobDescription.ofServer(setup));
+        ServerPort port = ServerPort.find(libc);
+        boolean closed = port.admitOnly(setup.clientPort());
+        List<Integer> local = new ArrayList<>();
+        for (int rank = 0; rank < setup.size(); rank++) {
+            if (setup.nodes().ofRank()[rank] == setup.node()) {
+                local.add(rank);
+            }
+        }
+        pmix.registerNamespace(local.size(), JobDescription.ofJob(setup));
+        int user = libc.getFunction("geteuid").invokeInt(new Object[0]);
+        int group = libc.getFunction("getegid").invokeInt(new Object[0]);
+        for (int rank : local) {
+            pmix.registerClient(rank, user, group);
+        }
+        String access = closed ? ", closed to other users" : ", and this kernel cannot close its port to other users";
+        return Note.saying(Kind.READY, port.number(), pmix.version() + access);
+    }
+
+    void onNote(Note note) {
+        switch (note.kind()) {
+            case ANSWER -> answer(Objects.requireNonNull(questions.remove(note.request())), note);
+            case FETCH -> {
+                int status = pmix.requestData(note.subject(), dataReply, note.request());
+                if (status != SUCCESS) {
+                    daemon.accept(new Note(Kind.ANSWER, note.request(), status));
+                }
+            }
+            case EXITED -> {
+                pmix.deregisterClient(note.subject());
+                daemon.accept(note);
+            }
+            default -> throw new IllegalArgumentException("the daemon does not send " + note.kind());
+        }
+    }
+
+    private void fillModule() {
+        install(FINALIZED, (Upcalls.Finalized) (proc, object, done, context) ->
+                ask(new Question(Kind.FINALIZED, done, context), rankOf(proc), new byte[0]));
+        install(ABORT, (Upcalls.Abort) (proc, object, status) -> endJob(new Note(Kind.ABORTED, status, rankOf(proc))));
+        install(FENCE, (Upcalls.Fence) (procs, count, infos, infoCount, data, size, done, context) ->
+                count == setup.size() || rankOf(procs) == LibPmix.WILDCARD
+                        ? ask(new Question(Kind.FENCE, done, context), 0, copy(data, size))
+                        : refuse(procs, "a PMIx fence among only some of the ranks"));
+        install(DIRECT_MODEX, (Upcalls.Fetch) (proc, infos, infoCount, done, context) ->
+                ask(new Question(Kind.FETCH, done, context), rankOf(proc), new byte[0]));
+        // Open MPI registers its files for removal this way, and gives up if there is nobody to tell.
+        install(JOB_CONTROL, (Upcalls.Request) proc -> LibPmix.DONE);
+        for (int slot : new int[] {PUBLISH, LOOKUP, UNPUBLISH}) {
+            installRefusal(slot, NativeRanks.NAME_PUBLISHING);
+        }
+        installRefusal(SPAWN, NativeRanks.SPAWNING);
+        installRefusal(CONNECT, "a connection between jobs (MPI_Comm_connect, MPI_Comm_accept)");
+        install(GROUP, (Upcalls.Group)
+                (operation, name, procs) -> refuse(procs, "a PMIx group (MPI_Comm_create_from_group)"));
+    }
+
+    private void installRefusal(int slot, String what) {
+        install(slot, (Upcalls.Request) proc -> refuse(proc, what));
+    }
+
+    private void install(int slot, Callback callback) {
+        callbacks.add(callback);
+        module.putLong(slot * Long.BYTES, Pointer.nativeValue(CallbackReference.getFunctionPointer(callback)));
+    }
+
+    private int refuse(Pointer proc, String what) {
+        return endJob(Note.saying(Kind.UNSUPPORTED, Math.max(0, rankOf(proc)), what));
+    }
+
+    /** The rank gets no answer, and so waits for its end without adding complaints of its own. */
+    private int endJob(Note why) {
+        daemon.accept(why);
+        return SUCCESS;
+    }
+
+    private int ask(Question question, int subject, byte[] data) {
+        int request = nextQuestion.getAndIncrement();
+        questions.put(request, question);
+        daemon.accept(new Note(question.kind(), request, subject, data));
+        return SUCCESS;
+    }
+
+    private void answer(Question question, Note answer) {
+        Function done = Function.getFunction(question.done());
+        if (question.kind() == Kind.FINALIZED) {
+            done.invokeVoid(new Object[] {answer.subject(), question.context()});
+        } else {
+            long size = answer.data().length;
+            Pointer data = size == 0 ? null : Infos.allocate(answer.data());
+            done.invokeVoid(
+                    new Object[] {answer.subject(), data, size, question.context(), libc.getFunction("free"), data});
+        }
+    }
+
+    private void onData(int status, @Nullable Pointer data, long size, long request) {
+        daemon.accept(new Note(Kind.ANSWER, (int) request, status, copy(data, size)));
+    }
+
+    private static byte[] copy(@Nullable Pointer data, long size) {
+        return data == null ? new byte[0] : data.getByteArray(0, Math.toIntExact(size));
+    }
+
+    /** libpmix waits for {@code done} to be called with {@code context}. */
+    private record Question(Kind kind, Pointer done, long context) {}
+}

@@ -1,0 +1,104 @@
+package jrun.daemon.pmix.helper;
+
+import com.sun.jna.Memory;
+import com.sun.jna.Native;
+import com.sun.jna.NativeLibrary;
+import com.sun.jna.Pointer;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The server's calls into libpmix, on a 64-bit machine. Those that are given no callback wait for their result. */
+final class LibPmix {
+    static final int SUCCESS = 0;
+
+    /** Succeeded at once, so that no callback follows. */
+    static final int DONE = -157;
+
+    /** Stands for all ranks of a namespace. */
+    static final int WILDCARD = -2;
+
+    /** A {@code pmix_proc_t} is a namespace and then a rank. */
+    private static final int RANK_OFFSET = 256;
+
+    private static final int PROC_BYTES = RANK_OFFSET + Integer.BYTES;
+
+    /** libpmix's plug-ins expect its symbols to be global. */
+    private static final int RTLD_LAZY_GLOBAL = 0x101;
+
+    private final NativeLibrary library;
+    private final String namespace;
+
+    LibPmix(String file, String namespace) {
+        if (Native.POINTER_SIZE != Long.BYTES) {
+            throw new Failure("it needs a 64-bit Java");
+        }
+        try {
+            this.library =
+                    NativeLibrary.getInstance(file, Map.of(com.sun.jna.Library.OPTION_OPEN_FLAGS, RTLD_LAZY_GLOBAL));
+        } catch (UnsatisfiedLinkError e) {
+            // JNA lists all that it tried. The second line is what the loader said of the file itself.
+            String[] lines = String.valueOf(e.getMessage()).split("\n", -1);
+            throw new Failure(lines[Math.min(1, lines.length - 1)]);
+        }
+        this.namespace = namespace;
+    }
+
+    static int rankOf(Pointer proc) {
+        return proc.getInt(RANK_OFFSET);
+    }
+
+    void init(Pointer module, Infos settings) {
+        require("PMIx_server_init", module, settings.toNative(), settings.count());
+    }
+
+    void registerNamespace(int localRanks, Infos job) {
+        require("PMIx_server_register_nspace", namespace, localRanks, job.toNative(), job.count(), null, null);
+    }
+
+    void registerClient(int rank, int user, int group) {
+        require("PMIx_server_register_client", proc(rank), user, group, null, null, null);
+    }
+
+    /** Returns when libpmix's thread has dealt with all that came before. */
+    void deregisterClient(int rank) {
+        library.getFunction("PMIx_server_deregister_client").invokeVoid(new Object[] {proc(rank), null, null});
+    }
+
+    /** On {@link #SUCCESS}, {@code reply} is called with {@code request} once the rank has given its data. */
+    int requestData(int rank, Upcalls.DataReply reply, long request) {
+        return call("PMIx_server_dmodex_request", proc(rank), reply, request);
+    }
+
+    String version() {
+        return library.getFunction("PMIx_Get_version").invokeString(new Object[0], false);
+    }
+
+    private Memory proc(int rank) {
+        Memory proc = new Memory(PROC_BYTES);
+        proc.clear();
+        proc.setString(0, namespace);
+        proc.setInt(RANK_OFFSET, rank);
+        return proc;
+    }
+
+    private void require(String function, @Nullable Object... arguments) {
+        int status = call(function, arguments);
+        if (status != SUCCESS && status != DONE) {
+            String meaning = library.getFunction("PMIx_Error_string").invokeString(new Object[] {status}, false);
+            throw new Failure(function + " failed with " + meaning);
+        }
+    }
+
+    private int call(String function, @Nullable Object... arguments) {
+        return library.getFunction(function).invokeInt(arguments);
+    }
+
+    /** libpmix cannot serve. */
+    static final class Failure extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        Failure(String message) {
+            super(message);
+        }
+    }
+}
