@@ -1,0 +1,22 @@
+package jrun.launcher.simulation;
+
+import java.util.function.Consumer;
+
+/** What can befall a remote host for good. */
+enum Fault {
+    DAEMON_KILLED(Node::killDaemon),
+    DAEMON_TERMINATED(Node::terminateDaemon),
+    DAEMON_FROZEN(node -> node.station().freeze()),
+    HOST_CUT_OFF(node -> node.station().cutOff()),
+    SSH_KILLED(Node::killSsh);
+
+    private final Consumer<Node> effect;
+
+    Fault(Consumer<Node> effect) {
+        this.effect = effect;
+    }
+
+    void strike(Node node) {
+        effect.accept(node);
+    }
+}

@@ -1,0 +1,170 @@
+package jrun.launcher.simulation;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import jrun.daemon.Daemon;
+import jrun.daemon.ExitStatus;
+import jrun.daemon.boot.Bootstrap.Recruit;
+import jrun.daemon.boot.Progress;
+import jrun.daemon.message.Json;
+import jrun.daemon.os.Signal;
+import jrun.launcher.start.Remote;
+import jrun.net.Attempt;
+import jrun.oob.Link;
+import jrun.oob.Network;
+
+/** A remote host: the ssh that leads to it, and the process round its real {@link Daemon}. */
+final class Node {
+    private static final Duration LOGIN = Duration.ofMillis(300);
+    private static final Duration JAVA_START = Duration.ofMillis(500);
+    private static final int SSH_FAILED = 255;
+
+    private final Recruit self;
+    private final Station launcher;
+    private final Remote.Events events;
+    private final Consumer<Node> loginOver;
+    private final Station station;
+    private final SimulatedMachine machine;
+    private final Daemon daemon;
+    private final Channel words;
+    private final Channel stdin;
+    private boolean begun;
+    private boolean loggedIn;
+    private boolean linked;
+    private boolean sshEnded;
+
+    Node(World world, Recruit self, int poolSize, Station launcher, Remote.Events events, Consumer<Node> loginOver) {
+        this.self = self;
+        this.launcher = launcher;
+        this.events = events;
+        this.loginOver = loginOver;
+        this.station = new Station(self.name(), world);
+        this.machine = new SimulatedMachine(world, station.loop());
+        this.daemon = new Daemon(self.name(), poolSize, station.loop(), machine, Optional.of(station), this::onGone);
+        this.words = new Channel(world.scheduler(), world.latency());
+        this.stdin = new Channel(world.scheduler(), world.latency());
+        station.tap(world.ledger()::onDaemonSaid);
+    }
+
+    String host() {
+        return self.host();
+    }
+
+    Station station() {
+        return station;
+    }
+
+    boolean hasDaemonRunning() {
+        return loggedIn && !station.loop().isDead();
+    }
+
+    void logIn() {
+        begun = true;
+        events.onBegun(self.name());
+        if (sshEnded || station.loop().isDead()) {
+            launcher.loop().execute(() -> endSsh(SSH_FAILED));
+        } else {
+            station.loop().soon(LOGIN, this::onLoggedIn);
+        }
+    }
+
+    /** As the scheduler or an administrator might. */
+    void terminateDaemon() {
+        station.loop().execute(() -> daemon.quit("it was sent TERM"));
+    }
+
+    void killDaemon() {
+        machine.onDaemonKilled();
+        exit(ExitStatus.of(Signal.KILL));
+    }
+
+    /** The daemon outlives it, as a remote command does. */
+    void killSsh() {
+        if (!sshEnded) {
+            sshEnded = true;
+            if (begun) {
+                launcher.loop().execute(() -> endSsh(SSH_FAILED));
+            }
+            closeStdin();
+        }
+    }
+
+    /** Wakes a frozen daemon, and ends one that has no link. */
+    void closeStdin() {
+        stdin.send(() -> {
+            if (!station.isCutOff()) {
+                station.loop().thaw();
+                station.loop().execute(() -> {
+                    if (!linked) {
+                        daemon.quit("the launcher gave up waiting");
+                    }
+                });
+            }
+        });
+    }
+
+    private void onLoggedIn() {
+        if (!station.isCutOff()) {
+            loggedIn = true;
+            say(Progress.Kind.LOGIN, "");
+            station.loop().soon(JAVA_START, this::callBack);
+        }
+    }
+
+    private void callBack() {
+        station.listen(daemon::onChildLinked);
+        say(Progress.Kind.DIALING, "");
+        station.dial(launcher.contact(), List.of(), new Network.DialListener() {
+            @Override
+            public void onLinked(Link link) {
+                linked = true;
+                daemon.onLauncherLinked(link, self.listens() ? Optional.of(station.contact()) : Optional.empty());
+            }
+
+            @Override
+            public void onFailed(List<Attempt> attempts) {
+                attempts.forEach(attempt -> say(Progress.Kind.ATTEMPT, Json.toText(attempt)));
+                daemon.quit("no address led to the launcher");
+            }
+        });
+    }
+
+    private void onGone(Optional<String> grievance) {
+        grievance.ifPresent(text -> say(Progress.Kind.FAILED, text));
+        exit(grievance.isPresent() ? ExitStatus.JRUN_FAILED : ExitStatus.SUCCESS);
+    }
+
+    private void exit(int status) {
+        if (!station.loop().isDead()) {
+            station.close();
+            overSsh(() -> {
+                sshEnded = true;
+                endSsh(status);
+            });
+        }
+    }
+
+    private void say(Progress.Kind kind, String text) {
+        overSsh(() -> {
+            events.onProgress(self.name(), new Progress(kind, text));
+            loginOver.accept(this);
+        });
+    }
+
+    private void overSsh(Runnable heard) {
+        if (begun && !station.isCutOff()) {
+            words.send(() -> launcher.loop().take(() -> {
+                if (!sshEnded) {
+                    heard.run();
+                }
+            }));
+        }
+    }
+
+    private void endSsh(int status) {
+        events.onEnded(self.name(), status);
+        loginOver.accept(this);
+    }
+}

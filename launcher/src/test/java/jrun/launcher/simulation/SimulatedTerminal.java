@@ -1,0 +1,136 @@
+package jrun.launcher.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Consumer;
+import jrun.daemon.spec.Stream;
+import jrun.launcher.console.Terminal;
+import jrun.rml.Credit;
+import jrun.rml.EventLoop.Timer;
+
+/** The user's end: a reader of output that takes its time, and a source of input. */
+final class SimulatedTerminal implements Terminal {
+    static final int INPUT_PIECE_BYTES = 8 << 10;
+    private static final Duration TYPING = Duration.ofMillis(5);
+
+    /** The longest piece is a partial line of 1 MiB and one more read. */
+    private static final long LONG_LINES_BYTES = 16 * ((1L << 20) + Pipe.CAPACITY);
+
+    private final World world;
+    private final VirtualLoop loop;
+    private final long backlogLimit;
+    private final Deque<Runnable> backlog = new ArrayDeque<>();
+    private final List<String> said = new ArrayList<>();
+    private final List<Integer> pieceSizes = new ArrayList<>();
+    private long backlogBytes;
+    private long peakBacklogBytes;
+    private long inputGiven;
+    private boolean reading;
+    private boolean hurried;
+    private Timer reader = Timer.NONE;
+
+    SimulatedTerminal(World world, VirtualLoop loop) {
+        this.world = world;
+        this.loop = loop;
+        int daemons = world.scenario().hosts().size();
+        this.backlogLimit = (long) daemons * Credit.windowFor(daemons) + LONG_LINES_BYTES;
+    }
+
+    List<String> said() {
+        return said;
+    }
+
+    List<Integer> pieceSizes() {
+        return pieceSizes;
+    }
+
+    long peakBacklogBytes() {
+        return peakBacklogBytes;
+    }
+
+    long inputGiven() {
+        return inputGiven;
+    }
+
+    @Override
+    public void say(String text) {
+        said.add(text);
+    }
+
+    @Override
+    public void trace(String line) {}
+
+    @Override
+    public void showProgress(String text) {}
+
+    @Override
+    public void endProgress() {}
+
+    @Override
+    public void list(String text) {}
+
+    @Override
+    public void write(int rank, Stream stream, byte[] data, Runnable written) {
+        assertThat(world.timeline().stage())
+                .as("the stage at which output came")
+                .isLessThan(Stage.OVER);
+        world.ledger().transcript(rank, stream).onShown(data);
+        int bytes = data.length;
+        pieceSizes.add(bytes);
+        backlogBytes += bytes;
+        peakBacklogBytes = Math.max(peakBacklogBytes, backlogBytes);
+        assertThat(backlogBytes).as("the launcher's backlog").isLessThanOrEqualTo(backlogLimit);
+        backlog.add(() -> {
+            backlogBytes -= bytes;
+            written.run();
+        });
+        if (backlog.size() == 1) {
+            awaitReader();
+        }
+    }
+
+    @Override
+    public boolean isBacklogged() {
+        return !backlog.isEmpty();
+    }
+
+    @Override
+    public void hurry() {
+        hurried = true;
+        awaitReader();
+    }
+
+    @Override
+    public void read(Consumer<byte[]> then) {
+        assertThat(reading).as("an earlier read of stdin is open").isFalse();
+        reading = true;
+        loop.soon(TYPING, () -> {
+            int wanted = 1 + world.scheduler().random().nextInt(INPUT_PIECE_BYTES);
+            byte[] piece = new byte[(int) Math.min(wanted, world.scenario().inputBytes() - inputGiven)];
+            for (int i = 0; i < piece.length; i++) {
+                piece[i] = Ledger.inputAt(inputGiven++);
+            }
+            reading = false;
+            then.accept(piece);
+        });
+    }
+
+    private void awaitReader() {
+        reader.cancel();
+        if (!backlog.isEmpty()) {
+            Duration pause = hurried
+                    ? Duration.ZERO
+                    : world.scheduler().upTo(world.scenario().readerPause());
+            reader = loop.schedule(pause, () -> {
+                Runnable written = backlog.remove();
+                awaitReader();
+                written.run();
+            });
+        }
+    }
+}

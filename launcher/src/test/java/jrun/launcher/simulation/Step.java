@@ -1,0 +1,129 @@
+package jrun.launcher.simulation;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayOutputStream;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Random;
+import java.util.function.Consumer;
+import jrun.daemon.os.Signal;
+import jrun.daemon.spec.Stream;
+import jrun.daemon.wireup.WireUp;
+
+/** One thing that a rank does. It ends by letting the rank proceed, or exit, or not at all. */
+interface Step {
+    void take(Rank rank);
+
+    static Step join() {
+        return atOnce(Rank::join);
+    }
+
+    static Step leave() {
+        return atOnce(Rank::leave);
+    }
+
+    static Step ignore(Signal signal) {
+        return atOnce(rank -> rank.ignore(signal));
+    }
+
+    static Step forkStray() {
+        return atOnce(Rank::forkStray);
+    }
+
+    static Step work(Duration time) {
+        return rank -> rank.proceedAfter(time);
+    }
+
+    static Step hang() {
+        return rank -> {};
+    }
+
+    static Step exit(int status) {
+        return rank -> rank.exit(status);
+    }
+
+    static Step abort(int status) {
+        return rank -> rank.wireUp().abort(rank.number(), status, "on purpose");
+    }
+
+    /** Lines of random letters, each as long as this at most. */
+    static Step print(Stream stream, int lines, int longest) {
+        return rank -> {
+            Random random = rank.world().scheduler().random();
+            ByteArrayOutputStream text = new ByteArrayOutputStream();
+            for (int i = 0; i < lines; i++) {
+                byte[] line = new byte[1 + random.nextInt(longest)];
+                Arrays.fill(line, (byte) ('a' + random.nextInt(26)));
+                line[line.length - 1] = '\n';
+                text.writeBytes(line);
+            }
+            rank.write(stream, text.toByteArray());
+        };
+    }
+
+    /** Part of a line. */
+    static Step unfinished(int length) {
+        return rank -> rank.write(Stream.STDOUT, "?".repeat(length).getBytes(UTF_8));
+    }
+
+    /** Reads to the end, and checks every byte. */
+    static Step readInput() {
+        return rank -> rank.stdin().readAll(rank.world().ledger().inputCheck(rank.number()), rank::proceed);
+    }
+
+    static Step put(String key) {
+        return atOnce(rank -> rank.wireUp().put(rank.number(), key, valueOf(rank.number(), key)));
+    }
+
+    /** Expects what {@code owner} put before the last fence. */
+    static Step get(int owner, String key) {
+        return atOnce(rank -> assertThat(rank.wireUp().get(rank.number(), owner, key))
+                .as("rank %d's %s", owner, key)
+                .hasValueSatisfying(value -> assertThat(value).isEqualTo(valueOf(owner, key))));
+    }
+
+    static Step fence() {
+        return rank -> {
+            Ledger ledger = rank.world().ledger();
+            ledger.onFenceEntered(rank.number());
+            rank.wireUp().enterFence(rank.number(), new WireUp.Waiter() {
+                @Override
+                public void onReleased() {
+                    ledger.onFenceReleased(rank.number());
+                    rank.proceed();
+                }
+
+                @Override
+                public void onFailed(String reason) {
+                    ledger.onFenceFailed(rank.number(), reason);
+                    rank.exit(Rank.ABANDONED);
+                }
+            });
+        };
+    }
+
+    static Step send(int target, int count) {
+        return atOnce(rank -> {
+            for (int i = 0; i < count; i++) {
+                rank.wireUp().send(rank.number(), target, rank.world().ledger().nextPacket(rank.number(), target));
+            }
+        });
+    }
+
+    static Step receive(int source, int count) {
+        return rank -> rank.receive(source, count);
+    }
+
+    static Step atOnce(Consumer<Rank> action) {
+        return rank -> {
+            action.accept(rank);
+            rank.proceed();
+        };
+    }
+
+    private static byte[] valueOf(int owner, String key) {
+        return (key + " of " + owner).getBytes(UTF_8);
+    }
+}
