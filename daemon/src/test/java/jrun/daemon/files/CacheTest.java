@@ -103,6 +103,13 @@ class CacheTest {
         assertThat(obtain().getParent()).isEqualTo(home.resolve("xdg/jrun"));
     }
 
+    @Test
+    void ignoresARelativeXdgCacheHome() throws IOException {
+        cache = new Cache(Map.of("HOME", home.toString(), "XDG_CACHE_HOME", (home + "/xdg").substring(1)));
+
+        assertThat(obtain().getParent()).isEqualTo(home.resolve(".cache/jrun"));
+    }
+
     private Path obtain() throws IOException {
         return Path.of(cache.obtain(bundle, (file, offset) -> {
             fetched.add(NAMES.get(file));

@@ -150,6 +150,26 @@ class JobsTest {
     }
 
     @Test
+    void aRankThatOutlivesKillIsReportedAndNotWaitedFor() {
+        Seeds.each(SEEDS, (seed, random) -> {
+            Scenario scenario = Scenario.any(random).with("--timeout", "25s");
+            int stuck = random.nextInt(scenario.size());
+            Simulation run = new Simulation(
+                            Programs.spoiled(
+                                    scenario, stuck, Step.ignore(Signal.TERM), Step.ignore(Signal.KILL), Step.hang()),
+                            seed)
+                    .finish();
+
+            assertThat(run.causes()).singleElement().isInstanceOf(Cause.TimeLimit.class);
+            assertThat(run.terminal().said())
+                    .singleElement()
+                    .asString()
+                    .startsWith(scenario.hostOf(stuck) + ": ")
+                    .contains("outlived KILL");
+        });
+    }
+
+    @Test
     void aWarningReachesEveryRank() {
         Seeds.each(SEEDS, (seed, random) -> {
             Scenario scenario = Programs.busy(Scenario.any(random));
