@@ -1,6 +1,7 @@
 package jrun.daemon;
 
-import java.net.URISyntaxException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -19,15 +20,12 @@ public record Installation(String directory) {
 
     /** The one that this process runs from. */
     public static Installation current() {
+        // Not the code source: under a class-data archive, that is the path by which the archive was made.
         try {
-            Path jar = Path.of(Installation.class
-                    .getProtectionDomain()
-                    .getCodeSource()
-                    .getLocation()
-                    .toURI());
+            Path jar = Path.of(System.getProperty("java.class.path")).toRealPath();
             return new Installation(OsText.name(Objects.requireNonNull(jar.getParent())));
-        } catch (URISyntaxException e) {
-            throw new IllegalStateException(e);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 

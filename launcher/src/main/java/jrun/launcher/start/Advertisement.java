@@ -63,11 +63,17 @@ final class Advertisement {
     }
 
     private static UsageException nothingUsable(Interfaces interfaces, Settings settings) {
-        boolean filtered =
-                !settings.oobInclude().isEmpty() || !settings.oobExclude().isEmpty();
+        List<String> filters = new ArrayList<>();
+        if (!settings.oobInclude().isEmpty()) {
+            filters.add("--oob-include " + String.join(",", settings.oobInclude()));
+        }
+        if (!settings.oobExclude().isEmpty()) {
+            filters.add("--oob-exclude " + String.join(",", settings.oobExclude()));
+        }
+        boolean filtered = !filters.isEmpty();
         StringBuilder text = new StringBuilder(
                 filtered
-                        ? "--oob-include and --oob-exclude leave no interface to call back on. This host has:"
+                        ? String.join(" with ", filters) + " leaves no interface to call back on. This host has:"
                         : "this host has no interface that daemons could call back on; try --oob-tunnel. It has:");
         for (Interfaces.Skipped skipped : interfaces.skipped()) {
             text.append("\n  ")

@@ -105,10 +105,15 @@ final class SlurmStep implements Starter {
             carrier.answer(progress);
         }
         events.onProgress(daemon, progress);
-        // The last to exit is left to srun's own end, so that nobody goes on without waiting for srun.
-        if (progress.kind() == Progress.Kind.EXIT && notEndedByHost.size() > 1) {
+        if (progress.kind() != Progress.Kind.EXIT) {
+            return;
+        }
+        if (notEndedByHost.size() > 1) {
             notEndedByHost.remove(host);
             events.onEnded(daemon, progress.text().matches("\\d{1,3}") ? Integer.parseInt(progress.text()) : 1);
+        } else {
+            // The last one ends with srun, so that nobody goes on without waiting for that.
+            release(Set.of());
         }
     }
 

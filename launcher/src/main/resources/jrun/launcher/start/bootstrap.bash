@@ -52,6 +52,8 @@ fetch_files() {
 
 # Passes stdin on. Its end means that the launcher is done, and a daemon that was frozen is woken to clean up.
 keep() {
+  # ssh and srun wait for whoever still holds stderr.
+  exec 2>/dev/null
   cat
   kill -s CONT "$1"
 }
@@ -77,7 +79,7 @@ main() {
   (
     self=$BASHPID
     LC_ALL=C.UTF-8 _JAVA_SR_SIGNUM=60 exec "${jrun_jvm[@]}" jrun.daemon.DaemonMain "$release" \
-      3< <(printf %s "$bootstrap") < <(keep "$self" 2>/dev/null)
+      3< <(printf %s "$bootstrap") < <(keep "$self")
   )
   status=$?
   # Status 1 is a JVM's own, when it cannot start or cannot read the classes.
