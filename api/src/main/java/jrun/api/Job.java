@@ -82,6 +82,15 @@ public final class Job implements AutoCloseable {
     }
 
     /**
+     * {@return whether a rank is known to have left the job} The news takes a moment to arrive.
+     *
+     * @param rank any rank of the job
+     */
+    public boolean hasLeft(int rank) {
+        return open().hasLeft(checkRank(rank));
+    }
+
+    /**
      * Publishes a value, which this rank can get at once and the others after the next {@link #fence}. Each rank has
      * keys of its own, and a later put replaces an earlier one.
      *

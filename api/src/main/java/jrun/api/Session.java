@@ -75,6 +75,11 @@ final class Session implements Link.Listener {
         return new String(Objects.requireNonNull(name), UTF_8);
     }
 
+    synchronized boolean hasLeft(int other) {
+        requireLive();
+        return departed.get(other);
+    }
+
     synchronized void put(String key, byte[] value) {
         try (Wait wait = new Wait("the daemon to take a put")) {
             wait.untilWritten(link.send(new ToDaemon.Put(key, value)));
@@ -305,6 +310,12 @@ final class Session implements Link.Listener {
         }
     }
 
+    private void requireLive() {
+        if (ending != null) {
+            throw new JobException(ending);
+        }
+    }
+
     private void end(String reason) {
         if (ending == null) {
             ending = reason;
@@ -363,12 +374,6 @@ final class Session implements Link.Listener {
         public void close() {
             if (threadName != null) {
                 Thread.currentThread().setName(threadName);
-            }
-        }
-
-        private void requireLive() {
-            if (ending != null) {
-                throw new JobException(ending);
             }
         }
 

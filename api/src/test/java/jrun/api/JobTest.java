@@ -93,6 +93,7 @@ class JobTest {
         assertThat(job.receive(1, 2).payload()).isEqualTo(bytes(2 * MIB));
         assertThat(job.receive(1, 1).tag()).isEqualTo(1);
         fails(() -> job.send(1, 0, bytes(0)), "to rank 1: it has left");
+        assertThat(List.of(job.hasLeft(1), job.hasLeft(2))).containsExactly(true, false);
         fails(job::fence, "left: [1]");
         join(2).close();
         fails(() -> job.receive(Job.ANY_SOURCE, 0), "every rank but 0 has left");
