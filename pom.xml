@@ -19,6 +19,7 @@
     <module>oob-tcp</module>
     <module>rml</module>
     <module>api</module>
+    <module>mpi</module>
     <module>daemon</module>
     <module>launcher</module>
     <module>examples</module>

@@ -20,6 +20,13 @@
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
+    <!-- Only to be copied beside jrun.jar, for the ranks. -->
+    <dependency>
+      <groupId>jrun</groupId>
+      <artifactId>jrun-mpi</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 
   <!-- target/lib is what runs: jrun.jar for launcher and daemons, and beside it the jars that ranks see. -->

@@ -9,6 +9,7 @@ public final class Examples {
               hello   each rank says where it is
               pi      the ranks share an integral, and rank 0 adds it up
               ring    the ranks exchange addresses, and pass a token over their own sockets
+              heat    MPI: heat spreads through a plate, and rank 0 checks the result
             """;
 
     private Examples() {}
@@ -18,6 +19,7 @@ public final class Examples {
             case "hello" -> Hello.run();
             case "pi" -> Pi.run();
             case "ring" -> Ring.run();
+            case "heat" -> Heat.run(args);
             default -> {
                 System.err.print(USAGE);
                 System.exit(2);

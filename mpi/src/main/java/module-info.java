@@ -1,0 +1,8 @@
+/** MPI in plain Java: see {@link mpi.MPI}. */
+module jrun.mpi {
+    requires jrun.api;
+    requires jrun.net;
+    requires static org.jspecify;
+
+    exports mpi;
+}

@@ -1,0 +1,115 @@
+package mpi.internal.connect;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import jrun.net.Sockets;
+import mpi.internal.link.SharedLink;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The private directory in /dev/shm through which the ranks of a node meet. Only its owner can enter it, so a caller on
+ * one of its sockets needs no handshake. jrun removes it after any ending.
+ */
+final class SharedDirectory {
+    private static final int BACKLOG = 65_535;
+    private static final int PAGE_BYTES = 4096;
+    private static final int MIN_BULK_BYTES = 64 << 10;
+    private static final int MAX_BULK_BYTES = 256 << 10;
+
+    /** What the rings that lead to one rank may take, if all of a large node's ranks talk to it. */
+    private static final int BULK_BYTES_PER_RANK = 4 << 20;
+
+    private final String path;
+    private final int rank;
+    private final int bulkBytes;
+    private boolean warned;
+
+    SharedDirectory(String path, int rank, int localSize) {
+        this.path = path;
+        this.rank = rank;
+        int share = Integer.highestOneBit(BULK_BYTES_PER_RANK / localSize);
+        this.bulkBytes = Math.max(MIN_BULK_BYTES, Math.min(MAX_BULK_BYTES, share));
+    }
+
+    /** Returns null if the directory is of no use. */
+    @Nullable
+    ServerSocketChannel listen() throws IOException {
+        ServerSocketChannel server = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
+        try {
+            return server.bind(UnixDomainSocketAddress.of(socket(rank).getPath()), BACKLOG);
+        } catch (IOException e) {
+            server.close();
+            warn("the other ranks of its host", e, "TCP");
+            return null;
+        }
+    }
+
+    SocketChannel call(int peer) throws IOException {
+        return SocketChannel.open(UnixDomainSocketAddress.of(socket(peer).getPath()));
+    }
+
+    /** Makes the memory for a link that this rank dials. Returns null if there is no room. */
+    @Nullable
+    ByteBuffer create(int peer) {
+        int size = SharedLink.sizeFor(bulkBytes);
+        try (RandomAccessFile file = new RandomAccessFile(rings(rank, peer), "rw")) {
+            // Writing claims the pages now. In a sparse file, a full /dev/shm would be a crash at some later access.
+            byte[] zeros = new byte[16 * PAGE_BYTES];
+            for (int written = 0; written < size; written += zeros.length) {
+                file.write(zeros, 0, Math.min(zeros.length, size - written));
+            }
+            return file.getChannel().map(FileChannel.MapMode.READ_WRITE, 0, size);
+        } catch (IOException e) {
+            forget(peer);
+            warn("rank " + peer, e, "a socket");
+            return null;
+        }
+    }
+
+    /** Maps what a dialing peer has made. Returns null if it cannot. */
+    @Nullable
+    ByteBuffer attach(int peer, int size) {
+        try (RandomAccessFile file = new RandomAccessFile(rings(peer, rank), "rw")) {
+            return file.getChannel().map(FileChannel.MapMode.READ_WRITE, 0, size);
+        } catch (IOException e) {
+            warn("rank " + peer, e, "a socket");
+            return null;
+        } finally {
+            rings(peer, rank).delete();
+        }
+    }
+
+    /** Removes the name of what {@link #create} made. The memory lasts as long as it is mapped. */
+    void forget(int peer) {
+        rings(rank, peer).delete();
+    }
+
+    void close() {
+        socket(rank).delete();
+    }
+
+    private File socket(int of) {
+        return new File(path, "mpi-" + of);
+    }
+
+    private File rings(int dialer, int acceptor) {
+        return new File(path, "mpi-" + dialer + "-" + acceptor);
+    }
+
+    private void warn(String peer, IOException cause, String fallback) {
+        if (!warned) {
+            warned = true;
+            File directory = new File(path);
+            System.err.println("mpi: rank " + rank + " cannot share memory with " + peer + " in " + path + " ("
+                    + Sockets.describe(cause) + "; " + (directory.getUsableSpace() >> 10) + " of "
+                    + (directory.getTotalSpace() >> 10) + " KiB free), and uses " + fallback + ", which is slower");
+        }
+    }
+}

@@ -1,0 +1,471 @@
+package mpi.internal.engine;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.locks.ReentrantLock;
+import mpi.internal.Failure;
+import mpi.internal.connect.Connector;
+import mpi.internal.connect.Roster;
+import mpi.internal.data.Region;
+import mpi.internal.link.Link;
+import mpi.internal.link.SharedLink;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One rank's point-to-point messaging. Any thread may call it: one lock guards everything, and whichever thread waits
+ * does the work for all. While none does, the connector's thread keeps the links moving, slowly.
+ */
+@SuppressWarnings("ThreadPriorityCheck") // Yielding is for speed alone.
+public final class Engine {
+    private static final long MAX_UNRECEIVED_BYTES = 128 << 20;
+    private static final long MIN_CREDIT = 128 << 10;
+    private static final long MAX_CREDIT = 32 << 20;
+
+    /** How many turns a call that does not wait gives the links, at most. */
+    private static final int MAX_TURNS = 256;
+
+    private static final int SPINS = 2000;
+    private static final long YIELD_NANOS = 1_000_000;
+    private static final long DOUBT_NANOS = 50_000_000;
+    private static final long RENAME_NANOS = 1_000_000_000;
+    private static final long LINGER_NANOS = 30_000_000_000L;
+
+    private final Roster roster;
+
+    /** Fair, so that a thread that polls cannot starve the others. */
+    private final ReentrantLock lock = new ReentrantLock(true);
+
+    private final int credit;
+    private final int spins;
+    private final Matcher matcher;
+    private final Poller poller;
+    private final List<Task> tasks = new ArrayList<>();
+    private final @Nullable Connector connector;
+    private boolean closing;
+
+    /** Why nothing can be awaited any more. */
+    private @Nullable Failure breakdown;
+
+    /** Returns once every rank of the job has got this far. */
+    public Engine(Roster roster, Map<String, String> environment, boolean manyThreads) throws IOException {
+        this.roster = roster;
+        long budget = Math.min(MAX_UNRECEIVED_BYTES, Runtime.getRuntime().maxMemory() / 4);
+        credit = (int) Math.max(MIN_CREDIT, Math.min(MAX_CREDIT, budget / roster.size()));
+        spins = hasOwnCore(environment) ? SPINS : 0;
+        matcher = new Matcher(roster, credit, manyThreads);
+        poller = new Poller(lock);
+        connector = roster.size() == 1 ? null : new Connector(roster, environment, credit, new Events());
+        if (connector != null) {
+            connector.start();
+        }
+    }
+
+    public Operation send(Context context, int target, int tag, Region data, boolean synchronous) {
+        if (target == Context.PROC_NULL) {
+            return Operation.DONE;
+        }
+        lock.lock();
+        try {
+            Peer peer = matcher.peer(context.members()[target]);
+            if (peer.state() == Peer.State.UNUSED) {
+                connect(peer);
+            } else if (data.size() <= Outbox.MAX_EAGER_BYTES && !peer.outbox.hasCreditFor(data.size())) {
+                // A rank that only sends has not seen the credit that came back.
+                drain();
+            }
+            return peer.send(context, target, tag, data, synchronous);
+        } finally {
+            release();
+        }
+    }
+
+    public Receive receive(Context context, int source, int tag, Region buffer) {
+        return post(new Receive(matcher, Receive.Mode.RECEIVE, context, source, tag, buffer));
+    }
+
+    public Receive probe(Receive.Mode mode, Context context, int source, int tag) {
+        return post(new Receive(matcher, mode, context, source, tag, Region.EMPTY));
+    }
+
+    /** Receives the message that a finished probe of mode CLAIM has set aside. */
+    public Receive receiveClaimed(Receive claim, Region buffer) {
+        Arrival arrival = claim.claimed;
+        if (arrival == null) {
+            return receive(claim.context, Context.PROC_NULL, Context.ANY_TAG, buffer);
+        }
+        Receive receive = new Receive(matcher, Receive.Mode.RECEIVE, claim.context, claim.source, claim.tag, buffer);
+        receive.onMatch(arrival.source(), arrival.tag(), arrival.size());
+        lock.lock();
+        try {
+            arrival.peer().deliver(arrival, receive);
+            return receive;
+        } finally {
+            release();
+        }
+    }
+
+    public void start(Task task) {
+        lock.lock();
+        try {
+            tasks.add(task);
+            advanceTasks();
+        } finally {
+            release();
+        }
+    }
+
+    public void cancel(Operation operation) {
+        lock.lock();
+        try {
+            if (!operation.isDone()) {
+                operation.cancel();
+                poller.poll();
+            }
+        } finally {
+            release();
+        }
+    }
+
+    /** Gives up an operation whose result no longer matters. */
+    public void abandon(Operation operation, Failure why) {
+        lock.lock();
+        try {
+            if (!operation.isDone()) {
+                operation.abandon(why);
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Returns whether the operation is done, and does no work. */
+    public boolean isDone(Operation operation) {
+        lock.lock();
+        try {
+            return operation.isDone();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Does what work there is, and returns whether the operation is done. */
+    public boolean test(Operation operation) {
+        lock.lock();
+        try {
+            int turns = 0;
+            while (!operation.isDone() && turns++ < MAX_TURNS && progress()) {
+                poller.rouse();
+            }
+            if (poller.hasLostAny() || breakdown != null) {
+                giveUpIfHopeless(operation, false);
+            }
+            if (operation.isDone()) {
+                return true;
+            }
+        } finally {
+            lock.unlock();
+        }
+        if (spins == 0) {
+            // The caller is likely to be in a loop, and the rank that it waits for to need this core.
+            Thread.yield();
+        }
+        return false;
+    }
+
+    /** Returns once the operation is done. An interrupt is kept for later, as a message cannot be half received. */
+    public void await(Operation operation) {
+        if (operation.equals(Operation.DONE)) {
+            return;
+        }
+        lock.lock();
+        try {
+            while (!operation.isDone()) {
+                if (!spin()) {
+                    awaitProgress(operation);
+                } else if (poller.hasLostAny()) {
+                    giveUpIfHopeless(operation, false);
+                }
+                poller.rouse();
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Delivers what was sent, and closes every link. It waits for a peer only if that has yet to take something. */
+    public void close() {
+        Failure finalized = new Failure(Failure.Kind.OTHER, "MPI.Finalize has been called");
+        lock.lock();
+        try {
+            closing = true;
+            matcher.abandonAll(finalized);
+            for (Peer peer : matcher.peers()) {
+                if (peer.link() != null || peer.state() == Peer.State.CONNECTING) {
+                    peer.outbox.sayGoodbye();
+                }
+            }
+        } finally {
+            release();
+        }
+        await(new Delivery());
+        if (connector != null) {
+            connector.stop();
+        }
+        // Links may have come in while the connector stopped.
+        await(new Delivery());
+        closeLinks(finalized);
+    }
+
+    private static boolean hasOwnCore(Map<String, String> environment) {
+        return switch (environment.getOrDefault("OMPI_MCA_mpi_yield_when_idle", "")) {
+            case "1", "true" -> false;
+            case "0", "false" -> true;
+            default -> !environment.containsKey("JRUN_OVERSUBSCRIBED");
+        };
+    }
+
+    private void closeLinks(Failure finalized) {
+        lock.lock();
+        try {
+            for (Peer peer : matcher.peers()) {
+                Link link = peer.link();
+                if (link != null && link.finish()) {
+                    poller.close(peer, null);
+                }
+            }
+            await(new Lingering());
+            for (Peer peer : matcher.peers()) {
+                poller.close(peer, null);
+            }
+            breakdown = finalized;
+            poller.shutDown();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private Receive post(Receive receive) {
+        if (receive.source == Context.PROC_NULL) {
+            receive.onMatch(Context.PROC_NULL, Context.ANY_TAG, 0);
+            receive.complete();
+            return receive;
+        }
+        lock.lock();
+        try {
+            matcher.post(receive);
+            return receive;
+        } finally {
+            release();
+        }
+    }
+
+    private void connect(Peer peer) {
+        if (peer.rank == roster.rank()) {
+            install(peer, SharedLink.toSelf(), credit);
+        } else if (breakdown != null) {
+            poller.close(peer, breakdown);
+        } else {
+            peer.onConnecting();
+            Objects.requireNonNull(connector).dial(peer.rank);
+        }
+    }
+
+    private void install(Peer peer, Link link, int peerCredit) {
+        peer.onLink(link, peerCredit);
+        poller.add(peer, link);
+        if (closing) {
+            peer.outbox.sayGoodbye();
+        }
+        peer.pump();
+    }
+
+    /** Unlocks after a change that a sleeping thread may have to act on. */
+    private void release() {
+        poller.rouse();
+        lock.unlock();
+    }
+
+    private boolean progress() {
+        boolean moved = poller.poll();
+        return tasks.isEmpty() ? moved : advanceTasks() || moved;
+    }
+
+    private boolean advanceTasks() {
+        boolean moved = false;
+        int kept = 0;
+        for (int i = 0; i < tasks.size(); i++) {
+            Task task = tasks.get(i);
+            moved |= !task.isDone() && task.advance();
+            if (!task.isDone()) {
+                tasks.set(kept++, task);
+            }
+        }
+        tasks.subList(kept, tasks.size()).clear();
+        return moved;
+    }
+
+    /** Moves frames only: a task may call a user's function, which belongs on a thread that waits for it. */
+    private void drain() {
+        int turns = 0;
+        while (turns++ < MAX_TURNS && poller.poll()) {
+            poller.rouse();
+        }
+    }
+
+    /** Returns whether anything moved. */
+    private boolean spin() {
+        int limit = poller.hasStreams() ? spins / 20 : spins;
+        for (int turn = 0; !progress(); turn++) {
+            if (turn >= limit || lock.hasQueuedThreads()) {
+                return false;
+            }
+            Thread.onSpinWait();
+        }
+        return true;
+    }
+
+    /** Yields for a while and then sleeps. A long wait shows in the thread's name, and so in a thread dump. */
+    private void awaitProgress(Operation operation) {
+        long startNanos = System.nanoTime();
+        Thread thread = Thread.currentThread();
+        String name = null;
+        boolean interrupted = false;
+        boolean moved = false;
+        while (!moved && !operation.isDone()) {
+            long idleNanos = System.nanoTime() - startNanos;
+            if (name == null && idleNanos >= RENAME_NANOS) {
+                name = thread.getName();
+                thread.setName(name + " [waits for " + operation.describe() + "]");
+            }
+            if (idleNanos < YIELD_NANOS) {
+                lock.unlock();
+                Thread.yield();
+                lock.lock();
+            } else if ((idleNanos < DOUBT_NANOS && breakdown == null) || !giveUpIfHopeless(operation, true)) {
+                try {
+                    moved = poller.sleep();
+                } catch (InterruptedException e) {
+                    interrupted = true;
+                }
+            }
+            moved |= progress();
+        }
+        if (name != null) {
+            thread.setName(name);
+        }
+        if (interrupted) {
+            thread.interrupt();
+        }
+    }
+
+    private boolean giveUpIfHopeless(Operation operation, boolean blocked) {
+        if (operation.isDone()) {
+            return true;
+        }
+        Failure obstacle;
+        try {
+            obstacle = breakdown != null ? breakdown : operation.obstacle(blocked);
+        } catch (RuntimeException launcherIsLost) {
+            obstacle = new Failure(Failure.Kind.OTHER, String.valueOf(launcherIsLost.getMessage()));
+        }
+        if (obstacle != null) {
+            operation.abandon(obstacle);
+        }
+        return obstacle != null;
+    }
+
+    /** Done when nothing that this rank has sent or accepted is unfinished. */
+    private final class Delivery extends Operation {
+        @Override
+        public boolean isDone() {
+            return super.isDone() || straggler() == null;
+        }
+
+        @Override
+        public String describe() {
+            Peer peer = straggler();
+            return (peer == null ? "a rank" : "rank " + peer.rank) + " to receive what was sent before Finalize";
+        }
+
+        private @Nullable Peer straggler() {
+            for (Peer peer : matcher.peers()) {
+                if (!peer.isQuiet()) {
+                    return peer;
+                }
+            }
+            return null;
+        }
+    }
+
+    /** Done when the peers have closed the sockets that this rank has finished with, or have had long enough. */
+    private final class Lingering extends Operation {
+        private final long startNanos = System.nanoTime();
+
+        @Override
+        public boolean isDone() {
+            return super.isDone() || !poller.hasLinks() || System.nanoTime() - startNanos > LINGER_NANOS;
+        }
+
+        @Override
+        public String describe() {
+            return "its connections to close";
+        }
+    }
+
+    private final class Events implements Connector.Listener {
+        @Override
+        public void onIncoming(int peer) {
+            lock.lock();
+            try {
+                matcher.peer(peer).onConnecting();
+            } finally {
+                lock.unlock();
+            }
+        }
+
+        @Override
+        public void onLink(int peer, Link link, int peerCredit) {
+            lock.lock();
+            try {
+                install(matcher.peer(peer), link, peerCredit);
+            } finally {
+                release();
+            }
+        }
+
+        @Override
+        public void onNoLink(int peer, @Nullable String trouble) {
+            lock.lock();
+            try {
+                poller.close(matcher.peer(peer), trouble == null ? null : new Failure(Failure.Kind.PEER_GONE, trouble));
+            } finally {
+                release();
+            }
+        }
+
+        @Override
+        public void onBroken(String why) {
+            lock.lock();
+            try {
+                breakdown = new Failure(Failure.Kind.OTHER, "rank " + roster.rank() + " cannot go on: " + why);
+            } finally {
+                release();
+            }
+        }
+
+        @Override
+        public void onTick() {
+            if (lock.tryLock()) {
+                try {
+                    poller.selectNow();
+                    drain();
+                } finally {
+                    lock.unlock();
+                }
+            }
+        }
+    }
+}
