@@ -21,6 +21,12 @@
       <version>${project.version}</version>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>jrun</groupId>
+      <artifactId>jrun-mpi</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
 
     <!-- The tests run these two, and link to neither: they are here to be built first. -->
     <dependency>
