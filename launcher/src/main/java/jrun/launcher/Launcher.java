@@ -1,122 +1,97 @@
 package jrun.launcher;
 
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
-import jrun.daemon.ExitStatus;
+import java.util.function.Function;
 import jrun.daemon.Installation;
 import jrun.daemon.Tracing;
 import jrun.daemon.job.Machine;
-import jrun.daemon.os.Signal;
-import jrun.daemon.os.Trouble;
 import jrun.daemon.process.LinuxMachine;
 import jrun.daemon.spec.JobSpec;
 import jrun.launcher.console.Console;
+import jrun.launcher.console.Recording;
+import jrun.launcher.control.ControlServer;
 import jrun.launcher.doctor.Doctor;
-import jrun.launcher.job.Cause;
 import jrun.launcher.options.Command;
 import jrun.launcher.options.Invocation;
 import jrun.launcher.options.Settings;
+import jrun.launcher.options.UsageException;
 import jrun.launcher.output.OutputFormat;
 import jrun.launcher.placement.Plan;
+import jrun.launcher.pool.WarmPool;
 import jrun.launcher.report.StartContext;
 import jrun.launcher.report.Verdict;
 import jrun.launcher.start.Pool;
 import jrun.launcher.start.PoolConfig;
 import jrun.launcher.start.RemoteHosts;
 import jrun.net.Addresses;
-import jrun.rml.ThreadLoop;
+import jrun.rml.EventLoop;
 
-/** Gives a {@link Task} the real clock, console, signals and hosts, runs it, and has the last word. */
+/** Puts together each of the three tasks that start daemons, from the real parts. */
 final class Launcher {
     private final Invocation invocation;
     private final Settings settings;
     private final Plan plan;
-    private final ThreadLoop loop = new ThreadLoop();
-    private final Console console = new Console(loop);
+    private final Session session = new Session();
+    private final EventLoop loop = session.loop();
+    private final Console console = session.console();
     private final Machine ownMachine;
-    private final List<Cause> causes = new ArrayList<>();
-
-    /** A cause that came when the task may have been past caring, such as a full disk under its last output. */
-    private final List<Cause> lateCauses = new ArrayList<>();
+    private final RemoteHosts remote;
 
     Launcher(Invocation invocation, Settings settings, Plan plan) {
+        Tracing.configure(settings.trace(), "launcher", line -> loop.execute(() -> console.trace(line)));
         this.invocation = invocation;
         this.settings = settings;
         this.plan = plan;
         this.ownMachine = new LinuxMachine(invocation.environment(), Installation.current(), true, false);
-        Tracing.configure(settings.trace(), "launcher", line -> loop.execute(() -> console.trace(line)));
+        this.remote = new RemoteHosts(settings, plan, invocation, loop);
+        plan.warnings().forEach(console::say);
     }
 
-    int run(Command.Run command) throws InterruptedException {
-        RemoteHosts remote = new RemoteHosts(settings, plan, invocation, loop, false);
-        PoolConfig config = new PoolConfig(plan.hosts(), settings.radix(), settings.callbackTimeout(), false);
+    int run(Command.Run command) throws UsageException, InterruptedException {
+        console.startRecording(Recording.of(command.options(), invocation));
         SingleJob.Planner planner = facts -> {
             JobSpec spec = plan.jobSpec(facts);
             console.use(OutputFormat.open(command, spec, invocation));
             console.list(plan.listing(spec));
             return spec;
         };
-        return perform(
-                new SingleJob(
-                        settings,
-                        planner,
-                        listener -> new Pool(config, loop, remote, console, listener),
-                        ownMachine,
-                        loop,
-                        console),
-                remote);
+        SingleJob job = new SingleJob(settings, planner, pools(settings.radix(), false), ownMachine, loop, console);
+        try (ControlServer control = new ControlServer(loop)) {
+            control.openSoon(() -> job.served(invocation.arguments()));
+            return perform(job);
+        }
     }
 
     int examine(Command.Doctor command) throws InterruptedException {
-        RemoteHosts remote = new RemoteHosts(settings, plan, invocation, loop, true);
-        PoolConfig config = new PoolConfig(plan.hosts(), Integer.MAX_VALUE, settings.callbackTimeout(), true);
-        return perform(
-                new Doctor(
-                        command,
-                        invocation,
-                        () -> context(remote),
-                        listener -> new Pool(config, loop, remote, console, listener),
-                        ownMachine,
-                        loop,
-                        console),
-                remote);
+        return perform(new Doctor(
+                command, invocation, this::context, pools(Integer.MAX_VALUE, true), ownMachine, loop, console));
     }
 
-    private int perform(Task task, RemoteHosts remote) throws InterruptedException {
-        new UserSignals(task, loop, lateCauses::add).install();
-        console.onWriteFailed(failure -> {
-            Cause cause = outputFailure(failure);
-            lateCauses.add(cause);
-            task.fail(cause);
-        });
-        task.start(ended -> console.flush(() -> conclude(ended, remote)));
-        loop.run();
-        remote.close();
-        return causes.isEmpty() ? ExitStatus.SUCCESS : causes.get(0).status();
-    }
-
-    /** After the ranks' last output. */
-    private void conclude(List<Cause> ended, RemoteHosts remote) {
-        console.closeJobStreams();
-        causes.addAll(ended.isEmpty() && !lateCauses.isEmpty() ? lateCauses.subList(0, 1) : ended);
-        if (!causes.isEmpty()) {
-            Verdict.of(causes, context(remote)).forEach(console::say);
+    int keepPool(Command.Pool command) throws IOException, InterruptedException {
+        try (ControlServer control = new ControlServer(loop)) {
+            WarmPool.Parts parts = new WarmPool.Parts(control, ownMachine, loop, console, this::context);
+            return perform(new WarmPool(command, invocation, plan, pools(settings.radix(), false), parts));
         }
-        console.flush(loop::stop);
     }
 
-    private StartContext context(RemoteHosts remote) {
+    private Function<Pool.Listener, Pool> pools(int radix, boolean examining) {
+        PoolConfig config = new PoolConfig(plan.hosts(), radix, settings.callbackTimeout(), examining);
+        if (examining) {
+            remote.askForDetails();
+        }
+        return listener -> new Pool(config, loop, remote, console, listener);
+    }
+
+    private int perform(Task task) throws InterruptedException {
+        int status = session.perform(task, causes -> Verdict.of(causes, context()));
+        remote.close();
+        return status;
+    }
+
+    private StartContext context() {
         return new StartContext(
                 plan.startMethod(),
                 settings,
                 remote.advertised().stream().map(Addresses::format).toList());
-    }
-
-    private static Cause outputFailure(IOException failure) {
-        return "Broken pipe".equals(failure.getMessage())
-                ? new Cause.Problem(ExitStatus.of(Signal.PIPE), "", "the reader of the output has gone (broken pipe)")
-                : new Cause.Problem(
-                        ExitStatus.JRUN_FAILED, "", "cannot write the output: " + Trouble.describe(failure));
     }
 }

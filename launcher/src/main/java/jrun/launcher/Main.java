@@ -10,10 +10,12 @@ import jrun.daemon.Installation;
 import jrun.daemon.os.OsText;
 import jrun.daemon.os.Self;
 import jrun.daemon.os.Trouble;
+import jrun.launcher.inspect.Inspection;
 import jrun.launcher.options.Command;
 import jrun.launcher.options.Invocation;
 import jrun.launcher.options.UsageException;
 import jrun.launcher.placement.Plan;
+import jrun.launcher.pool.PoolClient;
 
 /** The {@code jrun} command, as {@code bin/jrun} starts it. */
 public final class Main {
@@ -45,26 +47,53 @@ public final class Main {
     }
 
     private static int run(Invocation invocation) throws UsageException, IOException, InterruptedException {
-        Command command = Command.parse(invocation);
+        if (!invocation.environment().getOrDefault(PoolClient.POOL_VARIABLE, "").isEmpty()) {
+            Optional<PoolClient.Submitted> submitted = submit(invocation);
+            if (submitted.isPresent()) {
+                Session session = new Session();
+                PoolClient client = new PoolClient(submitted.get(), session.loop(), session.console());
+                return session.perform(client, client::verdict);
+            }
+        }
+        return carryOut(Command.parse(invocation), invocation);
+    }
+
+    private static Optional<PoolClient.Submitted> submit(Invocation invocation) throws UsageException {
+        try {
+            return PoolClient.submit(invocation);
+        } catch (IOException e) {
+            if (Command.parse(invocation) instanceof Command.Run) {
+                throw new UsageException(
+                        "cannot use the pool that " + PoolClient.POOL_VARIABLE + " names: " + Trouble.describe(e)
+                                + "; unset it to run outside the pool",
+                        ExitStatus.JRUN_FAILED);
+            }
+            return Optional.empty();
+        }
+    }
+
+    private static int carryOut(Command command, Invocation invocation)
+            throws UsageException, IOException, InterruptedException {
         if (command instanceof Command.Run run) {
             Plan plan = Plan.of(run, invocation);
-            warn(plan);
             Optional<String> listing = plan.listingInsteadOfLaunch();
-            return listing.isPresent() ? print(listing.get()) : new Launcher(invocation, run.settings(), plan).run(run);
+            if (listing.isEmpty()) {
+                return new Launcher(invocation, run.settings(), plan).run(run);
+            }
+            plan.warnings().forEach(Main::say);
+            return print(listing.get());
+        } else if (command instanceof Command.Pool pool) {
+            return new Launcher(invocation, pool.settings(), Plan.of(pool, invocation)).keepPool(pool);
         } else if (command instanceof Command.Doctor doctor) {
-            Plan plan = Plan.of(doctor, invocation);
-            warn(plan);
-            return new Launcher(invocation, doctor.settings(), plan).examine(doctor);
+            return new Launcher(invocation, doctor.settings(), Plan.of(doctor, invocation)).examine(doctor);
+        } else if (command instanceof Command.Ps ps) {
+            return print(Inspection.of(ps));
+        } else if (command instanceof Command.Stacks stacks) {
+            return print(Inspection.of(stacks));
         } else if (command instanceof Command.Print print) {
             return print(print.text());
         }
         return print(String.join(":", Installation.current().rankJars()));
-    }
-
-    private static void warn(Plan plan) {
-        for (String warning : plan.warnings()) {
-            say(warning);
-        }
     }
 
     private static int print(String text) throws IOException {

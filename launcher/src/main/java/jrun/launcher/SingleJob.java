@@ -2,33 +2,33 @@ package jrun.launcher;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import jrun.daemon.job.Machine;
-import jrun.daemon.message.JobOrder;
-import jrun.daemon.message.JobReport;
-import jrun.daemon.message.Tag;
 import jrun.daemon.os.Signal;
 import jrun.daemon.spec.JobSpec;
 import jrun.daemon.spec.NodeFacts;
 import jrun.launcher.console.Terminal;
+import jrun.launcher.control.Activity;
+import jrun.launcher.control.Served;
 import jrun.launcher.job.Cause;
 import jrun.launcher.job.JobRun;
+import jrun.launcher.job.Jobs;
 import jrun.launcher.options.Settings;
 import jrun.launcher.options.UsageException;
 import jrun.launcher.start.Enlistment;
 import jrun.launcher.start.Pool;
-import jrun.net.Entropy;
 import jrun.rml.EventLoop;
 import jrun.rml.Names;
-import jrun.rml.Rml;
 import org.jspecify.annotations.Nullable;
 
 /** A plain run: a pool that runs one job. STARTING, then RUNNING unless the start fails, then CLOSING. */
 final class SingleJob implements Task {
-    private static final int JOB = 1;
-
     private final Settings settings;
     private final Planner planner;
     private final Machine ownMachine;
@@ -38,7 +38,7 @@ final class SingleJob implements Task {
     private Consumer<List<Cause>> done = causes -> {};
     private State state = State.STARTING;
     private @Nullable JobRun job;
-    private boolean ending;
+    private int size;
 
     private enum State {
         STARTING,
@@ -72,16 +72,16 @@ final class SingleJob implements Task {
 
     @Override
     public void interrupt(Signal signal) {
-        terminal.hurry();
-        if (ending && job != null) {
-            job.kill();
+        if (job != null) {
+            job.interrupt(signal);
+        } else {
+            terminal.hurry();
+            fail(new Cause.Interrupted(signal, whileWaiting()));
         }
-        fail(new Cause.Interrupted(signal, state == State.STARTING ? whileWaiting() : ""));
     }
 
     @Override
     public void fail(Cause cause) {
-        ending |= cause instanceof Cause.Interrupted;
         if (state == State.STARTING) {
             List<Cause> causes = new ArrayList<>(List.of(cause));
             if (!(cause instanceof Cause.StartFailed) && pool.daemons().stream().anyMatch(Enlistment::hasFailed)) {
@@ -113,44 +113,47 @@ final class SingleJob implements Task {
         forward(Signal.CONT);
     }
 
-    private void launch() throws UsageException {
-        List<NodeFacts> facts = new ArrayList<>();
-        for (Enlistment daemon : pool.daemons()) {
-            facts.add(daemon.hello().orElseThrow().facts());
-        }
-        JobSpec spec = planner.plan(facts);
-        List<Integer> daemons = new ArrayList<>();
-        for (Enlistment daemon : pool.daemons()) {
-            daemons.add(spec.ranks().ranksOn(daemons.size()).length == 0 ? JobOrder.Launch.UNUSED : daemon.name());
-        }
-        JobOrder.Launch launch =
-                new JobOrder.Launch(JOB, Entropy.hex(12), spec, daemons, settings.killGrace(), settings.stallNotice());
-        JobRun run = new JobRun(launch, settings.keepGoing(), pool.messenger(), loop, terminal, this::close);
-        job = run;
-        state = State.RUNNING;
-        pool.messenger().receiveAlways(JobReport.class, run::onReport);
-        pool.messenger().rml().receiveGathers(Tag.FENCE, new Rml.GatherHandler() {
+    /** How this job shows itself to {@code --ps}. */
+    Served served(List<String> arguments) {
+        long id = ProcessHandle.current().pid();
+        List<String> hosts =
+                pool.daemons().stream().map(daemon -> daemon.host().name()).toList();
+        return new Served() {
             @Override
-            public void onGathered(int group, int round, byte[] parts) {
-                run.onFenceGathered(parts);
+            public List<Activity> activities() {
+                String label =
+                        state == State.STARTING ? "starting" : job == null || job.isEnding() ? "ending" : "running";
+                long seconds = loop.nanoTime() / 1_000_000_000;
+                return List.of(new Activity(id, "job", label, Optional.empty(), size, hosts, seconds, arguments));
             }
 
             @Override
-            public void onOverflow(int group, int round) {
-                run.onFenceOverflowed();
+            public Optional<JobRun> job(long wanted) {
+                return Optional.ofNullable(state == State.RUNNING && wanted == id ? job : null);
             }
-        });
-        run.start();
+        };
+    }
+
+    private void launch() throws UsageException {
+        JobSpec spec = planner.plan(pool.facts());
+        Map<String, Integer> daemonByHost = new HashMap<>();
+        for (Enlistment daemon : pool.daemons()) {
+            daemonByHost.put(daemon.host().name(), daemon.name());
+        }
+        size = spec.ranks().size();
+        state = State.RUNNING;
+        job = new Jobs(pool.messenger(), loop)
+                .launch(spec, host -> Objects.requireNonNull(daemonByHost.get(host)), settings, terminal, this::close);
     }
 
     private void onTimeLimit() {
         Duration limit = settings.timeout().orElseThrow();
-        if (state == State.STARTING) {
+        if (job != null) {
+            job.onTimeLimit(limit);
+        } else {
+            terminal.hurry();
             fail(new Cause.TimeLimit(limit, whileWaiting()));
-        } else if (state == State.RUNNING && job != null) {
-            job.describe(ranks -> fail(new Cause.TimeLimit(limit, ranks)));
         }
-        terminal.hurry();
     }
 
     private String whileWaiting() {

@@ -10,6 +10,11 @@ public interface Task {
     /** Once nothing is left running, {@code done} hears what went wrong: nothing, on success. */
     void start(Consumer<List<Cause>> done);
 
+    /** Whether INT, TERM or HUP, coming now, would be the cause of the task's end. */
+    default boolean endsOn(Signal signal) {
+        return true;
+    }
+
     /** The user wants an end. Asked again, it stops being gentle. */
     void interrupt(Signal signal);
 

@@ -19,7 +19,7 @@ final class UserSignals {
 
     private final Task task;
     private final EventLoop loop;
-    private final Consumer<Cause> interruptions;
+    private final Consumer<Signal> interruptions;
     private State state = State.AWAKE;
     private Timer suspendDeadline = Timer.NONE;
 
@@ -29,7 +29,7 @@ final class UserSignals {
         SUSPENDED
     }
 
-    UserSignals(Task task, EventLoop loop, Consumer<Cause> interruptions) {
+    UserSignals(Task task, EventLoop loop, Consumer<Signal> interruptions) {
         this.task = task;
         this.loop = loop;
         this.interruptions = interruptions;
@@ -47,7 +47,7 @@ final class UserSignals {
     private void onSignal(Signal signal) {
         switch (signal) {
             case INT, TERM, HUP -> {
-                interruptions.accept(new Cause.Interrupted(signal, ""));
+                interruptions.accept(signal);
                 task.interrupt(signal);
             }
             case TSTP -> suspend();

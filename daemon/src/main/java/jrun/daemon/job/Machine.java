@@ -1,6 +1,10 @@
 package jrun.daemon.job;
 
+import java.util.List;
+import java.util.function.Consumer;
 import jrun.daemon.message.JobChannel;
+import jrun.daemon.message.NodeView;
+import jrun.daemon.message.RankStatus;
 import jrun.daemon.spec.NodeFacts;
 import jrun.daemon.wireup.WireUp;
 
@@ -10,4 +14,7 @@ public interface Machine {
 
     /** Starts this node's ranks of a job. {@code events} hears of each on the loop, and never during this call. */
     Ranks start(JobChannel channel, WireUp wireUp, Ranks.Events events);
+
+    /** Adds what ranks use to a census, and their stacks if they are wanted. {@code then} may run on any thread. */
+    void inspect(List<RankStatus> census, boolean withStacks, Consumer<NodeView> then);
 }

@@ -89,7 +89,11 @@ public final class NodeJob {
         } else if (order instanceof JobOrder.Finish) {
             finishOnceRanksHaveEnded();
         } else if (order instanceof JobOrder.TakeCensus census) {
-            channel.report(new JobReport.Census(channel.job(), census.census(), roster.census(wireUp)));
+            machine.inspect(
+                    roster.census(wireUp),
+                    census.withStacks(),
+                    view -> channel.loop()
+                            .execute(() -> channel.report(new JobReport.Census(channel.job(), census.census(), view))));
         } else if (order instanceof JobOrder.BundleListing || order instanceof JobOrder.BundleBytes) {
             ranks().onFiles(order);
         } else {

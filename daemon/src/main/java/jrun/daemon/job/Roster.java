@@ -10,6 +10,7 @@ import java.util.TreeSet;
 import jrun.daemon.message.JobChannel;
 import jrun.daemon.message.JobReport;
 import jrun.daemon.message.RankExit;
+import jrun.daemon.message.RankStart;
 import jrun.daemon.message.RankStatus;
 import jrun.daemon.wireup.WireUp;
 
@@ -18,6 +19,7 @@ final class Roster {
     private final JobChannel channel;
     private final Map<Integer, Long> pids = new HashMap<>();
     private final Set<Integer> notEnded = new TreeSet<>();
+    private final List<RankStart> newStarts = new ArrayList<>();
     private final List<Integer> newDepartures = new ArrayList<>();
     private final List<RankExit> newExits = new ArrayList<>();
 
@@ -34,6 +36,8 @@ final class Roster {
 
     void onStarted(int rank, long pid) {
         pids.put(rank, pid);
+        reportSoon();
+        newStarts.add(new RankStart(rank, pid));
     }
 
     void onDeparted(int rank) {
@@ -52,19 +56,21 @@ final class Roster {
         for (int rank : channel.ranks()) {
             long pid = pids.getOrDefault(rank, 0L);
             RankStatus.State running = pid == 0 ? RankStatus.State.STARTING : wireUp.stateOf(rank);
-            census.add(new RankStatus(rank, notEnded.contains(rank) ? running : RankStatus.State.EXITED, pid));
+            census.add(new RankStatus(rank, notEnded.contains(rank) ? running : RankStatus.State.EXITED, pid, 0, 0));
         }
         return census;
     }
 
     private void reportSoon() {
-        if (newDepartures.isEmpty() && newExits.isEmpty()) {
+        if (newStarts.isEmpty() && newDepartures.isEmpty() && newExits.isEmpty()) {
             channel.loop().execute(this::report);
         }
     }
 
     private void report() {
-        channel.report(new JobReport.Changes(channel.job(), List.copyOf(newDepartures), List.copyOf(newExits)));
+        channel.report(new JobReport.Changes(
+                channel.job(), List.copyOf(newStarts), List.copyOf(newDepartures), List.copyOf(newExits)));
+        newStarts.clear();
         newDepartures.clear();
         newExits.clear();
     }

@@ -65,7 +65,7 @@ public sealed interface JobOrder extends Message {
     record Departed(int job, List<Integer> ranks) implements JobOrder {}
 
     /** Report the state of every rank. */
-    record TakeCensus(int job, int census) implements JobOrder {}
+    record TakeCensus(int job, int census, boolean withStacks) implements JobOrder {}
 
     /** The answer to {@link JobReport.BundleWanted}. */
     record BundleListing(int job, Bundle bundle) implements JobOrder {}

@@ -16,8 +16,9 @@ public sealed interface JobReport extends Message {
 
     record Aborted(int job, int rank, int status, String reason) implements JobReport {}
 
-    /** Ranks that have left the wire-up, after their last message, and ranks that have ended. */
-    record Changes(int job, List<Integer> departed, List<RankExit> exits) implements JobReport {}
+    /** Ranks that have started; that have left the wire-up, after their last message; and that have ended. */
+    record Changes(int job, List<RankStart> starts, List<Integer> departed, List<RankExit> exits)
+            implements JobReport {}
 
     /** Whole lines, or a partial one that has waited long enough. */
     record Output(int job, int rank, Stream stream, byte[] data) implements JobReport {}
@@ -34,7 +35,7 @@ public sealed interface JobReport extends Message {
     /** A rank finalized its MPI library the time of the stall notice ago. All may well be in order. */
     record FinalizeStalled(int job) implements JobReport {}
 
-    record Census(int job, int census, List<RankStatus> ranks) implements JobReport {}
+    record Census(int job, int census, NodeView view) implements JobReport {}
 
     /** Asks what is in one of the job's bundles of files. */
     record BundleWanted(int job, int bundle) implements JobReport {}

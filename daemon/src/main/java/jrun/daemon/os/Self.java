@@ -36,6 +36,12 @@ public final class Self {
                 variables.putIfAbsent(entry.substring(0, equals), entry.substring(equals + 1));
             }
         }
+        restoreSaved(variables);
+        return Collections.unmodifiableMap(variables);
+    }
+
+    /** Undoes what jrun's scripts did to these variables. */
+    public static void restoreSaved(Map<String, String> variables) {
         for (String name : List.copyOf(variables.keySet())) {
             if (name.startsWith(SAVED)) {
                 String saved = variables.remove(name);
@@ -46,7 +52,6 @@ public final class Self {
                 }
             }
         }
-        return Collections.unmodifiableMap(variables);
     }
 
     /** The working directory, by the name that the user's shell has for it, since other hosts know it by that one. */

@@ -1,10 +1,16 @@
 package jrun.daemon.process;
 
+import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import jrun.daemon.Installation;
+import jrun.daemon.inspect.Inspector;
 import jrun.daemon.job.Machine;
 import jrun.daemon.job.Ranks;
 import jrun.daemon.message.JobChannel;
+import jrun.daemon.message.NodeView;
+import jrun.daemon.message.RankStatus;
+import jrun.daemon.os.Threads;
 import jrun.daemon.spec.NodeFacts;
 import jrun.daemon.wireup.WireUp;
 
@@ -22,6 +28,11 @@ public record LinuxMachine(
     @Override
     public NodeFacts facts() {
         return NodeFacts.probe();
+    }
+
+    @Override
+    public void inspect(List<RankStatus> census, boolean withStacks, Consumer<NodeView> then) {
+        Threads.start("inspect", () -> then.accept(Inspector.inspect(census, withStacks)));
     }
 
     @Override

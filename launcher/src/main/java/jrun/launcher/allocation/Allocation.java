@@ -39,6 +39,19 @@ public record Allocation(
      */
     public record Request(boolean hydra, boolean noLocal, Optional<String> sequenceFile, Optional<Rankfile> rankfile) {}
 
+    /**
+     * What a pool offers to a job in it.
+     *
+     * @param slots for each of the hosts
+     * @param thisMachine whether the pool was given no hosts, so that any number of ranks may run
+     */
+    public record Pool(StartMethod startMethod, List<Host> hosts, List<Integer> slots, boolean thisMachine) {}
+
+    public static Allocation inPool(Pool pool, Options options, List<Segment> segments, Request request, Invocation in)
+            throws UsageException {
+        return new Allocator(options, request, in, Site.inPool(pool, options, in)).allocate(segments);
+    }
+
     public static Allocation of(Options options, List<Segment> segments, Request request, Invocation in)
             throws UsageException {
         return new Allocator(options, request, in, Site.of(options, in)).allocate(segments);

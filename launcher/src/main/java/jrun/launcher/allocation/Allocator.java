@@ -72,7 +72,7 @@ final class Allocator {
                 hetGroups.putIfAbsent(host, grant.hetGroups().get(i));
             }
         }
-        return Optional.of(offer(grant.source(), Kind.SCHEDULER, grant.entries()));
+        return Optional.of(offer(grant.source(), grant.kind(), grant.entries()));
     }
 
     /** A list replaces a file, but keeps what the file says about logging in. */
@@ -171,7 +171,11 @@ final class Allocator {
         OptionalInt host = table.find(entry);
         if (host.isEmpty()) {
             throw entry.refusal(entry.name() + " is not among the hosts of " + source
-                    + (site.grant().isPresent() ? "; to go outside it, add --launcher ssh" : ""));
+                    + (site.grant()
+                                    .filter(grant -> grant.kind() == Kind.SCHEDULER)
+                                    .isPresent()
+                            ? "; to go outside it, add --launcher ssh"
+                            : ""));
         }
         return host.getAsInt();
     }

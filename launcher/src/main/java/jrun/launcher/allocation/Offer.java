@@ -16,7 +16,8 @@ public record Offer(String source, Kind kind, List<Share> shares, List<Share> me
         THIS_MACHINE,
         LIST,
         FILE,
-        SCHEDULER
+        SCHEDULER,
+        POOL
     }
 
     /**

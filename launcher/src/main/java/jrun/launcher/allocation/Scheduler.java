@@ -99,7 +99,7 @@ enum Scheduler {
             throw new UsageException(variable + " " + Text.quote(value) + " names no host");
         }
         String name = this == GRID_ENGINE ? "Grid Engine" : name();
-        return new Grant(this, "the " + name + " allocation (" + variable + ")", entries, List.of());
+        return new Grant(Offer.Kind.SCHEDULER, "the " + name + " allocation (" + variable + ")", entries, List.of());
     }
 
     private static Entry pair(List<String> words, int first, String at) throws UsageException {

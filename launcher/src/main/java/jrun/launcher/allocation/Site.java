@@ -1,11 +1,14 @@
 package jrun.launcher.allocation;
 
 import java.net.InetAddress;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import jrun.launcher.options.Invocation;
 import jrun.launcher.options.Option;
 import jrun.launcher.options.Options;
+import jrun.launcher.options.PoolOptions;
 import jrun.launcher.options.Text;
 import jrun.launcher.options.UsageException;
 import jrun.launcher.options.Value;
@@ -56,6 +59,24 @@ record Site(
                 ownNames,
                 method != StartMethod.FORK && !confined,
                 unusedAgent(options, method));
+    }
+
+    /** A pool is a scheduler of its own, whichever other it runs under. */
+    static Site inPool(Allocation.Pool pool, Options options, Invocation in) {
+        List<Entry> entries = new ArrayList<>();
+        List<String> ownNames = new ArrayList<>(List.of(in.hostName(), firstLabel(in.hostName())));
+        for (int i = 0; i < pool.hosts().size(); i++) {
+            Host host = pool.hosts().get(i);
+            Entry.Slots slots = new Entry.Slots(Entry.Form.COUNTED, pool.slots().get(i));
+            Entry.Login login = new Entry.Login(host.user(), host.port());
+            entries.add(new Entry(host.name(), login, slots, OptionalInt.empty(), "the pool"));
+            if (host.local()) {
+                ownNames.add(host.name());
+            }
+        }
+        Grant grant = new Grant(
+                pool.thisMachine() ? Offer.Kind.THIS_MACHINE : Offer.Kind.POOL, "the pool", entries, List.of());
+        return new Site(Optional.of(grant), pool.startMethod(), ownNames, true, PoolOptions.warnings(options));
     }
 
     /** An agent from the defaults is meant for wherever ssh would be used, so only a typed one is worth a word. */

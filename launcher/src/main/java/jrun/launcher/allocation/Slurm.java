@@ -30,7 +30,7 @@ final class Slurm {
         String size = firstSet("SLURM_HET_SIZE", "SLURM_PACK_SIZE").orElse("");
         int components = Text.number(value(size));
         if (components <= 1) {
-            return new Grant(Scheduler.SLURM, source, component(""), List.of());
+            return new Grant(Offer.Kind.SCHEDULER, source, component(""), List.of());
         }
         List<Entry> entries = new ArrayList<>();
         List<Integer> groups = new ArrayList<>();
@@ -39,7 +39,7 @@ final class Slurm {
             entries.addAll(component);
             groups.addAll(Collections.nCopies(component.size(), group));
         }
-        return new Grant(Scheduler.SLURM, source, entries, groups);
+        return new Grant(Offer.Kind.SCHEDULER, source, entries, groups);
     }
 
     private List<Entry> component(String suffix) throws UsageException {

@@ -1,14 +1,24 @@
 package jrun.launcher.console;
 
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
 import jrun.daemon.os.OsText;
 import jrun.daemon.os.Self;
+import jrun.daemon.os.Trouble;
 import jrun.daemon.spec.Stream;
+import jrun.launcher.options.UsageException;
 import jrun.launcher.output.OutputFormat;
 import jrun.rml.Countdown;
 import jrun.rml.EventLoop;
@@ -25,27 +35,49 @@ public final class Console implements Terminal {
     private static final int MAX_WAITING_LINES = 50_000;
 
     private final EventLoop loop;
+    private final List<Lane> lanes = new ArrayList<>();
     private final Lane stdout;
     private final Lane stderr;
     private final Keyboard stdin;
     private final boolean stderrIsTerminal = Self.isTerminal(2);
     private Consumer<IOException> onWriteFailed = failure -> {};
+    private Runnable onDropped = () -> {};
     private @Nullable OutputFormat format;
+    private @Nullable EventFile events;
+    private @Nullable Timing timing;
     private boolean progressShown;
     private boolean hurried;
 
     public Console(EventLoop loop) {
         this.loop = loop;
         this.stdin = new Keyboard(loop, this::say);
-        this.stderr = new Lane(FileDescriptor.err, loop, failure -> onWriteFailed.accept(failure));
+        this.stderr = laneTo(new FileOutputStream(FileDescriptor.err).getChannel());
         // Two threads writing to one pipe would cut into each other's lines.
-        this.stdout =
-                areOneFile() ? stderr : new Lane(FileDescriptor.out, loop, failure -> onWriteFailed.accept(failure));
+        this.stdout = areOneFile() ? stderr : laneTo(new FileOutputStream(FileDescriptor.out).getChannel());
+    }
+
+    public void startRecording(Recording recording) throws UsageException {
+        if (recording.timing()) {
+            timing = new Timing();
+        }
+        if (recording.eventFile().isPresent()) {
+            try {
+                Path file = OsText.path(recording.eventFile().get());
+                events = new EventFile(laneTo(FileChannel.open(file, CREATE, WRITE, TRUNCATE_EXISTING)));
+            } catch (IOException e) {
+                throw new UsageException("--events: cannot write " + Trouble.describe(e));
+            }
+        }
     }
 
     /** Hears, once per stream, that ranks' output or a listing could not be written. */
     public void onWriteFailed(Consumer<IOException> handler) {
         onWriteFailed = handler;
+    }
+
+    /** Hears that output was given up after a {@link #hurry}. */
+    public void onDropped(Runnable handler) {
+        onDropped = handler;
     }
 
     public void use(OutputFormat outputFormat) {
@@ -97,6 +129,24 @@ public final class Console implements Terminal {
         lane.add(() -> current.format(rank, stream, data), written);
     }
 
+    /** Output that a pool has already given its form. */
+    public void writeFormatted(Stream stream, byte[] data, Runnable written) {
+        (stream == Stream.STDOUT ? stdout : stderr).add(() -> data, written);
+    }
+
+    @Override
+    public void record(Event event) {
+        if (events != null) {
+            events.record(event);
+        }
+        if (timing != null) {
+            timing.record(event);
+            if (event instanceof Event.Ended) {
+                say(timing.table());
+            }
+        }
+    }
+
     @Override
     public boolean isBacklogged() {
         return stdout.backlog() > 0 || stderr.backlog() > 0;
@@ -117,9 +167,10 @@ public final class Console implements Terminal {
 
     /** Runs {@code then} once all that has been given so far is written. Its reader sets the pace, unless hurried. */
     public void flush(Runnable then) {
-        Runnable oneFlushed = Countdown.of(2, then);
-        stdout.whenFlushed(oneFlushed);
-        stderr.whenFlushed(oneFlushed);
+        Runnable oneFlushed = Countdown.of(lanes.size(), then);
+        for (Lane lane : lanes) {
+            lane.whenFlushed(oneFlushed);
+        }
     }
 
     /** Closes the ranks' output files, and frees the thread that reads stdin, which would delay the exit. */
@@ -134,11 +185,14 @@ public final class Console implements Terminal {
         }
     }
 
+    private Lane laneTo(FileChannel channel) {
+        Lane lane = new Lane(channel, loop, failure -> onWriteFailed.accept(failure));
+        lanes.add(lane);
+        return lane;
+    }
+
     private void dropIfStuck() {
-        stdout.dropIfStuck();
-        if (stdout != stderr) {
-            stderr.dropIfStuck();
-        }
+        lanes.forEach(lane -> lane.dropIfStuck(onDropped));
         loop.schedule(HURRIED_PATIENCE, this::dropIfStuck);
     }
 

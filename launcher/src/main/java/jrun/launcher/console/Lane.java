@@ -1,7 +1,5 @@
 package jrun.launcher.console;
 
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -32,8 +30,8 @@ final class Lane {
     private boolean midLine;
     private boolean broken;
 
-    Lane(FileDescriptor descriptor, Executor loop, Consumer<IOException> failed) {
-        this.channel = new FileOutputStream(descriptor).getChannel();
+    Lane(FileChannel channel, Executor loop, Consumer<IOException> failed) {
+        this.channel = channel;
         this.loop = loop;
         this.failed = failed;
         Threads.start("console", this::serve);
@@ -67,9 +65,10 @@ final class Lane {
         return unconfirmed.size();
     }
 
-    /** Gives up on the reader if anything that was waiting at the last call still is. */
-    void dropIfStuck() {
+    /** Gives up on the reader if anything that was waiting at the last call still is, and says so first. */
+    void dropIfStuck(Runnable dropped) {
         if (added - unconfirmed.size() < addedAtLastCheck) {
+            dropped.run();
             dropping = true;
             writes.clear();
             while (!unconfirmed.isEmpty()) {

@@ -28,6 +28,9 @@ public interface Terminal {
     /** The user wants an end: from now on, output that its reader does not take soon is dropped. */
     void hurry();
 
+    /** Takes note of a step, for {@code --events} and {@code --timing}. */
+    void record(Event event);
+
     /** Asks for the next bytes of stdin, which are empty at its end. */
     void read(Consumer<byte[]> then);
 }

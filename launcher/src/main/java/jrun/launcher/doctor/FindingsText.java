@@ -6,6 +6,7 @@ import java.util.Locale;
 import jrun.launcher.doctor.Findings.HostFindings;
 import jrun.launcher.doctor.Findings.NodeLink;
 import jrun.launcher.doctor.Findings.Reach;
+import jrun.launcher.report.Table;
 
 /** {@link Findings} as tables for a person. */
 final class FindingsText {
@@ -16,13 +17,13 @@ final class FindingsText {
     static String of(Findings findings) {
         StringBuilder text = new StringBuilder();
         text.append("Hosts (launcher: " + findings.launcher() + ", directory: " + findings.directory() + ")\n");
-        text.append(table(hosts(findings)));
+        text.append(Table.of("  ", hosts(findings)));
         if (findings.hosts().stream().anyMatch(host -> !host.callBack().isEmpty())
                 && !findings.addresses().isEmpty()) {
-            text.append("\nWhat reaches the launcher\n").append(table(callBacks(findings)));
+            text.append("\nWhat reaches the launcher\n").append(Table.of("  ", callBacks(findings)));
         }
         if (!findings.nodeLinks().isEmpty()) {
-            text.append("\nFrom each node to the next\n").append(table(nodeLinks(findings)));
+            text.append("\nFrom each node to the next\n").append(Table.of("  ", nodeLinks(findings)));
         }
         text.append(findings.advice().isEmpty() ? "\nThis cluster needs no further options.\n" : "\nAdvice\n");
         findings.advice().forEach(advice -> text.append("  ").append(advice).append('\n'));
@@ -84,25 +85,5 @@ final class FindingsText {
         return reach.connected()
                 ? String.format(Locale.ROOT, "%.1f ms", reach.micros() / 1000.0)
                 : reach.outcome().describe();
-    }
-
-    private static String table(List<List<String>> rows) {
-        int[] widths = new int[rows.get(0).size()];
-        for (List<String> row : rows) {
-            for (int column = 0; column < widths.length; column++) {
-                widths[column] = Math.max(widths[column], row.get(column).length());
-            }
-        }
-        StringBuilder text = new StringBuilder();
-        for (List<String> row : rows) {
-            StringBuilder line = new StringBuilder();
-            for (int column = 0; column < widths.length; column++) {
-                line.append("  ")
-                        .append(row.get(column))
-                        .append(" ".repeat(widths[column] - row.get(column).length()));
-            }
-            text.append(line.toString().stripTrailing()).append('\n');
-        }
-        return text.toString();
     }
 }

@@ -29,6 +29,9 @@ public sealed interface Cause {
     /** One of jrun's own, on {@code host} or, if that is empty, in the launcher. */
     record Problem(int status, String host, String text) implements Cause {}
 
+    /** A command that speaks for itself has ended with this status. */
+    record CommandFailed(int status) implements Cause {}
+
     record StartFailed(List<Enlistment> daemons) implements Cause {
         @Override
         public int status() {

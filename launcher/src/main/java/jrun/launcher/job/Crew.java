@@ -1,5 +1,6 @@
 package jrun.launcher.job;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
@@ -53,6 +54,17 @@ final class Crew {
     void disband() {
         active.clear();
         messenger.rml().abandon(job(), members);
+    }
+
+    /** Those that have ranks. */
+    List<String> hosts() {
+        List<String> hosts = new ArrayList<>();
+        for (int daemon : launch.daemons()) {
+            if (daemon != JobOrder.Launch.UNUSED) {
+                hosts.add(hostOf(daemon));
+            }
+        }
+        return hosts;
     }
 
     String hostOf(int daemon) {

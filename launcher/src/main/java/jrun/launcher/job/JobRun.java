@@ -13,10 +13,14 @@ import jrun.daemon.message.JobOrder;
 import jrun.daemon.message.JobReport;
 import jrun.daemon.message.Messenger;
 import jrun.daemon.message.RankExit;
+import jrun.daemon.message.RankStart;
 import jrun.daemon.os.Signal;
 import jrun.daemon.wireup.WireUp;
+import jrun.launcher.console.Event;
 import jrun.launcher.console.Terminal;
 import jrun.launcher.report.Folding;
+import jrun.launcher.report.RankStates;
+import jrun.launcher.report.Stacks;
 import jrun.rml.EventLoop;
 import jrun.rml.EventLoop.Timer;
 import jrun.rml.Names;
@@ -50,6 +54,7 @@ public final class JobRun {
     private final OutputFlow output;
     private final InputFlow input;
     private final Census census;
+    private final Stalls stalls;
     private final Notices notices;
     private final FileServer files;
     private final List<Cause> causes = new ArrayList<>();
@@ -57,8 +62,8 @@ public final class JobRun {
     private State state = State.RUNNING;
     private Timer deadline = Timer.NONE;
     private boolean impatient;
-    private int lastStalledFence = -1;
-    private boolean finalizeExplained;
+    private boolean interrupted;
+    private String lastDismissed = "";
 
     private enum State {
         RUNNING,
@@ -67,8 +72,7 @@ public final class JobRun {
         DONE
     }
 
-    /** @param done hears, once nothing of the job is left, what ended it: nothing, if it succeeded */
-    public JobRun(
+    JobRun(
             JobOrder.Launch launch,
             boolean keepGoing,
             Messenger messenger,
@@ -85,17 +89,19 @@ public final class JobRun {
         this.output = new OutputFlow(crew, terminal);
         this.input = new InputFlow(crew, terminal);
         this.census = new Census(crew, loop);
+        this.stalls = new Stalls(census, launch.stallNotice(), this::sayIfRunning);
         this.notices = new Notices(loop, terminal);
         this.files = new FileServer(crew, loop, this::stop);
         notEnded.set(0, launch.spec().ranks().size());
     }
 
-    public void start() {
+    void start() {
         LOG.debug("job {}: launching {} ranks", crew.job(), notEnded.cardinality());
         crew.tellAll(crew.launch());
+        terminal.record(new Event.JobStarted(crew.launch().uniqueId(), notEnded.cardinality(), crew.hosts()));
     }
 
-    public void onReport(int daemon, JobReport report) {
+    void onReport(int daemon, JobReport report) {
         if (!crew.isActive(daemon) || state == State.DONE) {
             return;
         }
@@ -115,9 +121,9 @@ public final class JobRun {
         } else if (report instanceof JobReport.Notice notice) {
             notices.add(crew.hostOf(daemon), notice.text());
         } else if (report instanceof JobReport.Stalled stalled) {
-            onStalled(stalled.fence());
+            stalls.onFenceStalled(stalled.fence());
         } else if (report instanceof JobReport.FinalizeStalled) {
-            onFinalizeStalled();
+            stalls.onFinalizeStalled();
         } else if (report instanceof JobReport.Census answer) {
             census.onAnswer(daemon, answer);
         } else if (report instanceof JobReport.Done) {
@@ -128,11 +134,11 @@ public final class JobRun {
         }
     }
 
-    public void onFenceGathered(byte[] entries) {
+    void onFenceGathered(byte[] entries) {
         crew.tellAll(new JobOrder.Release(crew.job(), entries));
     }
 
-    public void onFenceOverflowed() {
+    void onFenceOverflowed() {
         stop(new Cause.Problem(ExitStatus.JRUN_FAILED, "", WireUp.OVER_LIMIT));
     }
 
@@ -155,9 +161,39 @@ public final class JobRun {
         crew.tellAll(new JobOrder.Forward(crew.job(), signal));
     }
 
-    /** Says what each rank is doing, within a short deadline. */
-    public void describe(Consumer<String> then) {
-        census.take(then);
+    public boolean isEnding() {
+        return state != State.RUNNING;
+    }
+
+    /** Finds out what each rank is doing, within a short deadline. */
+    public void inspect(boolean withStacks, Consumer<JobView> then) {
+        census.take(withStacks, then);
+    }
+
+    /** The user wants an end. Asked again, it stops being gentle. */
+    public void interrupt(Signal signal) {
+        terminal.hurry();
+        stop(new Cause.Interrupted(signal, ""));
+        if (interrupted) {
+            kill();
+        }
+        interrupted = true;
+    }
+
+    /** Shows where the ranks are before it ends them. */
+    public void onTimeLimit(Duration limit) {
+        terminal.hurry();
+        if (state != State.RUNNING) {
+            stop(new Cause.TimeLimit(limit, ""));
+            return;
+        }
+        inspect(true, view -> {
+            StringBuilder situation = new StringBuilder(RankStates.of(view, any -> true));
+            Stacks.of(view)
+                    .forEach(stack ->
+                            situation.append('\n').append(stack.indent(2).stripTrailing()));
+            stop(new Cause.TimeLimit(limit, situation.toString()));
+        });
     }
 
     /** Ends the job. A later cause is kept only if it is the first one again, from somewhere else. */
@@ -197,12 +233,17 @@ public final class JobRun {
     }
 
     private void onChanges(JobReport.Changes changes) {
+        for (RankStart start : changes.starts()) {
+            terminal.record(new Event.RankStarted(start.rank(), crew.hostOfRank(start.rank()), start.pid()));
+        }
         for (int rank : changes.departed()) {
             blame.onDeparted(rank);
             departures.add(rank);
         }
         for (RankExit exit : changes.exits()) {
             notEnded.clear(exit.rank());
+            terminal.record(
+                    new Event.RankEnded(exit.rank(), crew.hostOfRank(exit.rank()), exit.status(), exit.manner()));
             if (exit.failed()) {
                 blame.onFailure(exit.rank(), new Cause.RankFailed(exit, crew.hostOfRank(exit.rank())));
             }
@@ -219,20 +260,6 @@ public final class JobRun {
         }
     }
 
-    private void onStalled(int fence) {
-        if (fence > lastStalledFence && state == State.RUNNING) {
-            lastStalledFence = fence;
-            census.explainFence(crew.launch().stallNotice(), this::sayIfRunning);
-        }
-    }
-
-    private void onFinalizeStalled() {
-        if (!finalizeExplained && state == State.RUNNING) {
-            finalizeExplained = true;
-            census.explainFinalize(crew.launch().stallNotice(), this::sayIfRunning);
-        }
-    }
-
     private void sayIfRunning(String text) {
         if (state == State.RUNNING) {
             terminal.say(text);
@@ -241,6 +268,7 @@ public final class JobRun {
 
     private void dismiss(int daemon) {
         crew.dismiss(daemon);
+        lastDismissed = crew.hostOf(daemon);
         output.onGone(daemon);
         input.onWanted(daemon, false);
     }
@@ -297,6 +325,8 @@ public final class JobRun {
         deadline.cancel();
         notices.flush();
         files.close();
+        census.close();
+        terminal.record(new Event.CleanedUp(lastDismissed));
         crew.disband();
         done.accept(List.copyOf(causes));
     }

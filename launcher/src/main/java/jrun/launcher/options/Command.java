@@ -1,6 +1,7 @@
 package jrun.launcher.options;
 
 import java.util.List;
+import java.util.Optional;
 
 /** What the user asked jrun to do. */
 public sealed interface Command {
@@ -20,6 +21,15 @@ public sealed interface Command {
      * @param segments at least one
      */
     record Run(Settings settings, Options options, List<Segment> segments) implements Command {}
+
+    /** Keep daemons on the hosts that the segments name while {@code words} run; none means the user's shell. */
+    record Pool(Settings settings, Options options, List<Segment> segments, List<String> words) implements Command {}
+
+    /** List the running jobs, or the ranks of one. */
+    record Ps(Optional<String> job, boolean json) implements Command {}
+
+    /** Show where a job's Java threads are. */
+    record Stacks(Optional<String> job) implements Command {}
 
     /** Check the hosts. The segments count only for the hosts that they name, and may have no words. */
     record Doctor(Settings settings, boolean json, Options options, List<Segment> segments) implements Command {}

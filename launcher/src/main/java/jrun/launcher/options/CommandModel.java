@@ -71,6 +71,7 @@ final class CommandModel {
         addTask(
                 model,
                 "Reaching the hosts",
+                line(Option.POOL, "Keep daemons for each jrun under -- COMMAND."),
                 line(Option.LAUNCHER, "ssh, slurm or fork; by default, detected."),
                 line(Option.LAUNCH_AGENT, "Run CMD HOST COMMAND in place of ssh."),
                 line(Option.JAVA, "The Java to use on the hosts."),
@@ -88,6 +89,10 @@ final class CommandModel {
                 "Finding out",
                 line(Option.DOCTOR, "Check the hosts and the network; --json for scripts."),
                 line(Option.TRACE, "Trace oob, rml, launch or all."),
+                line(Option.PS, "List your jobs; --ps JOB, the ranks of one."),
+                line(Option.STACKS, "Show the Java stacks of a job, or of JOB."),
+                line(Option.EVENTS, "Write the job's life as JSON Lines."),
+                line(Option.TIMING, "Show where the launch's time went."),
                 line(Option.DISPLAY_MAP, "Show where each rank runs."),
                 line(Option.DO_NOT_LAUNCH, "Show it, and stop."),
                 line(Option.PRINT_CLASSPATH, "Print what to compile against."),

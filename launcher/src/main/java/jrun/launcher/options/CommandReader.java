@@ -40,6 +40,9 @@ final class CommandReader {
         if (typed.isOn(Option.PRINT_CLASSPATH)) {
             return new Command.PrintClasspath();
         }
+        if (typed.isOn(Option.PS) || typed.isOn(Option.STACKS)) {
+            return inspection(typed, parts);
+        }
 
         List<Value> values = valuesOf(parts);
         Optional<Value> appfile = typed.last(Option.APPFILE);
@@ -56,10 +59,42 @@ final class CommandReader {
             return new Command.Doctor(settings, options.isOn(Option.JSON), options, segments(parts));
         }
         if (options.isOn(Option.JSON)) {
-            throw new UsageException("--json goes with --doctor");
+            throw new UsageException("--json goes with --doctor or --ps");
+        }
+        if (options.isOn(Option.POOL)) {
+            return pool(settings, options, parts);
         }
         requireAgreement(parts);
         return new Command.Run(settings, options, segments(withPrograms(parts)));
+    }
+
+    /** Options may follow the job here, since it is no program. */
+    private static Command inspection(Options before, List<Part> parts) throws UsageException {
+        List<String> words = parts.get(0).words();
+        List<Part> rest = WordReader.read(words.subList(Math.min(1, words.size()), words.size()), "");
+        Options typed = new Options(List.of(valuesOf(rest), valuesOf(parts)));
+        if (parts.size() > 1 || !rest.get(0).words().isEmpty()) {
+            throw new UsageException("--ps and --stacks take at most one job");
+        }
+        Optional<String> job = words.stream().findFirst();
+        if (before.isOn(Option.PS) && !typed.isOn(Option.STACKS)) {
+            return new Command.Ps(job, typed.isOn(Option.JSON));
+        } else if (typed.isOn(Option.JSON) || typed.isOn(Option.PS)) {
+            throw new UsageException("--stacks goes with neither --ps nor --json");
+        }
+        return new Command.Stacks(job);
+    }
+
+    private static Command pool(Settings settings, Options options, List<Part> parts) throws UsageException {
+        if (parts.size() > 1) {
+            throw new UsageException("--pool runs one command; after --, ':' is an ordinary argument");
+        }
+        for (Value value : parts.get(0).values()) {
+            if (!PoolOptions.concernsPool(value.option())) {
+                throw new UsageException(value.origin() + " concerns a job; give it to the jrun inside the pool");
+            }
+        }
+        return new Command.Pool(settings, options, segments(parts), parts.get(0).words());
     }
 
     private static List<Value> valuesOf(List<Part> parts) {

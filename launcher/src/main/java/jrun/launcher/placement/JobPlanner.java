@@ -94,14 +94,22 @@ final class JobPlanner {
         return nodes;
     }
 
-    /** @param facts for each of the {@code started} nodes */
-    JobSpec jobSpec(List<Integer> started, List<NodeFacts> facts) throws UsageException {
+    /** For each node of the allocation; one that was not started counts as having one core. */
+    static List<Topology> topologies(Allocation allocation, List<Integer> started, List<NodeFacts> facts) {
         List<Topology> topologies =
                 new ArrayList<>(Collections.nCopies(allocation.nodes().size(), Topology.ONE_CORE));
+        for (int i = 0; i < started.size(); i++) {
+            topologies.set(started.get(i), facts.get(i).topology());
+        }
+        return topologies;
+    }
+
+    /** @param facts for each of the {@code started} nodes */
+    JobSpec jobSpec(List<Integer> started, List<NodeFacts> facts) throws UsageException {
+        List<Topology> topologies = topologies(allocation, started, facts);
         int[] position = new int[topologies.size()];
         List<String> names = new ArrayList<>();
         for (int i = 0; i < started.size(); i++) {
-            topologies.set(started.get(i), facts.get(i).topology());
             position[started.get(i)] = i;
             names.add(allocation.nodes().get(started.get(i)).host().name());
         }

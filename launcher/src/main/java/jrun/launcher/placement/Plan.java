@@ -8,29 +8,33 @@ import jrun.daemon.spec.JobSpec;
 import jrun.daemon.spec.NodeFacts;
 import jrun.launcher.allocation.Allocation;
 import jrun.launcher.allocation.Host;
+import jrun.launcher.allocation.Offer;
 import jrun.launcher.allocation.StartMethod;
 import jrun.launcher.options.Command;
 import jrun.launcher.options.Invocation;
 import jrun.launcher.options.Option;
 import jrun.launcher.options.Options;
+import jrun.launcher.options.Segment;
 import jrun.launcher.options.UsageException;
 import jrun.launcher.output.OutputOptions;
 
 /** Where daemons are needed, and what they will run. Planning reads the files that the user named, and no more. */
 public final class Plan {
     private final Allocation allocation;
+    private final Policy policy;
     /** The nodes of the allocation that get a daemon. */
     private final List<Integer> started;
-    /** Empty for {@code --doctor}. */
+    /** Empty for {@code --doctor} and {@code --pool}. */
     private final Optional<JobPlanner> job;
 
     private final boolean showsAllocation;
     private final boolean showsMap;
     private final boolean launches;
 
-    private Plan(Allocation allocation, List<Integer> started, Optional<JobPlanner> job, Options options)
+    private Plan(Allocation allocation, Policy policy, List<Integer> started, Optional<JobPlanner> job, Options options)
             throws UsageException {
         this.allocation = allocation;
+        this.policy = policy;
         this.started = List.copyOf(started);
         this.job = job;
         this.launches = !options.isOn(Option.DO_NOT_LAUNCH);
@@ -43,19 +47,47 @@ public final class Plan {
     }
 
     public static Plan of(Command.Run run, Invocation in) throws UsageException {
-        // Bad output options should not wait until the daemons have started.
-        OutputOptions.of(run.options());
         Policy policy = Policy.of(run.options(), in.directory());
-        Allocation allocation = Allocation.of(run.options(), run.segments(), policy.request(), in);
-        JobPlanner job = new JobPlanner(run, policy, allocation, in);
-        return new Plan(allocation, job.nodesToStart(), Optional.of(job), run.options());
+        return forJob(run, policy, Allocation.of(run.options(), run.segments(), policy.request(), in), in);
     }
 
-    /** A plan with a daemon on every host, and no job. */
+    /** A job on some of a pool's slots. */
+    public static Plan inPool(Command.Run run, Invocation in, Allocation.Pool pool) throws UsageException {
+        Policy policy = Policy.of(run.options(), in.directory());
+        return forJob(run, policy, Allocation.inPool(pool, run.options(), run.segments(), policy.request(), in), in);
+    }
+
     public static Plan of(Command.Doctor doctor, Invocation in) throws UsageException {
-        Policy policy = Policy.of(doctor.options(), in.directory());
-        Allocation allocation = Allocation.of(doctor.options(), doctor.segments(), policy.request(), in);
-        return new Plan(allocation, JobPlanner.offered(allocation), Optional.empty(), doctor.options());
+        return forEveryHost(doctor.options(), doctor.segments(), in);
+    }
+
+    public static Plan of(Command.Pool pool, Invocation in) throws UsageException {
+        return forEveryHost(pool.options(), pool.segments(), in);
+    }
+
+    private static Plan forJob(Command.Run run, Policy policy, Allocation allocation, Invocation in)
+            throws UsageException {
+        // Bad output options should not wait until the daemons have started.
+        OutputOptions.of(run.options());
+        JobPlanner job = new JobPlanner(run, policy, allocation, in);
+        return new Plan(allocation, policy, job.nodesToStart(), Optional.of(job), run.options());
+    }
+
+    private static Plan forEveryHost(Options options, List<Segment> segments, Invocation in) throws UsageException {
+        Policy policy = Policy.of(options, in.directory());
+        Allocation allocation = Allocation.of(options, segments, policy.request(), in);
+        return new Plan(allocation, policy, JobPlanner.offered(allocation), Optional.empty(), options);
+    }
+
+    /** All that a pool on these {@link #hosts} has to offer, given the facts of each. */
+    public Allocation.Pool asPool(List<NodeFacts> facts) throws UsageException {
+        Capacity[] capacities = Capacity.of(allocation, policy, JobPlanner.topologies(allocation, started, facts));
+        List<Integer> slots = new ArrayList<>();
+        for (int node : started) {
+            slots.add(capacities[node].slots());
+        }
+        boolean thisMachine = allocation.offers().get(0).kind() == Offer.Kind.THIS_MACHINE;
+        return new Allocation.Pool(startMethod(), hosts(), slots, thisMachine);
     }
 
     public StartMethod startMethod() {

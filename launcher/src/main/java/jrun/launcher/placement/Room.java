@@ -180,6 +180,7 @@ final class Room {
             case LIST -> "Give the hosts more slots (HOST:N)";
             case FILE -> "Give the hosts more slots (HOST slots=N)";
             case SCHEDULER -> "Ask the scheduler for more tasks";
+            case POOL -> "Start the pool with more hosts or slots";
             case THIS_MACHINE -> "Name more hosts with --host";
         };
     }

@@ -47,9 +47,14 @@ public final class Folding {
 
     /** Such as {@code rank 3} or {@code ranks 0-3,7}. */
     public static String ranks(Collection<Integer> ranks) {
-        SortedSet<Long> numbers = new TreeSet<>();
-        ranks.forEach(rank -> numbers.add((long) rank));
-        return (numbers.size() == 1 ? "rank " : "ranks ") + ranges(numbers, Long::toString);
+        return (new TreeSet<>(ranks).size() == 1 ? "rank " : "ranks ") + numbers(ranks);
+    }
+
+    /** Such as {@code 0-3,7}. */
+    public static String numbers(Collection<Integer> numbers) {
+        SortedSet<Long> sorted = new TreeSet<>();
+        numbers.forEach(number -> sorted.add((long) number));
+        return ranges(sorted, Long::toString);
     }
 
     /** As a user would type it. */

@@ -21,12 +21,13 @@ public final class Verdict {
         this.context = context;
     }
 
-    public static List<String> of(List<Cause> causes, StartContext context) {
+    /** There must be a cause. */
+    public static Outcome of(List<Cause> causes, StartContext context) {
         Verdict verdict = new Verdict(context);
         causes.forEach(verdict::add);
         List<String> messages = new ArrayList<>();
         verdict.subjectsByStory.forEach((story, subjects) -> messages.add(subjects.describe() + story));
-        return messages;
+        return new Outcome(causes.get(0).status(), Outcome.kindOf(causes.get(0)), messages);
     }
 
     private void add(Cause cause) {

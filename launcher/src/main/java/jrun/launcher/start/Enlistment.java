@@ -32,6 +32,7 @@ public final class Enlistment {
     private Optional<Hello> hello = Optional.empty();
     private OptionalInt exitStatus = OptionalInt.empty();
     private Optional<Duration> loginTime = Optional.empty();
+    private Duration javaStartTime = Duration.ZERO;
     private boolean timedOut;
 
     /** How far a daemon has come. */
@@ -102,6 +103,10 @@ public final class Enlistment {
         return loginTime;
     }
 
+    Duration javaStartTime() {
+        return javaStartTime;
+    }
+
     public boolean timedOut() {
         return timedOut;
     }
@@ -126,7 +131,10 @@ public final class Enlistment {
                 loginTime = Optional.of(sinceBegun);
                 reach(Stage.JAVA_START);
             }
-            case DIALING -> reach(Stage.DIAL);
+            case DIALING -> {
+                javaStartTime = sinceBegun.minus(loginTime.orElse(Duration.ZERO));
+                reach(Stage.DIAL);
+            }
             case INTERFACE -> {
                 if (interfaces.size() < MAX_LISTED) {
                     interfaces.add(progress.text());

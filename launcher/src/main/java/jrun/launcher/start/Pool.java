@@ -19,7 +19,9 @@ import jrun.daemon.message.Messenger;
 import jrun.daemon.message.PoolOrder;
 import jrun.daemon.message.PoolReport;
 import jrun.daemon.message.Tag;
+import jrun.daemon.spec.NodeFacts;
 import jrun.launcher.allocation.Host;
+import jrun.launcher.console.Event;
 import jrun.launcher.console.Terminal;
 import jrun.launcher.report.Folding;
 import jrun.oob.Link;
@@ -112,6 +114,15 @@ public final class Pool {
         return List.copyOf(byHost);
     }
 
+    /** What each host has, in their order, once the pool is ready. */
+    public List<NodeFacts> facts() {
+        List<NodeFacts> facts = new ArrayList<>();
+        for (Enlistment daemon : byHost) {
+            facts.add(daemon.hello().orElseThrow().facts());
+        }
+        return facts;
+    }
+
     public Enlistment daemon(int name) {
         Enlistment daemon = byName.get(name);
         if (daemon == null) {
@@ -194,6 +205,8 @@ public final class Pool {
         if (state == State.CALLING_BACK && !daemon.hasFailed()) {
             LOG.debug("{} has called back as daemon {}", daemon.host().name(), daemon.name());
             daemon.onHello(hello);
+            terminal.record(new Event.DaemonUp(
+                    daemon.host().name(), daemon.loginTime().orElse(Duration.ZERO), daemon.javaStartTime()));
             onSettled(daemon);
         }
     }

@@ -34,17 +34,21 @@ public final class RemoteHosts implements Remote {
     private final Plan plan;
     private final Invocation invocation;
     private final EventLoop loop;
-    private final boolean examining;
     private final List<Starter> starters = new ArrayList<>();
+    private boolean examining;
     private volatile @Nullable Network network;
     private volatile List<InetSocketAddress> advertised = List.of();
 
-    public RemoteHosts(Settings settings, Plan plan, Invocation invocation, EventLoop loop, boolean examining) {
+    public RemoteHosts(Settings settings, Plan plan, Invocation invocation, EventLoop loop) {
         this.settings = settings;
         this.plan = plan;
         this.invocation = invocation;
         this.loop = loop;
-        this.examining = examining;
+    }
+
+    /** For {@code --doctor}: daemons are to describe their hosts and try every address. */
+    public void askForDetails() {
+        examining = true;
     }
 
     /** The addresses that daemons were told to dial. */

@@ -5,10 +5,13 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.Consumer;
 import jrun.daemon.job.Machine;
 import jrun.daemon.job.Ranks;
 import jrun.daemon.message.JobChannel;
 import jrun.daemon.message.JobOrder;
+import jrun.daemon.message.NodeView;
+import jrun.daemon.message.RankStatus;
 import jrun.daemon.os.Signal;
 import jrun.daemon.spec.NodeFacts;
 import jrun.daemon.wireup.WireUp;
@@ -33,6 +36,11 @@ final class SimulatedMachine implements Machine, Ranks {
     /** The warden's work. */
     void onDaemonKilled() {
         started.forEach(Rank::sweep);
+    }
+
+    @Override
+    public void inspect(List<RankStatus> census, boolean withStacks, Consumer<NodeView> then) {
+        then.accept(new NodeView(census, List.of()));
     }
 
     @Override

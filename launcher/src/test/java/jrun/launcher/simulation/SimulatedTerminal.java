@@ -9,6 +9,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.function.Consumer;
 import jrun.daemon.spec.Stream;
+import jrun.launcher.console.Event;
 import jrun.launcher.console.Terminal;
 import jrun.rml.Credit;
 import jrun.rml.EventLoop.Timer;
@@ -70,6 +71,9 @@ final class SimulatedTerminal implements Terminal {
 
     @Override
     public void endProgress() {}
+
+    @Override
+    public void record(Event event) {}
 
     @Override
     public void list(String text) {}

@@ -134,7 +134,8 @@ final class Simulation {
 
     /** The launcher's last words. */
     List<String> messages() {
-        return Verdict.of(causes(), new StartContext(StartMethod.SSH, world.settings(), List.of()));
+        StartContext context = new StartContext(StartMethod.SSH, world.settings(), List.of());
+        return causes().isEmpty() ? List.of() : Verdict.of(causes(), context).messages();
     }
 
     Station launcher() {

@@ -1,0 +1,112 @@
+package jrun.daemon.inspect;
+
+import java.io.IOException;
+import java.net.UnixDomainSocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.SocketChannel;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import jrun.daemon.os.Self;
+import jrun.daemon.os.Signal;
+import jrun.daemon.os.Threads;
+import jrun.daemon.os.Tools;
+
+/**
+ * Asks JVMs for their thread dumps as jstack does, but with no JDK and no new JVM for each. A JVM that finds a file
+ * named for it when it gets QUIT opens a socket, on which it takes one command.
+ */
+final class HotSpotAttach {
+    private static final Duration DEADLINE = Duration.ofSeconds(4);
+    private static final long POLL_MS = 10;
+    private static final int MAX_DUMP_BYTES = 2 << 20;
+
+    /** The protocol's version, the command, and its three arguments. */
+    private static final byte[] REQUEST = "1\0threaddump\0\0\0\0".getBytes(StandardCharsets.US_ASCII);
+
+    private HotSpotAttach() {}
+
+    /** The dumps of those processes that are JVMs and answer in time. One at a time, since they share the files. */
+    static synchronized Map<Long, String> dumpThreads(Collection<Long> pids) {
+        Map<Long, String> dumps = Collections.synchronizedMap(new LinkedHashMap<>());
+        List<Long> jvms = pids.stream().filter(HotSpotAttach::isReadyJvm).toList();
+        List<Thread> askers = new ArrayList<>();
+        try {
+            knock(jvms);
+            jvms.forEach(pid -> askers.add(Threads.start("stacks", () -> ask(pid, dumps))));
+            long deadlineNs = System.nanoTime() + DEADLINE.toNanos();
+            for (Thread asker : askers) {
+                asker.join(Math.max(1, (deadlineNs - System.nanoTime()) / 1_000_000));
+            }
+        } catch (IOException | InterruptedException e) {
+            // The ranks without a dump are reported as such.
+        } finally {
+            askers.forEach(Thread::interrupt);
+            // A JVM that is killed would leave its socket behind, and one that is asked again opens a new one.
+            for (long pid : jvms) {
+                trigger(pid).toFile().delete();
+                socket(pid).toFile().delete();
+            }
+        }
+        synchronized (dumps) {
+            return new LinkedHashMap<>(dumps);
+        }
+    }
+
+    /** QUIT would kill any other process, and a JVM that has no handler for it. */
+    private static boolean isReadyJvm(long pid) {
+        String caught = ProcessStat.statusField(pid, "SigCgt");
+        return !caught.isEmpty()
+                && (Long.parseUnsignedLong(caught, 16) & (1L << (Signal.QUIT.number() - 1))) != 0
+                && !ProcessStat.statusField(pid, "State").startsWith("T")
+                && ProcessStat.read(pid + "/maps").contains("/libjvm.so");
+    }
+
+    private static void knock(List<Long> jvms) throws IOException {
+        StringBuilder command = new StringBuilder();
+        for (long pid : jvms) {
+            if (!Files.exists(socket(pid))) {
+                Files.deleteIfExists(trigger(pid));
+                Files.createFile(trigger(pid));
+                command.append(' ').append(pid);
+            }
+        }
+        if (!command.isEmpty()) {
+            Tools.detachedBash("kill -s QUIT" + command, "jrun").start();
+        }
+    }
+
+    private static void ask(long pid, Map<Long, String> dumps) {
+        try {
+            while (!Files.exists(socket(pid))) {
+                Thread.sleep(POLL_MS);
+            }
+            if ((int) Files.getAttribute(socket(pid), "unix:uid", LinkOption.NOFOLLOW_LINKS) == Self.userId()) {
+                try (SocketChannel jvm = SocketChannel.open(UnixDomainSocketAddress.of(socket(pid)))) {
+                    jvm.write(ByteBuffer.wrap(REQUEST));
+                    byte[] dump = Channels.newInputStream(jvm).readNBytes(MAX_DUMP_BYTES);
+                    dumps.put(pid, new String(dump, StandardCharsets.UTF_8));
+                }
+            }
+        } catch (IOException | InterruptedException e) {
+            // It has ended, or is too slow.
+        }
+    }
+
+    private static Path trigger(long pid) {
+        return Path.of("/tmp/.attach_pid" + pid);
+    }
+
+    private static Path socket(long pid) {
+        return Path.of("/tmp/.java_pid" + pid);
+    }
+}

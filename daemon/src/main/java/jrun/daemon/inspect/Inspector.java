@@ -1,0 +1,52 @@
+package jrun.daemon.inspect;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import jrun.daemon.message.NodeView;
+import jrun.daemon.message.RankStatus;
+
+/** Adds what only the system knows to a census of a node's ranks. It blocks, for a few seconds at most. */
+public final class Inspector {
+    private Inspector() {}
+
+    public static NodeView inspect(List<RankStatus> census, boolean withStacks) {
+        // Each rank leads a session, which takes in a JVM behind a wrapper script.
+        Map<Long, List<ProcessStat>> bySession = new HashMap<>();
+        for (ProcessStat process : ProcessStat.all()) {
+            bySession
+                    .computeIfAbsent(process.session(), id -> new ArrayList<>())
+                    .add(process);
+        }
+        List<RankStatus> ranks = new ArrayList<>();
+        Map<Long, Integer> rankByPid = new LinkedHashMap<>();
+        for (RankStatus rank : census) {
+            long cpuMillis = 0;
+            long residentBytes = 0;
+            for (ProcessStat process :
+                    rank.isAlive() ? bySession.getOrDefault(rank.pid(), List.of()) : List.<ProcessStat>of()) {
+                cpuMillis += process.cpuMillis();
+                residentBytes += process.residentBytes();
+                rankByPid.put(process.pid(), rank.rank());
+            }
+            ranks.add(new RankStatus(rank.rank(), rank.state(), rank.pid(), cpuMillis, residentBytes));
+        }
+        return new NodeView(ranks, withStacks ? stacks(rankByPid) : List.of());
+    }
+
+    private static List<NodeView.Stack> stacks(Map<Long, Integer> rankByPid) {
+        Map<List<String>, List<NodeView.Occupant>> threadsByFrames = new LinkedHashMap<>();
+        HotSpotAttach.dumpThreads(rankByPid.keySet()).forEach((pid, dump) -> {
+            for (ThreadDump.JavaThread thread : ThreadDump.parse(dump)) {
+                threadsByFrames
+                        .computeIfAbsent(thread.frames(), frames -> new ArrayList<>())
+                        .add(new NodeView.Occupant(rankByPid.getOrDefault(pid, -1), thread.name(), thread.waitsFor()));
+            }
+        });
+        List<NodeView.Stack> stacks = new ArrayList<>();
+        threadsByFrames.forEach((frames, threads) -> stacks.add(new NodeView.Stack(frames, threads)));
+        return stacks;
+    }
+}

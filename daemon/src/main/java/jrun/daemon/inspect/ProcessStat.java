@@ -1,0 +1,73 @@
+package jrun.daemon.inspect;
+
+import java.io.File;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * A process, as {@code /proc} has it.
+ *
+ * @param cpuMillis its own, and that of the children that it has waited for
+ */
+record ProcessStat(long pid, long session, long cpuMillis) {
+    /** Linux reports times in hundredths of a second on every architecture. */
+    private static final long MILLIS_PER_TICK = 10;
+
+    // Counted from the field after the command's name.
+    private static final int SESSION = 3;
+    private static final int FIRST_TIME = 11;
+    private static final int LAST_TIME = 14;
+
+    static List<ProcessStat> all() {
+        List<ProcessStat> processes = new ArrayList<>();
+        for (String name : Objects.requireNonNullElse(new File("/proc").list(), new String[0])) {
+            String stat = Character.isDigit(name.charAt(0)) ? read(name + "/stat") : "";
+            if (!stat.isEmpty()) {
+                processes.add(parse(stat));
+            }
+        }
+        return processes;
+    }
+
+    /** The name, in parentheses, may hold anything. */
+    static ProcessStat parse(String stat) {
+        String[] fields = stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1);
+        long ticks = 0;
+        for (int field = FIRST_TIME; field <= LAST_TIME; field++) {
+            ticks += Long.parseLong(fields[field]);
+        }
+        return new ProcessStat(
+                Long.parseLong(stat.substring(0, stat.indexOf(' '))),
+                Long.parseLong(fields[SESSION]),
+                ticks * MILLIS_PER_TICK);
+    }
+
+    long residentBytes() {
+        String kibibytes = statusField(pid, "VmRSS").replace("kB", "").strip();
+        return kibibytes.isEmpty() ? 0 : Long.parseLong(kibibytes) << 10;
+    }
+
+    /** Empty if there is no such field, or no longer such a process. */
+    static String statusField(long pid, String name) {
+        for (String line : read(pid + "/status").split("\n", -1)) {
+            if (line.startsWith(name + ":")) {
+                return line.substring(name.length() + 1).strip();
+            }
+        }
+        return "";
+    }
+
+    /** Empty if the process has gone. */
+    static String read(String file) {
+        try (InputStream in = new FileInputStream("/proc/" + file)) {
+            return new String(in.readAllBytes(), StandardCharsets.ISO_8859_1);
+        } catch (IOException gone) {
+            return "";
+        }
+    }
+}

@@ -1,0 +1,74 @@
+package jrun.launcher;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import jrun.daemon.ExitStatus;
+import jrun.daemon.os.Signal;
+import jrun.daemon.os.Trouble;
+import jrun.launcher.console.Console;
+import jrun.launcher.console.Event;
+import jrun.launcher.job.Cause;
+import jrun.launcher.report.Outcome;
+import jrun.rml.EventLoop;
+import jrun.rml.ThreadLoop;
+
+/** Gives a {@link Task} the real clock, console and signals, runs it, and has the last word. */
+final class Session {
+    private final ThreadLoop loop = new ThreadLoop();
+    private final Console console = new Console(loop);
+
+    /** Causes that may have come when the task was past caring, such as a full disk under its last output. */
+    private final List<Cause> outsideCauses = new ArrayList<>();
+
+    private Outcome outcome = Outcome.SUCCESS;
+
+    EventLoop loop() {
+        return loop;
+    }
+
+    Console console() {
+        return console;
+    }
+
+    /** Returns the exit status. */
+    int perform(Task task, Function<List<Cause>, Outcome> verdict) throws InterruptedException {
+        new UserSignals(task, loop, signal -> {
+                    if (task.endsOn(signal)) {
+                        outsideCauses.add(new Cause.Interrupted(signal, ""));
+                    }
+                })
+                .install();
+        console.onWriteFailed(failure -> {
+            Cause cause = outputFailure(failure);
+            outsideCauses.add(cause);
+            task.fail(cause);
+        });
+        // Only an interrupt or the time limit hurries the console, and an interrupt has been noted before this.
+        console.onDropped(() -> outsideCauses.add(new Cause.Problem(
+                ExitStatus.TIME_LIMIT, "", "the time limit has passed with output still waiting for its reader")));
+        // The verdict comes after the ranks' last output.
+        task.start(causes -> console.flush(() -> {
+            console.closeJobStreams();
+            List<Cause> told = causes.isEmpty() && !outsideCauses.isEmpty() ? outsideCauses.subList(0, 1) : causes;
+            conclude(told.isEmpty() ? Outcome.SUCCESS : verdict.apply(told));
+        }));
+        loop.run();
+        return outcome.status();
+    }
+
+    private void conclude(Outcome ended) {
+        outcome = ended;
+        ended.messages().forEach(console::say);
+        console.record(new Event.Ended(ended.status(), ended.cause(), ended.messages()));
+        console.flush(loop::stop);
+    }
+
+    private static Cause outputFailure(IOException failure) {
+        return "Broken pipe".equals(failure.getMessage())
+                ? new Cause.Problem(ExitStatus.of(Signal.PIPE), "", "the reader of the output has gone (broken pipe)")
+                : new Cause.Problem(
+                        ExitStatus.JRUN_FAILED, "", "cannot write the output: " + Trouble.describe(failure));
+    }
+}

@@ -1,0 +1,28 @@
+package jrun.launcher.console;
+
+import java.time.Duration;
+import java.util.List;
+import jrun.daemon.message.RankExit;
+
+/** A step in the life of a run, for {@code --events} and {@code --timing}. */
+public sealed interface Event {
+    /**
+     * A daemon has called back.
+     *
+     * @param login from starting ssh or srun until the script ran
+     * @param javaStart from then until the daemon dialed
+     */
+    record DaemonUp(String host, Duration login, Duration javaStart) implements Event {}
+
+    record JobStarted(String id, int ranks, List<String> hosts) implements Event {}
+
+    record RankStarted(int rank, String host, long pid) implements Event {}
+
+    record RankEnded(int rank, String host, int status, RankExit.Manner manner) implements Event {}
+
+    /** Nothing of the job is left on the last of its hosts. */
+    record CleanedUp(String lastHost) implements Event {}
+
+    /** The last event. */
+    record Ended(int status, String cause, List<String> messages) implements Event {}
+}

@@ -1,0 +1,72 @@
+package jrun.launcher.console;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Locale;
+
+/** The lines of {@code --events}. Scripts rely on them: events and fields may be added, but never changed. */
+final class EventFile {
+    private final JsonFactory json = new JsonFactory();
+    private final Lane lane;
+
+    EventFile(Lane lane) {
+        this.lane = lane;
+    }
+
+    void record(Event event) {
+        Instant time = Instant.now().truncatedTo(ChronoUnit.MILLIS);
+        if (!(event instanceof Event.CleanedUp)) {
+            lane.add(() -> line(time, event), () -> {});
+        }
+    }
+
+    private byte[] line(Instant time, Event event) throws IOException {
+        ByteArrayOutputStream line = new ByteArrayOutputStream();
+        try (JsonGenerator out = json.createGenerator(line)) {
+            out.writeStartObject();
+            out.writeStringField("time", time.toString());
+            writeFields(out, event);
+            out.writeEndObject();
+        }
+        line.write('\n');
+        return line.toByteArray();
+    }
+
+    private static void writeFields(JsonGenerator out, Event event) throws IOException {
+        if (event instanceof Event.DaemonUp daemon) {
+            out.writeStringField("event", "daemon_up");
+            out.writeStringField("host", daemon.host());
+        } else if (event instanceof Event.JobStarted job) {
+            out.writeStringField("event", "job_started");
+            out.writeStringField("id", job.id());
+            out.writeNumberField("ranks", job.ranks());
+            writeList(out, "hosts", job.hosts());
+        } else if (event instanceof Event.RankStarted rank) {
+            out.writeStringField("event", "rank_started");
+            out.writeNumberField("rank", rank.rank());
+            out.writeStringField("host", rank.host());
+            out.writeNumberField("pid", rank.pid());
+        } else if (event instanceof Event.RankEnded rank) {
+            out.writeStringField("event", "rank_ended");
+            out.writeNumberField("rank", rank.rank());
+            out.writeStringField("host", rank.host());
+            out.writeNumberField("status", rank.status());
+            out.writeStringField("manner", rank.manner().name().toLowerCase(Locale.ROOT));
+        } else if (event instanceof Event.Ended ended) {
+            out.writeStringField("event", "job_ended");
+            out.writeNumberField("status", ended.status());
+            out.writeStringField("cause", ended.cause());
+            writeList(out, "messages", ended.messages());
+        }
+    }
+
+    private static void writeList(JsonGenerator out, String name, List<String> items) throws IOException {
+        out.writeFieldName(name);
+        out.writeArray(items.toArray(new String[0]), 0, items.size());
+    }
+}

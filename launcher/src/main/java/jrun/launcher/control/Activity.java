@@ -1,0 +1,25 @@
+package jrun.launcher.control;
+
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A job or a pool. This is also the JSON of {@code --ps}, which scripts rely on: fields may be added, but never
+ * changed.
+ *
+ * @param id the process id of its jrun
+ * @param type {@code job} or {@code pool}
+ * @param state {@code starting}, {@code queued}, {@code running}, {@code ending} or {@code not answering}
+ * @param pool the pool that a job runs in
+ * @param ranks for a pool, its slots
+ * @param command jrun's arguments
+ */
+public record Activity(
+        long id,
+        String type,
+        String state,
+        Optional<Long> pool,
+        int ranks,
+        List<String> hosts,
+        long seconds,
+        List<String> command) {}

@@ -1,0 +1,156 @@
+package jrun.launcher.control;
+
+import java.io.IOException;
+import java.net.StandardProtocolFamily;
+import java.nio.channels.ClosedChannelException;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import jrun.daemon.os.Threads;
+import jrun.daemon.os.Tools;
+import jrun.launcher.job.JobRun;
+import jrun.rml.EventLoop;
+import org.jspecify.annotations.Nullable;
+
+/** A launcher's {@link ControlSocket}. */
+public final class ControlServer implements AutoCloseable {
+    /** Further clients wait to be accepted. */
+    private static final int MAX_CLIENTS = 1024;
+
+    /** A job that is over by then does not pay for a socket that nobody had time to ask. */
+    private static final Duration SOON = Duration.ofMillis(400);
+
+    private static final long RETRY_MS = 100;
+
+    /** Removes the directory when its stdin ends, which it does even if the launcher is killed. */
+    private static final String JANITOR = "trap '' HUP INT TERM USR1 USR2; read -r; rm -rf -- \"$0\"";
+
+    private final EventLoop loop;
+    private final Semaphore room = new Semaphore(MAX_CLIENTS);
+    private @Nullable ServerSocketChannel listener;
+    private @Nullable Process janitor;
+
+    public ControlServer(EventLoop loop) {
+        this.loop = loop;
+    }
+
+    /** For a job, which runs just as well if it cannot be looked into. */
+    public void openSoon(Supplier<Served> served) {
+        loop.schedule(SOON, () -> {
+            try {
+                open(served.get());
+            } catch (IOException | OutOfMemoryError e) {
+                // --ps will not list it.
+            }
+        });
+    }
+
+    public ControlSocket open(Served served) throws IOException {
+        Path parent = ControlSocket.PARENTS.stream()
+                .filter(Files::isWritable)
+                .findFirst()
+                .orElseThrow(() -> new IOException("none of " + ControlSocket.PARENTS + " is writable"));
+        ControlSocket socket = ControlSocket.newIn(parent);
+        janitor = Tools.detachedBash(JANITOR, socket.directory().toString())
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                .redirectError(ProcessBuilder.Redirect.DISCARD)
+                .start();
+        Files.createDirectory(
+                socket.directory(), PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        ServerSocketChannel opened = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
+        listener = opened;
+        opened.bind(socket.address(), MAX_CLIENTS);
+        Threads.start("control", () -> acceptAll(opened, served));
+        return socket;
+    }
+
+    @Override
+    public void close() {
+        try {
+            if (listener != null) {
+                listener.close();
+            }
+            if (janitor != null) {
+                janitor.getOutputStream().close();
+                janitor.waitFor(2, TimeUnit.SECONDS);
+            }
+        } catch (IOException | InterruptedException e) {
+            // The janitor acts on the launcher's exit all the same.
+        }
+    }
+
+    private void acceptAll(ServerSocketChannel from, Served served) {
+        try {
+            while (true) {
+                room.acquire();
+                accept(from, served);
+            }
+        } catch (ClosedChannelException | InterruptedException closed) {
+            // The launcher is ending.
+        }
+    }
+
+    private void accept(ServerSocketChannel from, Served served) throws ClosedChannelException, InterruptedException {
+        try {
+            SocketChannel socket = from.accept();
+            Connection<Reply> client = new Connection<>(socket);
+            client.listen(Request.class, loop, new Visit(client, served));
+        } catch (ClosedChannelException e) {
+            throw e;
+        } catch (IOException outOfDescriptors) {
+            // The client waits until another has left.
+            room.release();
+            Thread.sleep(RETRY_MS);
+        }
+    }
+
+    private final class Visit implements Connection.Listener<Request> {
+        private final Connection<Reply> client;
+        private final Served served;
+        private Optional<Connection.Listener<Request>> submitted = Optional.empty();
+
+        Visit(Connection<Reply> client, Served served) {
+            this.client = client;
+            this.served = served;
+        }
+
+        @Override
+        public void onMessage(Request request) {
+            if (submitted.isPresent()) {
+                submitted.get().onMessage(request);
+            } else if (request instanceof Request.Submit submission) {
+                submitted = served.submit(submission, client);
+                if (submitted.isEmpty()) {
+                    client.close();
+                }
+            } else if (request instanceof Request.Inspect inspect
+                    && served.job(inspect.job()).isPresent()) {
+                JobRun job = served.job(inspect.job()).orElseThrow();
+                job.inspect(inspect.withStacks(), view -> answer(new Reply.View(view)));
+            } else if (request instanceof Request.Describe) {
+                answer(new Reply.Activities(served.activities()));
+            } else {
+                client.close();
+            }
+        }
+
+        @Override
+        public void onClosed() {
+            room.release();
+            submitted.ifPresent(Connection.Listener::onClosed);
+            client.close();
+        }
+
+        private void answer(Reply reply) {
+            client.send(reply);
+            client.close();
+        }
+    }
+}

@@ -1,0 +1,66 @@
+package jrun.launcher.pool;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntConsumer;
+import jrun.daemon.os.OsText;
+import jrun.daemon.os.Self;
+import jrun.daemon.os.Signal;
+import jrun.daemon.os.Threads;
+import jrun.daemon.os.Tools;
+import jrun.launcher.control.ControlSocket;
+import jrun.launcher.options.Invocation;
+import jrun.rml.EventLoop;
+
+/** The command of {@code jrun --pool}, on the launcher's own terminal and with the user's own environment. */
+final class PoolCommand {
+    private final Process process;
+    private final EventLoop loop;
+
+    /** {@code ended} hears its status on the loop. */
+    PoolCommand(List<String> words, Invocation invocation, ControlSocket socket, EventLoop loop, IntConsumer ended)
+            throws IOException {
+        List<String> command =
+                words.isEmpty() ? List.of(invocation.environment().getOrDefault("SHELL", "/bin/sh")) : words;
+        ProcessBuilder builder = new ProcessBuilder(exactly(command)).inheritIO();
+        Map<String, String> environment = builder.environment();
+        Self.restoreSaved(environment);
+        environment.put(PoolClient.POOL_VARIABLE, socket.directory().toString());
+        this.process = builder.start();
+        this.loop = loop;
+        Threads.start("pool command", () -> {
+            int status = process.onExit().join().exitValue();
+            loop.execute(() -> ended.accept(status));
+        });
+    }
+
+    /** Passes the signal on, and kills the command if it is still there after the grace. */
+    void end(Signal signal, Duration grace) {
+        try {
+            Tools.detachedBash("kill -s " + signal + " " + process.pid(), "jrun")
+                    .start();
+        } catch (IOException e) {
+            process.destroy();
+        }
+        loop.schedule(grace, process::destroyForcibly);
+    }
+
+    /**
+     * {@code env} gives the usual message and status for a command that cannot run, and undoes what the JVM has done to
+     * signals. Words that are not UTF-8 get past {@link ProcessBuilder} only as escapes, for bash to undo.
+     */
+    private static List<String> exactly(List<String> command) throws IOException {
+        StringBuilder script = new StringBuilder("reset=(--default-signal=QUIT,TTIN);")
+                .append("env \"${reset[@]}\" true 2>/dev/null || reset=(); exec env \"${reset[@]}\" nice -n 0 --");
+        for (String word : command) {
+            script.append(" $'")
+                    .append(HexFormat.of().withPrefix("\\x").formatHex(OsText.encode(word)))
+                    .append('\'');
+        }
+        return new ArrayList<>(List.of(Tools.find("bash"), "-p", "-c", script.toString(), "jrun"));
+    }
+}
