@@ -46,7 +46,7 @@ class StreamsTest {
     @Test
     void linesLongerThanAWindowTakeTurns() {
         Seeds.each(2, (seed, random) -> {
-            Simulation run = new Simulation(longLines(), seed).finish();
+            Simulation run = new Simulation(longLines(Duration.ofSeconds(2)), seed).finish();
 
             assertThat(run.causes()).isEmpty();
         });
@@ -55,7 +55,7 @@ class StreamsTest {
     @Test
     void turnsHeldByLostDaemonsGoToOthers() {
         Seeds.each(2, (seed, random) -> {
-            Simulation run = new Simulation(longLines(), seed).runUntil(Stage.RUNNING);
+            Simulation run = new Simulation(longLines(Duration.ofMillis(200)), seed).runUntil(Stage.RUNNING);
             run.after(
                     Duration.ofSeconds(1),
                     () -> run.cluster().nodes().subList(0, 3).forEach(Fault.HOST_CUT_OFF::strike));
@@ -95,9 +95,9 @@ class StreamsTest {
     }
 
     /** So many daemons that a window is 128 KiB. */
-    private static Scenario longLines() {
+    private static Scenario longLines(Duration readerPause) {
         return Scenario.of(256, false, 1, 4)
-                .withReaderPause(Duration.ofSeconds(2))
+                .withReaderPause(readerPause)
                 .running(rank -> List.of(Step.print(Stream.STDOUT, 1, MIB / 2), Step.work(Duration.ofSeconds(5))));
     }
 }
