@@ -1,6 +1,6 @@
 #!/bin/bash
 # class-data.bash JAVA LIB PLACE: makes the class-data archives that jvm.bash looks for. It learns which classes to put
-# in from a small job over loopback, so the list can never be out of date.
+# in from two small jobs over loopback, so the list can never be out of date.
 set -Eeuo pipefail
 java=$(realpath -s -- "$1") lib=$(realpath -- "$2") place=$(realpath -m -- "$3")
 
@@ -35,12 +35,14 @@ dump() {
   "$java" -XX:-UsePerfData -Xshare:dump -XX:SharedClassListFile=all "-XX:SharedArchiveFile=$1.jsa" "${@:2}"
 }
 
-rehearse -np 2 echo
-rehearse --launcher fork -H a,b --radix 1 echo
+rehearse -np 2 "$java" '-XX:DumpLoadedClassList=rank-%p.list' mpi.internal.Rehearsal
+rehearse --pool --launcher fork -H a,b --radix 1 -- \
+  "$java" '-XX:DumpLoadedClassList=jrun-%p.list' -cp "$lib/jrun.jar" jrun.launcher.Main echo
 dump jrun -cp "$lib/jrun.jar"
+dump rank "-Xbootclasspath/a:$lib/jrun-api.jar:$lib/jrun-net.jar:$lib/jrun-mpi.jar"
 
 ln -sfn -- "$lib" ../lib
-mv -f jrun.jsa ..
+mv -f rank.jsa jrun.jsa ..
 
 # Archives for jars that have since been replaced will never be used again.
 for other in "${place%/*}"/class-data-*; do
