@@ -1,0 +1,203 @@
+package jrun.testbed;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import jrun.testbed.harness.Command;
+import jrun.testbed.harness.Proc;
+import jrun.testbed.harness.Result;
+import jrun.testbed.harness.Run;
+import jrun.testbed.harness.Site;
+import jrun.testbed.harness.SystemTest;
+import jrun.testbed.harness.Testbed;
+import jrun.testbed.harness.Wait;
+import org.junit.jupiter.api.Test;
+
+/** {@code jrun --pool}, and the jobs in it. */
+@SystemTest
+class PoolIT {
+    /** Says where it is, and then stays until its stdin ends. */
+    private static final String HOLD = "hostname; exec cat";
+
+    private static final String IDLE = "echo up; exec sleep infinity";
+
+    @Test
+    void jobsUseThePoolsDaemonsAndBehaveAsOutside(Testbed testbed) {
+        Site site = testbed.cluster();
+        String script = """
+                daemons() { jrun --map-by node -np 2 sh -c 'echo $(hostname) $PPID' | sort; }
+                [ "$(daemons)" = "$(daemons)" ] && echo same daemons
+                jrun examples.jar ring
+                mkdir inner; (cd inner; echo typed | COLOUR=red jrun -np 1 sh -c 'echo ${PWD##*/} $COLOUR $(cat)')
+                jrun -np 1 --tag-output sh -c 'echo aside >&2; exit 3' 2>errors; echo status $?; cat errors
+                jrun -np 5 true 2>&1 | grep -c 'the pool'
+                jrun -np 1 yes 2>/dev/null | head -1
+                jrun --version | grep -c '^jrun'
+                exit 7
+                """;
+
+        Result result =
+                site.jrun("--pool -H n1:2,n2:2 -- bash -c", script).run().assertStatus(7);
+
+        assertThat(result.complaints()).isEmpty();
+        assertThat(result.lines())
+                .containsExactly(
+                        "same daemons",
+                        "token went round 4 ranks",
+                        "inner red typed",
+                        "status 3",
+                        "[1,0]<stderr>: aside",
+                        "jrun: rank 0 on n1 exited with status 3",
+                        "1",
+                        "y",
+                        "1");
+    }
+
+    @Test
+    void underSlurmAllJobsShareOneStep(Testbed testbed) {
+        Site site = testbed.cluster();
+        site.allocate("-N2");
+
+        site.jrun("--pool -- sh -c", "jrun printenv SLURM_STEP_ID; jrun printenv SLURM_STEP_ID")
+                .run()
+                .assertSuccess()
+                .assertLines("0", "0", "0", "0");
+    }
+
+    @Test
+    void jobsRunSideBySideOnFreeSlotsAndOtherwiseWait(Testbed testbed) {
+        Held pool = new Held(testbed.cluster(), "-H n1,n2");
+        Run first = pool.jrun("-np 1 sh -c", HOLD).start().awaitOut("n1");
+        Run second = pool.jrun("-np 1 sh -c", HOLD).start().awaitOut("n2");
+        Run third = pool.jrun("-np 1 hostname").start();
+        InspectionIT.awaitListing(pool.site, "--ps", "(?s).* pool +running +2 .* queued .*");
+        Run impatient = pool.jrun("-np 2 hostname").start();
+        InspectionIT.awaitListing(pool.site, "--ps", "(?s).* queued .* queued .*");
+
+        impatient.signalGroup("INT").await().assertFailure(130, "waiting for slots");
+        assertThat(third.out()).isEmpty();
+        second.closeStdin().await().assertSuccess();
+
+        third.await().assertSuccess().assertLines("n2");
+        first.closeStdin().await().assertSuccess();
+        pool.end().assertSuccess();
+    }
+
+    @Test
+    void aKilledOrInterruptedClientHarmsNoOtherJob(Testbed testbed) {
+        Held pool = new Held(testbed.cluster(), "-H n1:3");
+        Run bystander = pool.jrun("-np 1 sh -c", HOLD).start().awaitOut("n1");
+
+        pool.jrun("-np 2 sh -c", IDLE)
+                .start()
+                .awaitOut("up", 2)
+                .signalGroup("KILL")
+                .await();
+        // It gets the same two slots, and so only once the killed client's ranks are gone.
+        Run next = pool.jrun("-np 2 sh -c", "trap 'echo warned' USR1; echo up; while :; do sleep 0.1; done 2>&-")
+                .start()
+                .awaitOut("up", 2);
+        next.launcher().signal("USR1");
+        next.awaitOut("warned", 2).signalGroup("INT").await().assertFailure(130, "INT");
+
+        bystander.closeStdin().await().assertSuccess();
+        pool.end().assertSuccess();
+    }
+
+    @Test
+    void aLostHostLeavesWithThoseBelowItAndFailsOnlyTheirJobs(Testbed testbed) {
+        Held pool = new Held(testbed.cluster(), "-H n1,n2,n3 --radix 1");
+        Run safe = pool.jrun("-H n1 sh -c", HOLD).start().awaitOut("n1");
+        Run below = pool.jrun("-H n3 sh -c", IDLE).start().awaitOut("up");
+
+        pool.site.host("n2").daemon().signal("KILL");
+
+        below.await().assertFailure(125, "lost the daemon on n2");
+        safe.closeStdin().await().assertSuccess();
+        pool.jrun("hostname").run().assertSuccess().assertLines("n1");
+        assertThat(pool.end().assertStatus(0).err()).contains("n[2-3] left the pool");
+    }
+
+    @Test
+    void jobsEndWithThePoolAndOnlyItsOwnerCanSubmit(Testbed testbed) {
+        Held pool = new Held(testbed.cluster(), "-H n1");
+        pool.jrun("-np 1 true").as("bashuser").run().assertFailure(125, "another user");
+        Run job = pool.jrun("sh -c", IDLE).start().awaitOut("up");
+
+        pool.end().assertSuccess();
+
+        job.await().assertFailure(125, "the pool's command has ended");
+        pool.jrun("-np 1 true").run().assertFailure(125, "has ended", "JRUN_POOL");
+    }
+
+    @Test
+    void aKilledPoolLeavesNothingAndItsClientsSaySo(Testbed testbed) {
+        Held pool = new Held(testbed.cluster(), "-H head,n1");
+        Run job = pool.jrun("sh -c", IDLE).start().awaitOut("up", 2);
+
+        pool.run.launcher().signal("KILL");
+
+        job.await().assertFailure(125, "lost the pool");
+        pool.end();
+    }
+
+    @Test
+    void optionsAreNeverIgnoredInSilence(Testbed testbed) {
+        Site site = testbed.thisMachine();
+
+        site.jrun("--pool -np 2 -- true").run().assertFailure(2, "-np", "inside the pool");
+        site.jrun("--pool -- jrun --radix 2 -np 9 true").run().assertFailure(0, "--radix", "no effect");
+        assertThat(site.jrun("--pool -- no-such-command")
+                        .run()
+                        .assertStatus(127)
+                        .err())
+                .contains("no-such-command");
+    }
+
+    @Test
+    void aSweepLeavesNoDescriptorsBehind(Testbed testbed) throws Exception {
+        Held pool = new Held(testbed.cluster(), "-H head:2,n1:2");
+        Command sweep =
+                pool.site.shell("seq 12 | xargs -P 6 -n 1 jrun -np 2 echo").env("JRUN_POOL", pool.socket);
+        Proc launcher = pool.run.launcher();
+        Proc daemon = pool.site.host("n1").daemon();
+        long before = descriptors(launcher) + descriptors(daemon);
+
+        assertThat(sweep.run().assertSuccess().lines()).hasSize(24);
+
+        // A JVM opens a few for good when it first needs them; one for each job would be more.
+        Wait.until("descriptors to be closed", () -> descriptors(launcher) + descriptors(daemon) <= before + 8);
+        pool.end().assertSuccess();
+    }
+
+    private static long descriptors(Proc process) throws Exception {
+        try (Stream<Path> open = Files.list(Path.of("/proc/" + process.pid() + "/fd"))) {
+            return open.count();
+        }
+    }
+
+    /** A pool that stays until it is told to end, so that the test can be each of its clients. */
+    private static final class Held {
+        private final Site site;
+        private final Run run;
+        private final String socket;
+
+        Held(Site site, String options) {
+            this.site = site;
+            this.run = site.jrun("--pool " + options + " -- sh -c", "echo $JRUN_POOL; exec cat")
+                    .start()
+                    .awaitOut("\n");
+            this.socket = run.out().strip();
+        }
+
+        Command jrun(String words, String... more) {
+            return site.jrun(words, more).env("JRUN_POOL", socket);
+        }
+
+        Result end() {
+            return run.closeStdin().await();
+        }
+    }
+}
