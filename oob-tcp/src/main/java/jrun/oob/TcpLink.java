@@ -166,7 +166,8 @@ final class TcpLink implements Link, Connection.Handler, FrameDecoder.Sink {
         Pulse.Verdict verdict = state == State.OPEN ? pulse.onTick(reading) : Pulse.Verdict.NOTHING;
         if (verdict == Pulse.Verdict.PEER_SILENT) {
             long millis = heartbeatTimeout.toMillis();
-            end("nothing was heard from the peer for " + (millis % 1000 == 0 ? millis / 1000 + " s" : millis + " ms"));
+            end("nothing was heard from it for " + (millis % 1000 == 0 ? millis / 1000 + "s" : millis + "ms")
+                    + " (--heartbeat-timeout)");
         } else if (verdict == Pulse.Verdict.SEND_HEARTBEAT && outbox.isEmpty()) {
             outbox.signal(Frame.HEARTBEAT, null);
             drain();

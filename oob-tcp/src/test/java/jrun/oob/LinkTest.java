@@ -147,7 +147,7 @@ class LinkTest extends NetworkFixture {
     void aSilentPeerGetsHeartbeatsAndIsLost() throws Exception {
         RawPair pair = rawPair(BRIEF);
         assertThat(pair.raw().read(4).getInt()).isEqualTo(Frame.HEARTBEAT.header(0));
-        assertThat(next(pair.real().losses)).isEqualTo("nothing was heard from the peer for 500 ms");
+        assertThat(next(pair.real().losses)).isEqualTo("nothing was heard from it for 500ms (--heartbeat-timeout)");
     }
 
     @Test

@@ -32,6 +32,14 @@ public sealed interface Cause {
     /** A command that speaks for itself has ended with this status. */
     record CommandFailed(int status) implements Cause {}
 
+    /** A cause of which the user has heard already. */
+    record Told(Cause cause) implements Cause {
+        @Override
+        public int status() {
+            return cause.status();
+        }
+    }
+
     record StartFailed(List<Enlistment> daemons) implements Cause {
         @Override
         public int status() {

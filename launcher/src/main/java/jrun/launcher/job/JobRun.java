@@ -21,6 +21,7 @@ import jrun.launcher.console.Terminal;
 import jrun.launcher.report.Folding;
 import jrun.launcher.report.RankStates;
 import jrun.launcher.report.Stacks;
+import jrun.launcher.report.Verdict;
 import jrun.rml.EventLoop;
 import jrun.rml.EventLoop.Timer;
 import jrun.rml.Names;
@@ -44,6 +45,9 @@ public final class JobRun {
     private static final Duration FINISH_DEADLINE = Duration.ofSeconds(20);
     private static final Duration IMPATIENT_DEADLINE = Duration.ofSeconds(3);
 
+    /** Time for a failed rank's last output to come first, and for its like to be folded with it. */
+    private static final Duration TELL_AFTER = Duration.ofSeconds(1);
+
     private final Crew crew;
     private final boolean keepGoing;
     private final EventLoop loop;
@@ -62,6 +66,7 @@ public final class JobRun {
     private State state = State.RUNNING;
     private Timer deadline = Timer.NONE;
     private boolean impatient;
+    private int toldCauses;
     private boolean interrupted;
     private String lastDismissed = "";
 
@@ -254,9 +259,22 @@ public final class JobRun {
 
     private void onBlamed(Cause cause) {
         if (keepGoing && state == State.RUNNING && cause instanceof Cause.RankFailed) {
+            if (toldCauses == causes.size()) {
+                loop.schedule(TELL_AFTER, this::tellFailures);
+            }
             causes.add(cause);
         } else {
             stop(cause);
+        }
+    }
+
+    /** A job that keeps going may do so for hours, so its failures cannot wait for the verdict. */
+    private void tellFailures() {
+        if (state == State.RUNNING) {
+            Verdict.ofRanks(causes.subList(toldCauses, causes.size())).forEach(terminal::say);
+            for (; toldCauses < causes.size(); toldCauses++) {
+                causes.set(toldCauses, new Cause.Told(causes.get(toldCauses)));
+            }
         }
     }
 

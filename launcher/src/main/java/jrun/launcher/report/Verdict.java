@@ -14,20 +14,36 @@ import jrun.launcher.start.Enlistment;
 
 /** The last words of a run: each cause once, with the hosts and ranks that share it folded. */
 public final class Verdict {
-    private final StartContext context;
     private final Map<String, Subjects> subjectsByStory = new LinkedHashMap<>();
 
-    private Verdict(StartContext context) {
-        this.context = context;
-    }
+    private Verdict() {}
 
     /** There must be a cause. */
     public static Outcome of(List<Cause> causes, StartContext context) {
-        Verdict verdict = new Verdict(context);
+        Verdict verdict = new Verdict();
+        for (Cause cause : causes) {
+            if (cause instanceof Cause.StartFailed failed) {
+                StartReport.of(failed.daemons(), context).forEach(verdict::about);
+            } else if (cause instanceof Cause.DaemonLost lost) {
+                verdict.about(story(lost, context.carrier()));
+            } else {
+                verdict.add(cause);
+            }
+        }
+        return new Outcome(causes.get(0).status(), Outcome.kindOf(causes.get(0)), verdict.messages());
+    }
+
+    /** For causes that have nothing to do with daemons. */
+    public static List<String> ofRanks(List<Cause> causes) {
+        Verdict verdict = new Verdict();
         causes.forEach(verdict::add);
+        return verdict.messages();
+    }
+
+    private List<String> messages() {
         List<String> messages = new ArrayList<>();
-        verdict.subjectsByStory.forEach((story, subjects) -> messages.add(subjects.describe() + story));
-        return new Outcome(causes.get(0).status(), Outcome.kindOf(causes.get(0)), messages);
+        subjectsByStory.forEach((story, subjects) -> messages.add(subjects.describe() + story));
+        return messages;
     }
 
     private void add(Cause cause) {
@@ -41,10 +57,6 @@ public final class Verdict {
             about(": " + problem.text()).hosts.add(problem.host());
         } else if (cause instanceof Cause.Problem problem) {
             about(problem.text());
-        } else if (cause instanceof Cause.StartFailed failed) {
-            StartReport.of(failed.daemons(), context).forEach(this::about);
-        } else if (cause instanceof Cause.DaemonLost lost) {
-            about(story(lost));
         } else if (cause instanceof Cause.Interrupted interrupted) {
             about("interrupted by " + interrupted.signal() + interrupted.situation());
         } else if (cause instanceof Cause.TimeLimit limit) {
@@ -67,9 +79,8 @@ public final class Verdict {
         };
     }
 
-    private String story(Cause.DaemonLost lost) {
+    private static String story(Cause.DaemonLost lost, String carrier) {
         Enlistment daemon = lost.daemon();
-        String carrier = context.carrier();
         StringBuilder text =
                 new StringBuilder("lost the daemon on " + daemon.host().name());
         if (!lost.ranks().isEmpty()) {

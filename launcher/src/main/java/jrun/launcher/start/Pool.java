@@ -290,7 +290,12 @@ public final class Pool {
     }
 
     private void showProgress(Duration waited) {
-        terminal.showProgress("waiting " + waited.toSeconds() + "s for " + describeAwaited());
+        List<String> failed = byHost.stream()
+                .filter(Enlistment::hasFailed)
+                .map(daemon -> daemon.host().name())
+                .toList();
+        terminal.showProgress("waiting " + waited.toSeconds() + "s for " + describeAwaited()
+                + (failed.isEmpty() ? "" : "; " + Folding.hosts(failed) + " has failed, and Ctrl-C shows why"));
         timer = loop.schedule(PROGRESS_PERIOD, () -> showProgress(waited.plus(PROGRESS_PERIOD)));
     }
 
