@@ -8,7 +8,10 @@ import java.util.Arrays;
 import java.util.Random;
 import jrun.api.Job;
 
-/** Uses every way that ranks have to talk, checks what arrives, and prints where each rank believes it is. */
+/**
+ * Uses every way that ranks have to talk, checks what arrives, and prints where each rank believes it is. With the
+ * argument {@code forever}, it goes on until it is ended.
+ */
 public final class Exchange {
     private static final int NUMBERED = 1;
     private static final int LARGE = 2;
@@ -19,11 +22,16 @@ public final class Exchange {
 
     public static void main(String[] args) {
         try (Job job = Job.join()) {
-            shareValues(job);
-            sendToAll(job);
-            receiveFromAll(job);
-            check(job.receive(Job.ANY_SOURCE, NEVER_SENT, Duration.ofMillis(10)).isEmpty(), "a message never sent");
-            job.fence();
+            do {
+                shareValues(job);
+                sendToAll(job);
+                receiveFromAll(job);
+                check(
+                        job.receive(Job.ANY_SOURCE, NEVER_SENT, Duration.ofMillis(10))
+                                .isEmpty(),
+                        "a message never sent");
+                job.fence();
+            } while (args.length > 0);
             System.out.println(job.rank() + "/" + job.size() + " is " + job.localRank() + "/" + job.localSize() + " on "
                     + job.host(job.rank()));
         }

@@ -21,7 +21,10 @@ public final class Odd {
                     case "leave" -> {
                         return;
                     }
-                    case "dawdle" -> awaitFile(Path.of("go"));
+                    case "dawdle" -> {
+                        System.out.println("dawdling");
+                        awaitFile(Path.of("go"));
+                    }
                     default -> throw new IllegalArgumentException(args[0]);
                 }
             }

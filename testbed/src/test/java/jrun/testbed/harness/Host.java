@@ -77,13 +77,23 @@ public final class Host {
     }
 
     public Proc daemon() {
-        return process("the daemon", p -> p.isJava() && p.arguments().contains("jrun.daemon.DaemonMain"));
+        return process("the daemon", Host::isDaemon);
+    }
+
+    public List<Proc> daemons() {
+        return processes().stream().filter(Host::isDaemon).toList();
     }
 
     /** The rank's own process, not one of its children. */
     public Proc rank(int rank) {
+        return Wait.forValue("rank " + rank + " on " + name, () -> findRank(rank));
+    }
+
+    public Optional<Proc> findRank(int rank) {
         Predicate<Proc> ofRank = p -> p.variable("JRUN_RANK").equals(Optional.of(Integer.toString(rank)));
-        return process("rank " + rank, ofRank.and(p -> p.parent().filter(ofRank).isEmpty()));
+        return processes().stream()
+                .filter(ofRank.and(p -> p.parent().filter(Proc::isJava).isPresent()))
+                .findFirst();
     }
 
     /** What lies in the places where a job keeps its directories, sockets and shared memory. */
@@ -107,5 +117,9 @@ public final class Host {
     @Override
     public String toString() {
         return name;
+    }
+
+    private static boolean isDaemon(Proc process) {
+        return process.isJava() && process.arguments().contains("jrun.daemon.DaemonMain");
     }
 }

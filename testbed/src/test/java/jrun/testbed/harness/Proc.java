@@ -30,7 +30,11 @@ public record Proc(long pid) {
     }
 
     public boolean isJava() {
-        return link("exe").endsWith("/java");
+        return runs("java");
+    }
+
+    public boolean runs(String program) {
+        return link("exe").endsWith("/" + program);
     }
 
     public boolean isAlive() {
@@ -47,7 +51,7 @@ public record Proc(long pid) {
     }
 
     public long bytesWritten() {
-        return Long.parseLong(field("io", "wchar").orElseThrow());
+        return Long.parseLong(field("io", "wchar").orElse("0"));
     }
 
     public Optional<Proc> parent() {
@@ -81,7 +85,10 @@ public record Proc(long pid) {
 
     @Override
     public String toString() {
-        return pid + " " + String.join(" ", arguments()).lines().findFirst().orElse("");
+        String words = String.join(" ", arguments()).replaceAll(" -[XD]\\S+", "");
+        return pid
+                + (isStopped() ? " (stopped) " : " ")
+                + words.lines().findFirst().orElse("");
     }
 
     private static void kill(String signal, String target) {

@@ -9,7 +9,7 @@ import java.util.stream.Collectors;
 /** How a command ended. A status above 128 stands for a signal, as in the shell. */
 public record Result(int status, String out, String err) {
     /** A loaded machine can make any launch slow enough for jrun to say so. */
-    private static final Pattern SLOW_LAUNCH_NOTICE = Pattern.compile("jrun: (still )?waiting for .*");
+    private static final Pattern SLOW_LAUNCH_NOTICE = Pattern.compile("jrun: waiting \\d+s for .*");
 
     public List<String> lines() {
         return out.lines().toList();

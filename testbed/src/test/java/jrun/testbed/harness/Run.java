@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
@@ -83,8 +84,16 @@ public final class Run {
 
     /** The launcher's JVM, however many shells stand before it. */
     public Proc launcher() {
-        return Wait.forValue(
-                "the launcher", () -> processes().stream().filter(Proc::isJava).findFirst());
+        return process("java");
+    }
+
+    /** Waits for the command to start a program, and returns the nearest process that runs it. */
+    public Proc process(String program) {
+        return Wait.forValue(program, () -> find(program));
+    }
+
+    public Optional<Proc> find(String program) {
+        return processes().stream().filter(member -> member.runs(program)).findFirst();
     }
 
     /** Signals the command's whole process group, as a terminal does on Ctrl-C. */

@@ -24,11 +24,13 @@ public final class Site {
     private final List<Run> runs = new ArrayList<>();
 
     private Site(List<Host> hosts, String directory, String checkout) {
+        ClassData.prepare();
         this.hosts = hosts;
         this.directory = directory;
         this.leftovers = new Leftovers(hosts);
         environment.put("PATH", checkout + "/bin:" + Requires.PATH);
         environment.put("LANG", "C.UTF-8");
+        environment.put("JRUN_CLASS_DATA", "use");
         Io.permit(Io.unchecked(() -> Files.createDirectory(head().path(directory))), "rwxrwxrwx");
         for (Path jar : List.of(Checkout.EXAMPLES, Checkout.PROGRAMS)) {
             Io.unchecked(() -> Files.copy(jar, file(jar.getFileName().toString())));
@@ -85,14 +87,17 @@ public final class Site {
      * leftovers, so that Slurm's own clean-up cannot hide any.
      */
     public void allocate(String sallocOptions) {
-        Run salloc = command("salloc --quiet " + sallocOptions + " sh -c", "env; echo granted; exec cat")
+        command("salloc --quiet " + sallocOptions + " sh -c", "env >allocation; echo granted; exec cat")
                 .fixture()
                 .start()
-                .awaitOut("\ngranted\n");
-        salloc.out().lines().filter(line -> line.startsWith("SLURM_")).forEach(line -> {
-            String[] entry = line.split("=", 2);
-            environment.put(entry[0], entry[1]);
-        });
+                .awaitOut("granted");
+        Io.read(file("allocation"))
+                .lines()
+                .filter(line -> line.startsWith("SLURM_"))
+                .forEach(line -> {
+                    String[] entry = line.split("=", 2);
+                    environment.put(entry[0], entry[1]);
+                });
     }
 
     /** The host that commands run on, unless they say otherwise. */

@@ -18,6 +18,11 @@ public final class Wait {
         on(what).until(condition);
     }
 
+    /** Waits until the condition has held for a whole period. */
+    public static void throughout(String what, Duration period, Callable<Boolean> condition) {
+        on(what).during(period).until(condition);
+    }
+
     public static <T> T forValue(String what, Callable<Optional<T>> value) {
         return on(what).until(value, Optional::isPresent).orElseThrow();
     }
