@@ -1,6 +1,7 @@
 package mpi.internal.connect;
 
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
@@ -237,7 +238,7 @@ public final class Connector {
         private String host = "";
         private @Nullable Dial dial;
         private @Nullable SocketChannel greeted;
-        private @Nullable ByteBuffer shared;
+        private @Nullable RandomAccessFile reserved;
         private String failure = "";
         private long giveUpNanos;
 
@@ -254,7 +255,7 @@ public final class Connector {
                 Card theirs = Card.of(roster, peer);
                 host = " on " + theirs.host();
                 if (card.sharesMemoryWith(theirs)) {
-                    shared = directory.create(peer);
+                    reserved = directory.reserve(peer);
                     onAuthenticated(directory.call(peer));
                 } else if (theirs.contact().isEmpty()) {
                     onFailed("it expects shared memory, which this rank does not use. Give all ranks the same btl");
@@ -291,7 +292,7 @@ public final class Connector {
             greeted = channel;
             try {
                 channel.configureBlocking(false).register(selector, SelectionKey.OP_READ, this);
-                new Greeting(roster.rank(), credit, shared == null ? 0 : shared.capacity()).write(channel);
+                new Greeting(roster.rank(), credit, reserved == null ? 0 : directory.linkBytes()).write(channel);
             } catch (IOException e) {
                 onFailed(Sockets.describe(e));
             }
@@ -308,7 +309,7 @@ public final class Connector {
                 if (answer.rank() == Greeting.DECLINED) {
                     fail("it declined the connection, and made none of its own", CALL_BACK_NANOS);
                 } else {
-                    ByteBuffer agreed = answer.sharedBytes() > 0 ? shared : null;
+                    ByteBuffer agreed = reserved != null && answer.sharedBytes() > 0 ? SharedDirectory.map(reserved, answer.sharedBytes()) : null;
                     greeted = null;
                     end();
                     handOver(peer, channel, agreed, answer.credit());
@@ -340,9 +341,9 @@ public final class Connector {
                 dial.abandon();
                 dial = null;
             }
-            if (shared != null) {
-                directory.forget(peer);
-                shared = null;
+            if (reserved != null) {
+                directory.release(peer, reserved);
+                reserved = null;
             }
             Channels.close(greeted);
             greeted = null;

@@ -10,6 +10,7 @@ import java.nio.channels.FileChannel;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import jrun.net.Sockets;
+import mpi.internal.link.Channels;
 import mpi.internal.link.SharedLink;
 import org.jspecify.annotations.Nullable;
 
@@ -55,29 +56,42 @@ final class SharedDirectory {
         return SocketChannel.open(UnixDomainSocketAddress.of(socket(peer).getPath()));
     }
 
-    /** Makes the memory for a link that this rank dials. Returns null if there is no room. */
+    /** The size of what {@link #reserve} makes. */
+    int linkBytes() {
+        return SharedLink.sizeFor(bulkBytes);
+    }
+
+    /**
+     * Makes the file for a link that this rank dials, or returns null if there is no room. It is to be mapped only once
+     * the peer has agreed, because Java cannot unmap.
+     */
     @Nullable
-    ByteBuffer create(int peer) {
-        int size = SharedLink.sizeFor(bulkBytes);
-        try (RandomAccessFile file = new RandomAccessFile(rings(rank, peer), "rw")) {
+    RandomAccessFile reserve(int peer) {
+        RandomAccessFile file = null;
+        try {
+            file = new RandomAccessFile(rings(rank, peer), "rw");
             // Writing claims the pages now. In a sparse file, a full /dev/shm would be a crash at some later access.
             byte[] zeros = new byte[16 * PAGE_BYTES];
-            for (int written = 0; written < size; written += zeros.length) {
-                file.write(zeros, 0, Math.min(zeros.length, size - written));
+            for (int written = 0; written < linkBytes(); written += zeros.length) {
+                file.write(zeros, 0, Math.min(zeros.length, linkBytes() - written));
             }
-            return file.getChannel().map(FileChannel.MapMode.READ_WRITE, 0, size);
+            return file;
         } catch (IOException e) {
-            forget(peer);
+            release(peer, file);
             warn("rank " + peer, e, "a socket");
             return null;
         }
+    }
+
+    static ByteBuffer map(RandomAccessFile file, int size) throws IOException {
+        return file.getChannel().map(FileChannel.MapMode.READ_WRITE, 0, size);
     }
 
     /** Maps what a dialing peer has made. Returns null if it cannot. */
     @Nullable
     ByteBuffer attach(int peer, int size) {
         try (RandomAccessFile file = new RandomAccessFile(rings(peer, rank), "rw")) {
-            return file.getChannel().map(FileChannel.MapMode.READ_WRITE, 0, size);
+            return map(file, size);
         } catch (IOException e) {
             warn("rank " + peer, e, "a socket");
             return null;
@@ -86,8 +100,9 @@ final class SharedDirectory {
         }
     }
 
-    /** Removes the name of what {@link #create} made. The memory lasts as long as it is mapped. */
-    void forget(int peer) {
+    /** Closes and removes what {@link #reserve} made. The memory lasts as long as it is mapped. */
+    void release(int peer, @Nullable RandomAccessFile file) {
+        Channels.close(file);
         rings(rank, peer).delete();
     }
 

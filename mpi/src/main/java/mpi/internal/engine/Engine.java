@@ -27,7 +27,9 @@ public final class Engine {
     /** How many turns a call that does not wait gives the links, at most. */
     private static final int MAX_TURNS = 256;
 
-    private static final int SPINS = 2000;
+    /** A few microseconds. Any longer is lost in full whenever the scheduler has put two ranks on one core. */
+    private static final int SPINS = 128;
+
     private static final long YIELD_NANOS = 1_000_000;
     private static final long DOUBT_NANOS = 50_000_000;
     private static final long RENAME_NANOS = 1_000_000_000;
@@ -317,7 +319,8 @@ public final class Engine {
 
     /** Returns whether anything moved. */
     private boolean spin() {
-        int limit = poller.hasStreams() ? spins / 20 : spins;
+        // Polling a socket is a system call already, and a yield adds little to it.
+        int limit = poller.hasStreams() ? 0 : spins;
         for (int turn = 0; !progress(); turn++) {
             if (turn >= limit || lock.hasQueuedThreads()) {
                 return false;

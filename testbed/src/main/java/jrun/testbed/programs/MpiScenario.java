@@ -1,0 +1,119 @@
+package jrun.testbed.programs;
+
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import jrun.api.Job;
+import mpi.Comm;
+import mpi.Intracomm;
+import mpi.MPI;
+import mpi.MPIException;
+
+/** Uses package mpi in the way that the first argument names. */
+public final class MpiScenario {
+    private static final Intracomm WORLD = MPI.COMM_WORLD;
+
+    private MpiScenario() {}
+
+    public static void main(String[] args) throws IOException {
+        try (Job job = Job.join()) {
+            MPI.Init(args);
+            switch (args[0]) {
+                case "exchange" -> exchange();
+                case "wrong-rank" -> WORLD.barrier();
+                case "exit" -> lastRankExits(Integer.parseInt(args[1]));
+                case "no-descriptors" -> sendWithNoDescriptors();
+                default -> throw new IllegalArgumentException(args[0]);
+            }
+            if (args[0].equals("wrong-rank") && job.rank() == 1) {
+                WORLD.send(null, 0, MPI.INT, 99, 0);
+            }
+            MPI.Finalize();
+            job.fence();
+        }
+    }
+
+    /** Every pair swaps a long message. Each rank then says what it has seen. */
+    private static void exchange() throws IOException {
+        int count = 300_000;
+        int[] sent = new int[WORLD.getSize() * count];
+        Arrays.fill(sent, WORLD.getRank());
+        int[] received = new int[sent.length];
+        WORLD.allToAll(sent, count, MPI.INT, received, count, MPI.INT);
+        for (int i = 0; i < received.length; i++) {
+            if (received[i] != i / count) {
+                throw new AssertionError("element " + i + " is " + received[i]);
+            }
+        }
+        int neighbours = WORLD.splitType(Comm.TYPE_SHARED, 0, MPI.INFO_NULL).getSize();
+        long mapped = Files.readAllLines(Path.of("/proc/self/maps")).stream()
+                .filter(line -> line.contains("/mpi-"))
+                .count();
+        System.out.println(WORLD.getRank() + " of " + MPI.INFO_ENV.get("maxprocs") + ": " + neighbours
+                + " on its host, " + mapped + " shared, " + tcpSockets() + " tcp");
+        WORLD.barrier();
+    }
+
+    /** The others wait for it, and report the error if they live to see one. */
+    private static void lastRankExits(int status) {
+        int last = WORLD.getSize() - 1;
+        WORLD.barrier();
+        if (WORLD.getRank() == last) {
+            Runtime.getRuntime().halt(status);
+        }
+        if (status == 0) {
+            WORLD.setErrhandler(MPI.ERRORS_RETURN);
+        }
+        try {
+            WORLD.recv(null, 0, MPI.INT, WORLD.getRank() == 0 ? last : MPI.ANY_SOURCE, 0);
+        } catch (MPIException e) {
+            System.out.println(String.valueOf(e.getMessage()).replaceAll(",.*", ""));
+            MPI.Finalize();
+            System.exit(0);
+        }
+    }
+
+    private static void sendWithNoDescriptors() {
+        if (WORLD.getRank() != 0) {
+            WORLD.recv(null, 0, MPI.INT, 0, 0);
+            return;
+        }
+        List<InputStream> hoard = new ArrayList<>();
+        try {
+            while (true) {
+                hoard.add(new FileInputStream("/dev/null"));
+            }
+        } catch (IOException noneLeft) {
+            WORLD.send(new int[] {hoard.size()}, 0, MPI.INT, 1, 0);
+        }
+    }
+
+    /** Counts this process's listening and connected ones. */
+    private static long tcpSockets() throws IOException {
+        String table = Files.readString(Path.of("/proc/net/tcp")) + Files.readString(Path.of("/proc/net/tcp6"));
+        long count = 0;
+        try (Stream<Path> descriptors = Files.list(Path.of("/proc/self/fd"))) {
+            for (Path descriptor : descriptors.toList()) {
+                String target = linkTarget(descriptor);
+                if (target.startsWith("socket:[") && table.contains(" " + target.replaceAll("\\D", "") + " ")) {
+                    count++;
+                }
+            }
+        }
+        return count;
+    }
+
+    private static String linkTarget(Path link) {
+        try {
+            return Files.readSymbolicLink(link).toString();
+        } catch (IOException closedMeanwhile) {
+            return "";
+        }
+    }
+}
