@@ -309,7 +309,9 @@ public final class Connector {
                 if (answer.rank() == Greeting.DECLINED) {
                     fail("it declined the connection, and made none of its own", CALL_BACK_NANOS);
                 } else {
-                    ByteBuffer agreed = reserved != null && answer.sharedBytes() > 0 ? SharedDirectory.map(reserved, answer.sharedBytes()) : null;
+                    ByteBuffer agreed = reserved != null && answer.sharedBytes() > 0
+                            ? SharedDirectory.map(reserved, answer.sharedBytes())
+                            : null;
                     greeted = null;
                     end();
                     handOver(peer, channel, agreed, answer.credit());
