@@ -2,9 +2,6 @@ package jrun.daemon.command;
 
 /** A rank cannot start here. The message names neither rank nor host, so that alike ones fold into one. */
 public final class CannotStartException extends Exception {
-    static final int BAD_INPUT = 2;
-    static final int NOT_EXECUTABLE = 126;
-    static final int NOT_FOUND = 127;
 
     private static final long serialVersionUID = 1L;
 

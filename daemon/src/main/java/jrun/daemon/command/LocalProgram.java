@@ -1,6 +1,6 @@
 package jrun.daemon.command;
 
-import static jrun.daemon.command.CannotStartException.BAD_INPUT;
+import static jrun.daemon.ExitStatus.BAD_INPUT;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,7 +25,8 @@ record LocalProgram(ProgramCommand.Line line, Map<String, String> environment, S
         RankVariables.addForProgram(environment, spec, index, node.host(), localSize);
 
         boolean lineBuffered = spec.streams().lineBuffered();
-        ProgramCommand.Line line = new ProgramCommand(program, node, directory, environment).line(lineBuffered);
+        ProgramCommand.Line line =
+                new ProgramCommand(program, spec.shipments(), node, directory, environment).line(lineBuffered);
         if (line.share().isEmpty()) {
             if (lineBuffered) {
                 environment.putIfAbsent("PYTHONUNBUFFERED", "1");

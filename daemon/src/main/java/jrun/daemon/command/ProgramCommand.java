@@ -1,8 +1,10 @@
 package jrun.daemon.command;
 
-import static jrun.daemon.command.CannotStartException.NOT_FOUND;
+import static jrun.daemon.ExitStatus.NOT_FOUND;
 
+import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +16,7 @@ import jrun.daemon.spec.Shipment;
 /** Works out the command line that all ranks of one program share on this node. */
 final class ProgramCommand {
     private final Program program;
+    private final List<Shipment> shipments;
     private final NodeContext node;
     private final String directory;
     private final Map<String, String> environment;
@@ -22,7 +25,13 @@ final class ProgramCommand {
     /** @param share present for a JVM, whose share of the node goes after the first word */
     record Line(List<String> words, Optional<JvmShare> share) {}
 
-    ProgramCommand(Program program, NodeContext node, String directory, Map<String, String> environment) {
+    ProgramCommand(
+            Program program,
+            List<Shipment> shipments,
+            NodeContext node,
+            String directory,
+            Map<String, String> environment) {
+        this.shipments = shipments;
         this.program = program;
         this.node = node;
         this.directory = directory;
@@ -76,9 +85,25 @@ final class ProgramCommand {
         if (sent != null) {
             return sent;
         }
+        if (isPreloaded(name)) {
+            return name.startsWith("./") ? name : "./" + name;
+        }
         String file = search.find(name, searchPath);
         boolean sameByName = name.contains("/") || search.inPath(name).equals(Optional.of(file));
         return sameByName && !name.startsWith("-") ? name : file;
+    }
+
+    /** Whether the program is one of the files that are yet to be put into the working directory. */
+    private boolean isPreloaded(String name) {
+        String base = name.startsWith("./") ? name.substring(2) : name;
+        for (Shipment shipment : shipments) {
+            if (shipment.kind() == Shipment.Kind.FILE
+                    && !base.contains("/")
+                    && shipment.source().endsWith("/" + base)) {
+                return name.startsWith("./") || search.inPath(name).isEmpty();
+            }
+        }
+        return false;
     }
 
     private List<String> mainClass(Program.MainClass main) throws CannotStartException {
@@ -94,7 +119,12 @@ final class ProgramCommand {
     private Line java(String command, List<String> arguments, boolean ownMpi) {
         arguments.addAll(0, program.jvmOptions());
         JavaArguments parts = JavaArguments.of(arguments);
-        JvmShare share = new JvmShare(arguments.subList(0, parts.main()), environment, directory);
+        boolean usual = parts.mode() == JavaArguments.Mode.JAR && !ownMpi;
+        JvmShare share = new JvmShare(
+                arguments.subList(0, parts.main()),
+                environment,
+                directory,
+                usual ? archiveFor(command) : Optional.empty());
         String supplied = suppliedClassPath(node, ownMpi);
         if (parts.mode() == JavaArguments.Mode.JAR && program.executable() instanceof Program.Java) {
             arguments.set(parts.main(), here(arguments.get(parts.main())));
@@ -111,6 +141,26 @@ final class ProgramCommand {
         }
         arguments.add(0, command);
         return new Line(arguments, Optional.of(share));
+    }
+
+    /** An archive fits one build of Java, and jrun makes it with the daemon's. */
+    private Optional<String> archiveFor(String command) {
+        String archives = System.getProperty("jrun.archives");
+        if (archives == null) {
+            return Optional.empty();
+        }
+        String archive = OsText.resolve(archives, "rank.jsa");
+        String java = command.contains("/")
+                ? OsText.resolve(directory, command)
+                : search.inPath(command).orElse("/");
+        try {
+            return Files.exists(Path.of(archive))
+                            && Files.isSameFile(OsText.path(java), OsText.path(node.javaCommand()))
+                    ? Optional.of(Path.of(archive).toAbsolutePath().toString())
+                    : Optional.empty();
+        } catch (IOException e) {
+            return Optional.empty();
+        }
     }
 
     /** A name for one of the application's files that holds on this node, in the directory that the rank got. */

@@ -1,7 +1,7 @@
 package jrun.daemon.command;
 
-import static jrun.daemon.command.CannotStartException.NOT_EXECUTABLE;
-import static jrun.daemon.command.CannotStartException.NOT_FOUND;
+import static jrun.daemon.ExitStatus.NOT_EXECUTABLE;
+import static jrun.daemon.ExitStatus.NOT_FOUND;
 
 import java.nio.file.Files;
 import java.nio.file.Path;

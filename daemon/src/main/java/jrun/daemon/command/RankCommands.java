@@ -1,7 +1,9 @@
 package jrun.daemon.command;
 
-import static jrun.daemon.command.CannotStartException.BAD_INPUT;
+import static jrun.daemon.ExitStatus.BAD_INPUT;
+import static jrun.daemon.ExitStatus.JRUN_FAILED;
 
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -31,6 +33,7 @@ public final class RankCommands {
     /** By local rank; empty for one that is not bound. */
     private final List<BitSet> threads;
 
+    private Map<Integer, Integer> debugPorts = Map.of();
     private @Nullable NodeFacts facts;
 
     public RankCommands(JobSpec spec, NodeContext node) {
@@ -51,6 +54,9 @@ public final class RankCommands {
                     failures.put(program, e);
                 }
             }
+        }
+        if (spec.debugRanks().isPresent() && failures.isEmpty()) {
+            openToDebuggers(spec.debugRanks().get(), spec.hosts().get(node.host()));
         }
     }
 
@@ -75,6 +81,10 @@ public final class RankCommands {
             JvmShare share = program.line().share().get();
             arguments.addAll(1, share.options(processorShare(own), facts().memoryBytes() / ranks.length));
         }
+        Integer debugPort = debugPorts.get(rank);
+        if (debugPort != null) {
+            arguments.add(1, Debugging.agentOption(debugPort));
+        }
         Map<String, String> environment = new HashMap<>(program.environment());
         RankVariables.addForRank(environment, rank, localRank);
         Optional<String> cpus = own.isEmpty() ? Optional.empty() : Optional.of(Ranges.format(own));
@@ -95,9 +105,7 @@ public final class RankCommands {
                 bound = spec.binding().bind(facts().topology(), ranks);
             }
         } catch (BindingException e) {
-            for (int rank : ranks) {
-                failures.put(spec.programOf(rank), new CannotStartException(String.valueOf(e.getMessage()), BAD_INPUT));
-            }
+            failAll(String.valueOf(e.getMessage()), BAD_INPUT);
             return bound;
         }
         for (int i = 0; spec.binding().report() && i < ranks.length; i++) {
@@ -108,6 +116,22 @@ public final class RankCommands {
                             : " is bound to " + facts().topology().describe(own)));
         }
         return bound;
+    }
+
+    private void openToDebuggers(String debugRanks, String host) {
+        try {
+            debugPorts = Debugging.freePorts(
+                    Arrays.stream(ranks).filter(Ranges.parse(debugRanks)::get).toArray());
+            debugPorts.forEach((rank, port) -> notices.add(Debugging.notice(rank, host, port)));
+        } catch (IOException e) {
+            failAll("no loopback port is free for a debugger: " + e.getMessage(), JRUN_FAILED);
+        }
+    }
+
+    private void failAll(String message, int status) {
+        for (int rank : ranks) {
+            failures.put(spec.programOf(rank), new CannotStartException(message, status));
+        }
     }
 
     /** Probed only for a job that binds or runs JVMs. */

@@ -2,6 +2,7 @@ package jrun.daemon.spec;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * Everything that a daemon needs to know to start its part of a job. All daemons get the same.
@@ -9,6 +10,7 @@ import java.util.Map;
  * @param hosts the names of the hosts that have a daemon; a few may have no rank
  * @param programSizes how many ranks each program has
  * @param environment the launcher's
+ * @param debugRanks those that wait for a debugger, as {@link Ranges}
  */
 public record JobSpec(
         List<String> hosts,
@@ -19,7 +21,8 @@ public record JobSpec(
         Binding binding,
         Map<String, String> environment,
         Streams streams,
-        List<Shipment> shipments) {
+        List<Shipment> shipments,
+        Optional<String> debugRanks) {
 
     /**
      * How many ranks the hosts are meant for.

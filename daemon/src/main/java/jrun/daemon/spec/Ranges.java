@@ -3,9 +3,9 @@ package jrun.daemon.spec;
 import java.util.BitSet;
 import java.util.StringJoiner;
 
-/** Sets of CPU numbers as the kernel and {@code taskset} write them: {@code 0-3,8}. */
+/** Sets of CPUs or ranks, as the kernel and {@code taskset} write them: {@code 0-3,8}. */
 public final class Ranges {
-    private static final int MAX_DIGITS = 5;
+    private static final int MAX_DIGITS = 7;
 
     private Ranges() {}
 

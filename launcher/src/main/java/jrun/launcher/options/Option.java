@@ -32,6 +32,7 @@ public enum Option {
     PS(Scope.JOB, "ps"),
     STACKS(Scope.JOB, "stacks"),
     EVENTS(Scope.JOB, "events FILE"),
+    DEBUG_RANKS(Scope.JOB, "debug-ranks LIST"),
     APPFILE(Scope.JOB, "app|configfile FILE"),
     PER_NODE(Scope.JOB, "npernode N"),
     PER_NODE_OR_COUNT(Scope.JOB, "N N"),

@@ -1,5 +1,6 @@
 package jrun.launcher.options;
 
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -8,6 +9,8 @@ import java.util.Optional;
 import java.util.Set;
 import jrun.net.Addresses;
 import jrun.net.InterfaceFilter;
+import jrun.net.Interfaces;
+import jrun.net.LocalAddress;
 import jrun.net.PortRange;
 
 /** Checks each setting, and fills in the defaults. */
@@ -85,10 +88,22 @@ final class SettingsReader {
             try {
                 InterfaceFilter.of(value.items(), List.of());
             } catch (IllegalArgumentException e) {
-                throw new UsageException(value.origin() + ": " + e.getMessage());
+                throw new UsageException(value.origin() + ": " + e.getMessage() + existingInterfaces());
             }
         }
         return options.items(option);
+    }
+
+    private static String existingInterfaces() {
+        StringBuilder text = new StringBuilder(". This host has:");
+        try {
+            for (LocalAddress address : Interfaces.survey(InterfaceFilter.ALL).all()) {
+                text.append("\n  ").append(address.describe());
+            }
+            return text.toString();
+        } catch (IOException e) {
+            return "";
+        }
     }
 
     /** Open MPI has a parameter for each address family; jrun has one listener, which may use any of their ports. */

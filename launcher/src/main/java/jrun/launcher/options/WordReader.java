@@ -9,7 +9,6 @@ import picocli.CommandLine.MissingParameterException;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.ISetter;
 import picocli.CommandLine.Model.OptionSpec;
-import picocli.CommandLine.ParameterException;
 
 /**
  * Splits a command line, or a line of an appfile, into each program's options and words.
@@ -89,6 +88,9 @@ final class WordReader {
         OptionSpec.Builder spec = CommandModel.describe(option.get(), spelling).hasInitialValue(false);
         if (option.get().labels().size() == 2) {
             spec.parameterConsumer((rest, argument, command) -> recorder.takePair(rest, (OptionSpec) argument));
+        } else if (option.get().labels().isEmpty()) {
+            spec.preprocessor(
+                    (rest, command, argument, info) -> "=".equals(info.get("separator")) && recorder.takeSwitch(rest));
         }
         model.addOption(spec.setter(recorder).build());
     }
@@ -102,9 +104,6 @@ final class WordReader {
         } catch (MissingParameterException e) {
             OptionSpec option = (OptionSpec) e.getMissing().get(0);
             throw new UsageException(place + option.longestName() + " must be followed by " + option.paramLabel());
-        } catch (ParameterException e) {
-            String name = e.getArgSpec() instanceof OptionSpec option ? option.longestName() : words.get(0);
-            throw new UsageException(place + name + " takes no value, but for =true or =false");
         }
     }
 
@@ -122,6 +121,13 @@ final class WordReader {
         public <T> T set(T value) {
             values.add(new Value(option, origin, List.of(String.valueOf(value))));
             return value;
+        }
+
+        /** Takes the value of {@code --flag=false}. Were it optional, picocli would take a program {@code true}. */
+        @SuppressWarnings("JdkObsolete") // The stack is picocli's.
+        boolean takeSwitch(Stack<String> rest) {
+            set(rest.pop());
+            return true;
         }
 
         /** Takes {@code NAME VALUE}, or {@code NAME=VALUE}. */

@@ -1,12 +1,15 @@
 package jrun.launcher.placement;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import jrun.daemon.spec.JobSpec;
 import jrun.daemon.spec.NodeFacts;
+import jrun.daemon.spec.Program;
+import jrun.daemon.spec.Ranges;
 import jrun.daemon.spec.RankMap;
 import jrun.daemon.spec.Topology;
 import jrun.launcher.allocation.Allocation;
@@ -127,12 +130,14 @@ final class JobPlanner {
                 policy.binding(),
                 in.environment(),
                 streams(layout.size()),
-                programs.shipments());
+                programs.shipments(),
+                debugRanks(layout));
     }
 
     private Layout layout(List<Topology> topologies) throws UsageException {
         Layout layout = new Mapper(allocation, policy, Capacity.of(allocation, policy, topologies)).map(counts);
         streams(layout.size());
+        debugRanks(layout);
         return layout;
     }
 
@@ -180,6 +185,31 @@ final class JobPlanner {
                     .refusal(rank < 0 ? "expected a rank, all or none" : "the job has ranks 0 to " + (size - 1));
         }
         return new JobSpec.Streams(rank, 1, lineBuffered);
+    }
+
+    private Optional<String> debugRanks(Layout layout) throws UsageException {
+        Value list = options.last(Option.DEBUG_RANKS).orElse(null);
+        if (list == null) {
+            return Optional.empty();
+        }
+        BitSet ranks;
+        try {
+            ranks = Ranges.parse(list.keyword().equals("all") ? "0-" + (layout.size() - 1) : list.text());
+        } catch (IllegalArgumentException e) {
+            throw list.refusal(e.getMessage() + ", or all");
+        }
+        if (ranks.length() > layout.size()) {
+            throw list.refusal("the job has ranks 0 to " + (layout.size() - 1));
+        }
+        int first = 0;
+        for (int i = 0; i < counts.size(); i++) {
+            int rank = ranks.nextSetBit(first);
+            first += layout.programSizes().get(i);
+            if (rank >= 0 && rank < first && programs.list().get(i).executable() instanceof Program.Native other) {
+                throw list.refusal("rank " + rank + " runs " + Text.quote(other.name()) + ", which is not Java");
+            }
+        }
+        return Optional.of(Ranges.format(ranks));
     }
 
     private int greatestSize() {

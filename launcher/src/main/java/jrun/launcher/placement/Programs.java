@@ -1,5 +1,8 @@
 package jrun.launcher.placement;
 
+import static jrun.daemon.ExitStatus.NOT_EXECUTABLE;
+import static jrun.daemon.ExitStatus.NOT_FOUND;
+
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -29,8 +32,6 @@ import jrun.launcher.options.Value;
 
 /** Describes each program for the daemons, and lists the files that the nodes may need. */
 final class Programs {
-    private static final int NOT_EXECUTABLE = 126;
-    private static final int NOT_FOUND = 127;
 
     private final Invocation in;
     private final Variables variables;
@@ -126,7 +127,7 @@ final class Programs {
                                     : "put it after " + name + ", or name the main class in place of " + name);
         }
         if (isJar) {
-            return jar(name, directory);
+            return jar(name, directory, own.isOn(Option.PRELOAD_BINARY));
         }
         if (name.endsWith(".java")) {
             ship(requireFile("source file", name, directory), Shipment.Kind.IF_MISSING);
@@ -146,10 +147,10 @@ final class Programs {
                 own.isOn(Option.PRELOAD_BINARY) ? preload(name, searchPath, directory) : name, searchPath);
     }
 
-    private Program.Jar jar(String name, String directory) throws UsageException {
+    private Program.Jar jar(String name, String directory, boolean preload) throws UsageException {
         ApplicationJar jar;
         try {
-            jar = readJar(requireFile("jar", name, directory));
+            jar = ApplicationJar.read(requireFile("jar", name, directory));
         } catch (IOException e) {
             throw new UsageException("cannot read " + Text.quote(name) + " as a jar: " + TextFile.reason(e));
         }
@@ -157,27 +158,30 @@ final class Programs {
             throw new UsageException("jar " + Text.quote(name) + " has no Main-Class in its manifest; name the class:"
                     + " jrun -cp " + OsText.quote(name) + " com.example.Main");
         }
+        // A jar that needs others must travel with them, and only what is missing travels together.
+        shipAll(jar, preload && jar.files().size() == 1 ? Shipment.Kind.BINARY : Shipment.Kind.IF_MISSING);
         return new Program.Jar(name, jar.ownMpi());
     }
 
     private boolean jarOfCommandHasMpi(List<String> arguments, String directory) {
         JavaArguments parts = JavaArguments.of(arguments);
+        if (parts.mode() != JavaArguments.Mode.JAR) {
+            return false;
+        }
         try {
-            return parts.mode() == JavaArguments.Mode.JAR
-                    && readJar(OsText.resolve(directory, arguments.get(parts.main())))
-                            .ownMpi();
+            ApplicationJar jar = ApplicationJar.read(OsText.resolve(directory, arguments.get(parts.main())));
+            shipAll(jar, Shipment.Kind.IF_MISSING);
+            return jar.ownMpi();
         } catch (IOException e) {
             // The command is the user's own, and its jar may be on the nodes alone.
             return false;
         }
     }
 
-    private ApplicationJar readJar(String file) throws IOException {
-        ApplicationJar jar = ApplicationJar.read(file);
-        for (String needed : jar.files()) {
-            ship(needed, Shipment.Kind.IF_MISSING);
+    private void shipAll(ApplicationJar jar, Shipment.Kind kind) {
+        for (String file : jar.files()) {
+            ship(file, kind);
         }
-        return jar;
     }
 
     /** With wildcards expanded, so that each jar can be sent to a node that lacks it. */
