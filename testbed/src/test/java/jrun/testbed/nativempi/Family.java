@@ -1,0 +1,50 @@
+package jrun.testbed.nativempi;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import jrun.testbed.harness.Checkout;
+import jrun.testbed.harness.Command;
+import jrun.testbed.harness.Io;
+import jrun.testbed.harness.Requires;
+import jrun.testbed.harness.Site;
+
+/** Debian's two MPI libraries. */
+enum Family {
+    MPICH("mpicc.mpich", "-x UCX_TLS=self,sm"),
+    OPEN_MPI("mpicc.openmpi", "--mca pml ob1 --mca btl self,vader");
+
+    private final String compiler;
+    private final String sharedMemoryOnly;
+    private boolean built;
+
+    Family(String compiler, String sharedMemoryOnly) {
+        this.compiler = compiler;
+        this.sharedMemoryOnly = sharedMemoryOnly;
+    }
+
+    /** Gives the site {@code ./trials}, built with this library. */
+    Site equip(Site site) {
+        Requires.programs(compiler, "gcc");
+        Path kept = Checkout.ROOT.resolve("testbed/target/trials-" + name());
+        if (built) {
+            copy(kept, site.file("trials"));
+        } else {
+            copy(Checkout.ROOT.resolve("testbed/src/main/c/trials.c"), site.file("trials.c"));
+            site.command(compiler + " -Wall -Werror -o trials trials.c").run().assertSuccess();
+            copy(site.file("trials"), kept);
+            built = true;
+        }
+        return site;
+    }
+
+    /** As {@link Site#jrun}, with every transport but shared memory switched off. */
+    Command onOneHost(Site site, String words, String... more) {
+        return equip(site).jrun(sharedMemoryOnly + " " + words, more);
+    }
+
+    private static void copy(Path from, Path to) {
+        Io.unchecked(
+                () -> Files.copy(from, to, StandardCopyOption.REPLACE_EXISTING, StandardCopyOption.COPY_ATTRIBUTES));
+    }
+}

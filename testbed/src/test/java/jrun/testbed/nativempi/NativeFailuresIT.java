@@ -1,0 +1,136 @@
+package jrun.testbed.nativempi;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import jrun.testbed.harness.Proc;
+import jrun.testbed.harness.Result;
+import jrun.testbed.harness.Run;
+import jrun.testbed.harness.Site;
+import jrun.testbed.harness.SystemTest;
+import jrun.testbed.harness.Testbed;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Every way for a native job to go wrong is named, and leaves nothing in /dev/shm, which the harness checks. */
+@SystemTest
+class NativeFailuresIT {
+    @ParameterizedTest
+    @CsvSource({
+        "MPICH,    here,  abort,  42,  aborted",
+        "MPICH,    ssh,   abort,  42,  aborted",
+        "MPICH,    slurm, abort,  42,  aborted",
+        "OPEN_MPI, here,  abort,  42,  aborted",
+        "OPEN_MPI, ssh,   abort,  42,  aborted",
+        "OPEN_MPI, slurm, abort,  42,  aborted",
+        "MPICH,    here,  quit,   1,   without calling MPI_Finalize",
+        "MPICH,    ssh,   quit,   1,   without calling MPI_Finalize",
+        "MPICH,    slurm, quit,   1,   without calling MPI_Finalize",
+        "OPEN_MPI, here,  quit,   1,   without calling MPI_Finalize",
+        "OPEN_MPI, ssh,   quit,   1,   without calling MPI_Finalize",
+        "OPEN_MPI, slurm, quit,   1,   without calling MPI_Finalize",
+        "MPICH,    ssh,   die,    137, KILL",
+        "OPEN_MPI, ssh,   die,    137, KILL",
+        "MPICH,    here,  lookup, 1,   name publishing",
+        "OPEN_MPI, here,  lookup, 1,   name publishing",
+        "OPEN_MPI, here,  spawn,  1,   MPI_Comm_spawn"
+    })
+    void theRankThatDidItIsTheCause(
+            Family family, String where, String deed, int status, String words, Testbed testbed) {
+        Site site = family.equip(testbed.cluster());
+        if (where.equals("slurm")) {
+            site.allocate("--nodelist=n1,n2 --ntasks=3");
+        }
+        String options = where.equals("ssh") ? "--radix 2 -H n1,n2,n3" : "-np 3";
+        site.jrun(options + " ./trials " + deed).run().assertFailure(status, "rank 2", words);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"MPICH, head:2", "OPEN_MPI, head:2", "OPEN_MPI, 'head,n1'"})
+    void aRankThatNeverInitialisesDoesNotStrandTheOthers(Family family, String hosts, Testbed testbed) {
+        family.equip(testbed.cluster())
+                .jrun("-H " + hosts + " -np 1 ./trials ring : -np 1 true")
+                .run()
+                .assertFailure(1, "rank 1", "has left the job", "MPI_Init");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aFinalizeThatWaitsNamesTheMissingRank(Family family, Testbed testbed) {
+        Run job = family.onOneHost(testbed.thisMachine(), "-np 2 --stall-notice 2s ./trials linger")
+                .start();
+        job.awaitErr("these ranks are missing").signalGroup("TERM");
+        assertThat(job.await().err()).contains("a fence has waited");
+    }
+
+    @Test
+    void ranksThatHaveFinalizedAreToldFromThoseThatHaveNot(Testbed testbed) {
+        Run job = Family.OPEN_MPI
+                .onOneHost(
+                        testbed.thisMachine(),
+                        "-np 2 --stall-notice 1s --mca async_mpi_finalize 1 sh -c",
+                        "./trials linger; exec sleep 1000")
+                .start();
+        job.awaitErr("others have not").signalGroup("TERM");
+        assertThat(job.await().err())
+                .containsPattern("rank 0 on .*: finalized, still running")
+                .containsPattern("rank 1 on .*: running, not finalized");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aKilledLauncherLeavesNoSharedMemory(Family family, Testbed testbed) {
+        Site site = testbed.cluster();
+        Run job = family.onOneHost(site, "-np 2 ./trials idle").start().awaitOut("ready\n", 2);
+        job.launcher().signal("KILL");
+        job.await().assertStatus(137);
+        site.awaitClean();
+    }
+
+    @Test
+    void aCrashOfLibpmixFailsTheJob(Testbed testbed) {
+        Site site = testbed.thisMachine();
+        Run job = Family.OPEN_MPI.onOneHost(site, "-np 2 ./trials idle").start().awaitOut("ready\n", 2);
+        helper(site).signal("ABRT");
+        job.await().assertFailure(125, "PMIx server", "libpmix", "ABRT");
+    }
+
+    @Test
+    void aMissingLibpmixIsAMessage(Testbed testbed) {
+        Result result = Family.OPEN_MPI
+                .onOneHost(testbed.thisMachine(), "-np 2 --pmix-library missing/libpmix.so ./trials ring")
+                .run();
+        result.assertFailure(125, "work/missing/libpmix.so", "No such file", "--pmix-library")
+                .assertLines();
+    }
+
+    @Test
+    void anotherUserGetsNoAnswerFromAnyPort(Testbed testbed) {
+        Site site = testbed.cluster();
+        Run job = Family.OPEN_MPI.onOneHost(site, "-np 1 ./trials idle").start().awaitOut("ready\n");
+        Proc rank = site.head().rank(0);
+        String greet = "exec 3<>/dev/tcp/" + rank.variable("PMI_PORT").orElseThrow().replace(':', '/')
+                + "; echo cmd=initack pmiid=" + rank.variable("PMI_ID").orElseThrow() + " >&3; head -n 1 <&3";
+        site.shell(greet).run().assertLines("cmd=initack");
+        site.shell(greet).as("bashuser").run().assertLines();
+
+        String uri = rank.variable("PMIX_SERVER_URI4").orElseThrow();
+        String relay = uri.substring(uri.lastIndexOf(':') + 1);
+        site.shell("cat </dev/tcp/127.0.0.1/" + relay).as("bashuser").run().assertLines();
+
+        // The relay's connections are the only ones from 127.1.0.0/16.
+        String libpmix = site.shell("ss -Htn src 127.1.0.0/16 | sed 's/.*://'").run().out().strip();
+        site.shell("timeout 1 bash -c ': </dev/tcp/127.0.0.1/" + Integer.parseInt(libpmix) + "'")
+                .as("bashuser")
+                .run()
+                .assertStatus(124);
+        job.signalGroup("TERM").await().assertStatus(143);
+    }
+
+    private static Proc helper(Site site) {
+        return site.head()
+                .process("the PMIx server", process -> process.isJava()
+                        && process.arguments().contains("jrun.daemon.pmix.helper.HelperMain"));
+    }
+}

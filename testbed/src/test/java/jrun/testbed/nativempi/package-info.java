@@ -1,0 +1,2 @@
+/** Unmodified programs of real MPI libraries, under jrun. */
+package jrun.testbed.nativempi;
