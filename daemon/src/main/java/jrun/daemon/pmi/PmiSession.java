@@ -21,6 +21,7 @@ import jrun.daemon.wireup.RankSockets;
  */
 final class PmiSession implements RankSockets.Session {
     private static final int MAX_LINE_BYTES = 4096;
+    private static final int MAX_EXIT_STATUS = 255;
 
     private final PmiFrontEnd frontEnd;
     private final PmiJob job;
@@ -116,11 +117,7 @@ final class PmiSession implements RankSockets.Session {
                 natives.onFinalized(rank);
                 reply("finalize_ack rc=0");
             }
-            case "abort" -> {
-                // Its message only repeats what MPICH has written to stderr.
-                job.wireUp().abort(rank, request.number("exitcode"), "");
-                state = State.DOOMED;
-            }
+            case "abort" -> onAbort(request.number("exitcode"));
             case "spawn" -> refuse(NativeRanks.SPAWNING);
             case "publish_name", "unpublish_name", "lookup_name" -> refuse(NativeRanks.NAME_PUBLISHING);
             default -> refuse("the PMI command " + request.command());
@@ -139,6 +136,17 @@ final class PmiSession implements RankSockets.Session {
             state = State.INITIALIZED;
             natives.onInitialized(rank);
             reply("response_to_init rc=0 pmi_version=1 pmi_subversion=1");
+        }
+    }
+
+    /** Its message is left out, since it only repeats what MPICH has written to stderr. */
+    private void onAbort(int status) {
+        state = State.DOOMED;
+        if (status > MAX_EXIT_STATUS) {
+            // One of MPICH's own error codes.
+            natives.abortUnlessPreceded(rank, status);
+        } else {
+            job.wireUp().abort(rank, status, "");
         }
     }
 

@@ -31,7 +31,6 @@ final class PmixServer implements Helper.Listener {
 
     private final PmixFrontEnd frontEnd;
     private final JobChannel channel;
-    private final WireUp wireUp;
     private final NativeRanks natives;
     private final Helper helper;
     private final Fences fences;
@@ -55,7 +54,6 @@ final class PmixServer implements Helper.Listener {
     PmixServer(PmixFrontEnd frontEnd, JobChannel channel, WireUp wireUp, Helper helper) {
         this.frontEnd = frontEnd;
         this.channel = channel;
-        this.wireUp = wireUp;
         this.natives = wireUp.natives();
         this.helper = helper;
         this.fences = new Fences(channel, wireUp, helper::tell);
@@ -111,7 +109,7 @@ final class PmixServer implements Helper.Listener {
             case READY -> onReady();
             case FAILED -> onLost(note.text());
             case FINALIZED -> onFinalized(note);
-            case ABORTED -> wireUp.abort(note.subject(), note.request(), "");
+            case ABORTED -> natives.abortUnlessPreceded(note.subject(), note.request());
             case UNSUPPORTED -> natives.refuse(note.subject(), note.text());
             case FENCE -> fences.enter(note);
             case FETCH -> fetches.ask(note);

@@ -25,11 +25,15 @@ public final class NativeRanks {
     /** Long enough for the launcher to have heard of a failure that lies behind a symptom, and acted on it. */
     private static final Duration PRECEDENCE = Duration.ofMillis(1500);
 
+    /** The start that the news of a rank's death gets over that of an abort which it may have caused. */
+    private static final Duration HEAD_START = Duration.ofSeconds(1);
+
     private final JobChannel channel;
     private final WireUp wireUp;
     private final BitSet initialized = new BitSet();
     private final BitSet finalized = new BitSet();
     private final BitSet waiting = new BitSet();
+    private final BitSet aborting = new BitSet();
     private volatile @Nullable Consumer<PeerMessage> fetches;
     private Timer finalizeStall = Timer.NONE;
     private Timer fenceStall = Timer.NONE;
@@ -70,8 +74,27 @@ public final class NativeRanks {
     /** The rank has departed, if it had not finalized. To say so at once puts it ahead of those that trip over it. */
     public void onDisconnected(int rank) {
         setWaiting(rank, false);
-        if (initialized.get(rank)) {
+        if (initialized.get(rank) && !aborting.get(rank)) {
             wireUp.leave(rank);
+        }
+    }
+
+    /** For an abort that may be no more than a library's answer to the death of a rank on another node. */
+    public void abortUnlessPreceded(int rank, int status) {
+        aborting.set(rank);
+        channel.loop().schedule(HEAD_START, () -> {
+            if (!stopping) {
+                wireUp.abort(rank, status, "");
+            }
+        });
+    }
+
+    /** Passes a rank's exit on, but not ahead of its abort. */
+    public void afterAbort(RankExit exit, Consumer<RankExit> then) {
+        if (aborting.get(exit.rank()) && !stopping) {
+            channel.loop().schedule(HEAD_START, () -> then.accept(exit));
+        } else {
+            then.accept(exit);
         }
     }
 

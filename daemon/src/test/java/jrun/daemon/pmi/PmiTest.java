@@ -55,16 +55,20 @@ class PmiTest {
                     IntStream.range(0, Integer.parseInt(block.group(2)) * each)
                             .forEach(i -> unfolded.add(Integer.parseInt(block.group(1)) + i / each));
                 });
-        assertThat(IntStream.range(0, size).map(rank -> unfolded.get(rank % unfolded.size())).toArray())
+        assertThat(IntStream.range(0, size)
+                        .map(rank -> unfolded.get(rank % unfolded.size()))
+                        .toArray())
                 .isEqualTo(nodes);
     }
 
     @Example
     void regularMappingsAreShortAndHopelessOnesAreLeftOut() {
         assertThat(ProcessMapping.of(new int[4])).contains("(vector,(0,1,4))");
-        assertThat(ProcessMapping.of(IntStream.range(0, 100_000).map(rank -> rank / 100).toArray()))
+        assertThat(ProcessMapping.of(
+                        IntStream.range(0, 100_000).map(rank -> rank / 100).toArray()))
                 .contains("(vector,(0,1000,100))");
-        assertThat(ProcessMapping.of(IntStream.range(0, 100_001).map(rank -> rank % 1000).toArray()))
+        assertThat(ProcessMapping.of(
+                        IntStream.range(0, 100_001).map(rank -> rank % 1000).toArray()))
                 .contains("(vector,(0,1000,1))");
         assertThat(ProcessMapping.of(new Random(1).ints(1000, 0, 50).toArray())).isEmpty();
     }

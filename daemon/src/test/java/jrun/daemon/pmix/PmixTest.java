@@ -23,7 +23,8 @@ class PmixTest {
         assertThat(Traffic.rankIn(greeting, NAMESPACE)).hasValue(rank);
         assertThat(Traffic.rankIn(greeting, "jrun-another")).isEmpty();
         for (int length = 0; length < greeting.length; length++) {
-            assertThat(Traffic.rankIn(Arrays.copyOf(greeting, length), NAMESPACE)).isEmpty();
+            assertThat(Traffic.rankIn(Arrays.copyOf(greeting, length), NAMESPACE))
+                    .isEmpty();
         }
     }
 
@@ -31,7 +32,8 @@ class PmixTest {
     void theLibraryIsToldFromItsNamesakes() {
         String others = mapping("/opt/libpmix/lib/libc.so.6") + mapping("/opt/lib/libpmix_mca_common_dstore.so.1");
         assertThat(Library.mappedIn(others)).isEmpty();
-        assertThat(Library.mappedIn(others + mapping("/my mpi/libpmix.so.2.6.2"))).contains("/my mpi/libpmix.so.2.6.2");
+        assertThat(Library.mappedIn(others + mapping("/my mpi/libpmix.so.2.6.2")))
+                .contains("/my mpi/libpmix.so.2.6.2");
         assertThat(Library.mappedIn(mapping("/wheel/libpmix-1a2b.so.2"))).contains("/wheel/libpmix-1a2b.so.2");
     }
 

@@ -60,8 +60,8 @@ class NativeFailuresIT {
     void aFinalizeThatWaitsNamesTheMissingRank(Family family, Testbed testbed) {
         Run job = family.onOneHost(testbed.thisMachine(), "-np 2 --stall-notice 2s ./trials linger")
                 .start();
-        job.awaitErr("these ranks are missing").signalGroup("TERM");
-        assertThat(job.await().err()).contains("a fence has waited");
+        job.awaitErr("rank 1 on").signalGroup("TERM");
+        assertThat(job.await().err()).contains("a fence has waited").containsPattern("rank 1 on .*: running, not finalized");
     }
 
     @Test
@@ -110,8 +110,9 @@ class NativeFailuresIT {
         Site site = testbed.cluster();
         Run job = Family.OPEN_MPI.onOneHost(site, "-np 1 ./trials idle").start().awaitOut("ready\n");
         Proc rank = site.head().rank(0);
-        String greet = "exec 3<>/dev/tcp/" + rank.variable("PMI_PORT").orElseThrow().replace(':', '/')
-                + "; echo cmd=initack pmiid=" + rank.variable("PMI_ID").orElseThrow() + " >&3; head -n 1 <&3";
+        String greet =
+                "exec 3<>/dev/tcp/" + rank.variable("PMI_PORT").orElseThrow().replace(':', '/')
+                        + "; echo cmd=initack pmiid=" + rank.variable("PMI_ID").orElseThrow() + " >&3; head -n 1 <&3";
         site.shell(greet).run().assertLines("cmd=initack");
         site.shell(greet).as("bashuser").run().assertLines();
 
@@ -120,7 +121,10 @@ class NativeFailuresIT {
         site.shell("cat </dev/tcp/127.0.0.1/" + relay).as("bashuser").run().assertLines();
 
         // The relay's connections are the only ones from 127.1.0.0/16.
-        String libpmix = site.shell("ss -Htn src 127.1.0.0/16 | sed 's/.*://'").run().out().strip();
+        String libpmix = site.shell("ss -Htn src 127.1.0.0/16 | sed 's/.*://'")
+                .run()
+                .out()
+                .strip();
         site.shell("timeout 1 bash -c ': </dev/tcp/127.0.0.1/" + Integer.parseInt(libpmix) + "'")
                 .as("bashuser")
                 .run()
@@ -130,7 +134,9 @@ class NativeFailuresIT {
 
     private static Proc helper(Site site) {
         return site.head()
-                .process("the PMIx server", process -> process.isJava()
-                        && process.arguments().contains("jrun.daemon.pmix.helper.HelperMain"));
+                .process(
+                        "the PMIx server",
+                        process ->
+                                process.isJava() && process.arguments().contains("jrun.daemon.pmix.helper.HelperMain"));
     }
 }

@@ -25,7 +25,10 @@ class ProgramsIT {
     @ParameterizedTest
     @EnumSource
     void twoProgramsOnOneHost(Family family, Testbed testbed) {
-        family.onOneHost(testbed.thisMachine(), TWO_PROGRAMS).run().assertSuccess().assertLines(survey("aaaa", 1));
+        family.onOneHost(testbed.thisMachine(), TWO_PROGRAMS)
+                .run()
+                .assertSuccess()
+                .assertLines(survey("aaaa", 1));
     }
 
     @ParameterizedTest
@@ -40,13 +43,15 @@ class ProgramsIT {
     void twoProgramsRoundRobinUnderSlurm(Family family, Testbed testbed) {
         Site site = family.equip(testbed.cluster());
         site.allocate("--nodelist=n1,n2 --ntasks-per-node=2");
-        assertPrints(family, site.jrun("--map-by node -np 2 ./trials survey : -np 2 ./trials survey"), survey("abab", 2));
+        assertPrints(
+                family, site.jrun("--map-by node -np 2 ./trials survey : -np 2 ./trials survey"), survey("abab", 2));
     }
 
     @ParameterizedTest
     @EnumSource
     void aScriptRunsOneProgramAfterAnother(Family family, Testbed testbed) {
-        String[] twice = {"rank 0 of 2: token 2", "rank 1 of 2: token 2", "rank 0 of 2: token 2", "rank 1 of 2: token 2"};
+        String[] twice = {"rank 0 of 2: token 2", "rank 1 of 2: token 2", "rank 0 of 2: token 2", "rank 1 of 2: token 2"
+        };
         family.onOneHost(testbed.thisMachine(), "-np 2 sh -c", "./trials ring && ./trials ring")
                 .run()
                 .assertSuccess()
@@ -78,7 +83,8 @@ class ProgramsIT {
     @Test
     void mpi4pyRunsAcrossHosts(Testbed testbed) {
         Requires.that(Files.isDirectory(Path.of("/usr/lib/python3/dist-packages/mpi4py")), "python3-mpi4py");
-        String program = "from mpi4py import MPI; import socket; print(*MPI.COMM_WORLD.allgather(socket.gethostname()))";
+        String program =
+                "from mpi4py import MPI; import socket; print(*MPI.COMM_WORLD.allgather(socket.gethostname()))";
         testbed.cluster()
                 .jrun("-H n1:2,n2:1 /usr/bin/python3 -c", program)
                 .run()

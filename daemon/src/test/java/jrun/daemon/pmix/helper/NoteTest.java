@@ -27,14 +27,17 @@ class NoteTest {
         Note note = new Note(kind, request, subject, data);
         ByteArrayOutputStream pipe = new ByteArrayOutputStream();
         note.write(new DataOutputStream(pipe));
-        assertThat(Note.read(from(pipe.toByteArray()))).usingRecursiveComparison().isEqualTo(note);
+        assertThat(Note.read(from(pipe.toByteArray())))
+                .usingRecursiveComparison()
+                .isEqualTo(note);
         assertThatThrownBy(() -> Note.read(from(Arrays.copyOf(pipe.toByteArray(), pipe.size() - 1))))
                 .isInstanceOf(IOException.class);
     }
 
     @Example
     void anOversizedNoteIsRefusedByItsLength() {
-        byte[] header = ByteBuffer.allocate(13).putInt(9, Note.MAX_DATA_BYTES + 1).array();
+        byte[] header =
+                ByteBuffer.allocate(13).putInt(9, Note.MAX_DATA_BYTES + 1).array();
         assertThatThrownBy(() -> Note.read(from(header))).isInstanceOf(ProtocolException.class);
     }
 
@@ -46,7 +49,9 @@ class NoteTest {
         Setup setup = new Setup("job", text, "/tmp", 1, number, 3, nodes, List.of(number, 4));
         ByteArrayOutputStream pipe = new ByteArrayOutputStream();
         setup.write(new DataOutputStream(pipe));
-        assertThat(Setup.read(from(pipe.toByteArray()))).usingRecursiveComparison().isEqualTo(setup);
+        assertThat(Setup.read(from(pipe.toByteArray())))
+                .usingRecursiveComparison()
+                .isEqualTo(setup);
     }
 
     private static DataInputStream from(byte[] bytes) {
