@@ -209,7 +209,8 @@ final class LinuxRanks implements Ranks {
         @Override
         public void onEnded(RankExit exit) {
             running.remove(exit.rank());
-            Objects.requireNonNull(pmix).afterLastWords(exit, last -> wireUp.natives().afterAbort(last, events::onEnded));
+            Objects.requireNonNull(pmix)
+                    .afterLastWords(exit, last -> wireUp.natives().afterAbort(last, events::onEnded));
         }
     }
 }
