@@ -1,41 +1,46 @@
 package jrun.daemon.process;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import jrun.daemon.os.OsText;
 import jrun.daemon.os.Signal;
 import jrun.daemon.os.Tools;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The daemon's end of {@code warden.bash}, which cleans up after one job on one node even if the daemon is killed.
  * Safe for any thread.
  */
 final class Warden {
+    /** The same for all jobs, so wardens are asked only until one has answered. */
+    private static volatile @Nullable Boolean envResetsSignals;
+
     private final Process process;
     private final OutputStream orders;
-    private final boolean envResetsSignals;
 
     /** @param marker an environment entry that the job's processes have, and no others */
     Warden(String marker) throws IOException {
-        process = Tools.detachedBash(Tools.script(Warden.class, "warden.bash"), "jrun-warden")
-                .redirectError(ProcessBuilder.Redirect.DISCARD)
-                .start();
+        ProcessBuilder builder = Tools.detachedBash(Tools.script(Warden.class, "warden.bash"), "jrun-warden");
+        builder.environment().put("probe", envResetsSignals == null ? "yes" : "");
+        process = builder.redirectError(ProcessBuilder.Redirect.DISCARD).start();
         orders = process.getOutputStream();
-        try (InputStream greeting = process.getInputStream()) {
-            int answer = greeting.read();
-            if (answer < 0) {
-                throw new IOException("bash ended before it could watch over the job");
-            }
-            envResetsSignals = answer == 'y';
-        }
         order("marker " + marker);
     }
 
-    boolean envResetsSignals() {
-        return envResetsSignals;
+    /** On the thread that starts the ranks. */
+    boolean envResetsSignals() throws IOException {
+        Boolean known = envResetsSignals;
+        if (known == null) {
+            int answer = process.getInputStream().read();
+            if (answer < 0) {
+                throw new IOException("bash ended before it could watch over the job");
+            }
+            known = answer == 'y';
+            envResetsSignals = known;
+        }
+        return known;
     }
 
     /** Call it before making the file, so that there is no moment at which it could be left behind. */

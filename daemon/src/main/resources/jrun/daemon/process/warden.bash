@@ -6,33 +6,41 @@ declare -A groups
 files=()
 marker=
 
-# Ranks start with default signal handling where env can arrange it (coreutils 8.31 on).
-if env --default-signal true 2>/dev/null; then echo y; else echo n; fi
-
 signal_groups() {
   local pid
   for pid in "${!groups[@]}"; do kill -s "$1" -- "-$pid"; done 2>/dev/null
 }
 
-while IFS= read -r -d '' order; do
-  argument=${order#* }
-  case ${order%% *} in
-    marker) marker=$argument ;;
-    file) files+=("$argument") ;;
-    started) groups[$argument]=1 ;;
-    # The id of an empty group may be given to a stranger.
-    ended) kill -0 -- "-$argument" 2>/dev/null || unset "groups[$argument]" ;;
-    signal) signal_groups "$argument" ;;
-    kill) kill -s KILL -- "-$argument" 2>/dev/null ;;
-  esac
-done
+watch_over_job() {
+  while IFS= read -r -d '' order; do
+    argument=${order#* }
+    case ${order%% *} in
+      marker) marker=$argument ;;
+      file) files+=("$argument") ;;
+      started) groups[$argument]=1 ;;
+      # The id of an empty group may be given to a stranger.
+      ended) kill -0 -- "-$argument" 2>/dev/null || unset "groups[$argument]" ;;
+      signal) signal_groups "$argument" ;;
+      kill) kill -s KILL -- "-$argument" 2>/dev/null ;;
+    esac
+  done
 
-signal_groups KILL
-# Strays that left their group still carry the marker. They may be forking, so look until none is found.
-for ((round = 0; round < 50; round++)); do
-  strays=$(grep -lsxzF -e "$marker" /proc/[0-9]*/environ)
-  [[ $marker && $strays ]] || break
-  for stray in $strays; do kill -s KILL "${stray//[^0-9]/}"; done 2>/dev/null
-  ((round == 0)) || sleep 0.02
-done
-rm -rf -- "${files[@]}"
+  signal_groups KILL
+  # Strays that left their group still carry the marker. They may be forking, so look until none is found.
+  for ((round = 0; round < 50; round++)); do
+    strays=$(grep -lsxzF -e "$marker" /proc/[0-9]*/environ)
+    [[ $marker && $strays ]] || break
+    for stray in $strays; do kill -s KILL "${stray//[^0-9]/}"; done 2>/dev/null
+    ((round == 0)) || sleep 0.02
+  done
+  rm -rf -- "${files[@]}"
+}
+
+# Slurm kills a step by its tree of processes, so the one that does the work is orphaned. This one waits for its word.
+({ watch_over_job && echo swept; } <&0 &) | {
+  # Ranks start with default signal handling where env can arrange it (coreutils 8.31 on).
+  if [[ ${probe:-} ]]; then
+    if env --default-signal true; then echo y; else echo n; fi
+  fi
+  read -r _
+}
