@@ -61,7 +61,9 @@ class NativeFailuresIT {
         Run job = family.onOneHost(testbed.thisMachine(), "-np 2 --stall-notice 2s ./trials linger")
                 .start();
         job.awaitErr("rank 1 on").signalGroup("TERM");
-        assertThat(job.await().err()).contains("a fence has waited").containsPattern("rank 1 on .*: running, not finalized");
+        assertThat(job.await().err())
+                .contains("a fence has waited")
+                .containsPattern("rank 1 on .*: running, not finalized");
     }
 
     @Test
