@@ -32,8 +32,8 @@ class MpiIT {
                     }
                 }
                 """);
-        site.shell(
-                        "cp=$(jrun --print-classpath) && javac -cp $cp Sum.java && java -cp $cp:. Sum && jrun -np 2 java Sum")
+        String compile = "cp=$(jrun --print-classpath) && javac -cp $cp Sum.java";
+        site.shell(compile + " && java -cp $cp:. Sum && jrun -np 2 java Sum")
                 .run()
                 .assertSuccess()
                 .assertLines("1 true", "2 true", "2 true");
