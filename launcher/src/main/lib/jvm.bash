@@ -9,9 +9,12 @@
 jrun_jvm() {
   local java=$1 lib=$2 archives='' options
   [[ ${JRUN_CLASS_DATA:-} == off ]] || jrun_find_archives "$java" "$lib"
-  jrun_jvm=("$java" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData -Xms16m -Xmn8m -Xmx512m
-    -Xlog:disable -XX:+DisplayVMOutputToStderr)
-  [[ ! $archives ]] || jrun_jvm+=("-XX:SharedArchiveFile=$archives/jrun.jsa" "-Djrun.archives=$archives")
+  # Most of these JVMs are over before compiling would pay, and their stdout is not theirs to write to.
+  jrun_jvm=("$java" -XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=5 -XX:+UseSerialGC -XX:-UsePerfData
+    -Xms16m -Xmn8m -Xmx512m -Xlog:disable -XX:+DisplayVMOutputToStderr)
+  # An archive that is mapped where it was made needs no patching, and its pages are shared between JVMs.
+  [[ ! $archives ]] || jrun_jvm+=("-XX:SharedArchiveFile=$archives/jrun.jsa" "-Djrun.archives=$archives"
+    -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0)
   IFS=' ' read -r -a options <<<"${JRUN_JAVA_OPTIONS:-}"
   jrun_jvm+=("${options[@]}" -cp "$lib/jrun.jar")
 }

@@ -11,6 +11,7 @@ import java.util.Optional;
 import jrun.daemon.boot.Bootstrap;
 import jrun.daemon.boot.ParentChannel;
 import jrun.daemon.boot.Progress;
+import jrun.daemon.files.Cache;
 import jrun.daemon.message.Json;
 import jrun.daemon.message.Messenger;
 import jrun.daemon.os.OsText;
@@ -76,6 +77,8 @@ final class CallBack {
         } else {
             network.dial(launcher, sshClient(), new Dial(own, true));
         }
+        // The script that fetched jrun's files has left this to Java.
+        new Cache(environment).pruneIfHolding(Installation.current().directory());
         loop.run();
         network.close();
         return grievance;

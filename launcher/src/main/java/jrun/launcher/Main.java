@@ -9,6 +9,7 @@ import jrun.daemon.ExitStatus;
 import jrun.daemon.Installation;
 import jrun.daemon.os.OsText;
 import jrun.daemon.os.Self;
+import jrun.daemon.os.Threads;
 import jrun.daemon.os.Trouble;
 import jrun.launcher.inspect.Inspection;
 import jrun.launcher.options.Command;
@@ -22,6 +23,7 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
+        Threads.start("preload", new Preload());
         Trouble.prepare();
         // The wardens and the daemons clean up after a launcher that dies, so it need not try to.
         Thread.setDefaultUncaughtExceptionHandler(

@@ -22,6 +22,7 @@ final class Session {
     /** Causes that may have come when the task was past caring, such as a full disk under its last output. */
     private final List<Cause> outsideCauses = new ArrayList<>();
 
+    private boolean outputDropped;
     private Outcome outcome = Outcome.SUCCESS;
 
     EventLoop loop() {
@@ -34,28 +35,42 @@ final class Session {
 
     /** Returns the exit status. */
     int perform(Task task, Function<List<Cause>, Outcome> verdict) throws InterruptedException {
-        new UserSignals(task, loop, signal -> {
-                    if (task.endsOn(signal)) {
-                        outsideCauses.add(new Cause.Interrupted(signal, ""));
-                    }
-                })
-                .install();
+        new UserSignals(task, loop, signal -> onInterrupt(task, signal)).install();
         console.onWriteFailed(failure -> {
             Cause cause = outputFailure(failure);
             outsideCauses.add(cause);
             task.fail(cause);
         });
-        // Only an interrupt or the time limit hurries the console, and an interrupt has been noted before this.
-        console.onDropped(() -> outsideCauses.add(new Cause.Problem(
-                ExitStatus.TIME_LIMIT, "", "the time limit has passed with output still waiting for its reader")));
+        console.onDropped(() -> outputDropped = true);
         // The verdict comes after the ranks' last output.
         task.start(causes -> console.flush(() -> {
             console.closeJobStreams();
             List<Cause> told = causes.isEmpty() && !outsideCauses.isEmpty() ? outsideCauses.subList(0, 1) : causes;
-            conclude(told.isEmpty() ? Outcome.SUCCESS : verdict.apply(told));
+            Outcome ended = told.isEmpty() ? Outcome.SUCCESS : verdict.apply(told);
+            conclude(outputDropped ? withDroppedOutput(ended) : ended);
         }));
         loop.run();
         return outcome.status();
+    }
+
+    private void onInterrupt(Task task, Signal signal) {
+        if (task.endsOn(signal)) {
+            if (outsideCauses.stream().anyMatch(Cause.Interrupted.class::isInstance)) {
+                console.losePatience();
+            }
+            outsideCauses.add(new Cause.Interrupted(signal, ""));
+        }
+    }
+
+    /** Only an interrupt or the time limit hurries the console, and an interrupt would be the cause already. */
+    private static Outcome withDroppedOutput(Outcome ended) {
+        String dropped = "the last output was dropped, since its reader was not taking it";
+        if (ended.isSuccess()) {
+            return new Outcome(ExitStatus.TIME_LIMIT, "time_limit", List.of("the time limit has passed; " + dropped));
+        }
+        List<String> messages = new ArrayList<>(ended.messages());
+        messages.add(messages.isEmpty() ? dropped : messages.remove(messages.size() - 1) + "\n  " + dropped);
+        return new Outcome(ended.status(), ended.cause(), messages);
     }
 
     private void conclude(Outcome ended) {

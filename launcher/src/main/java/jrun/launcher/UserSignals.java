@@ -1,6 +1,7 @@
 package jrun.launcher;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
@@ -23,6 +24,9 @@ final class UserSignals {
     private State state = State.AWAKE;
     private Timer suspendDeadline = Timer.NONE;
 
+    /** Whether CONT has come since the last TSTP, without waiting for its turn on the loop. */
+    private volatile boolean continued;
+
     private enum State {
         AWAKE,
         SUSPENDING,
@@ -38,7 +42,12 @@ final class UserSignals {
     void install() {
         for (Signal signal : List.of(
                 Signal.INT, Signal.TERM, Signal.HUP, Signal.USR1, Signal.USR2, Signal.ALRM, Signal.TSTP, Signal.CONT)) {
-            SignalHandlers.handle(signal, () -> loop.execute(() -> onSignal(signal)));
+            SignalHandlers.handle(signal, () -> {
+                if (signal == Signal.TSTP || signal == Signal.CONT) {
+                    continued = signal == Signal.CONT;
+                }
+                loop.execute(() -> onSignal(signal));
+            });
         }
         // Reading the terminal from the background would otherwise stop the whole launcher.
         SignalHandlers.ignore(Signal.TTIN);
@@ -64,17 +73,27 @@ final class UserSignals {
         }
     }
 
-    /** Java cannot send STOP, and TSTP is taken. */
+    /**
+     * Java cannot send STOP, and TSTP is taken. A STOP that came after the user's CONT would stand for ever, so the
+     * bash that sends it is first started, and only then told whether to.
+     */
     private void stopSelf() {
-        if (state == State.SUSPENDING) {
-            state = State.SUSPENDED;
-            suspendDeadline.cancel();
-            try {
-                Tools.detachedBash("kill -s STOP $PPID", "jrun").start();
-            } catch (IOException e) {
-                resume();
-                task.fail(new Cause.Problem(ExitStatus.JRUN_FAILED, "", "cannot suspend: " + Trouble.describe(e)));
+        if (state != State.SUSPENDING) {
+            return;
+        }
+        state = State.SUSPENDED;
+        suspendDeadline.cancel();
+        try {
+            Process stopper = Tools.detachedBash("echo; read -r && kill -s STOP $PPID", "jrun")
+                    .start();
+            try (OutputStream goAhead = stopper.getOutputStream()) {
+                if (stopper.getInputStream().read() >= 0 && !continued) {
+                    goAhead.write('\n');
+                }
             }
+        } catch (IOException e) {
+            resume();
+            task.fail(new Cause.Problem(ExitStatus.JRUN_FAILED, "", "cannot suspend: " + Trouble.describe(e)));
         }
     }
 

@@ -52,8 +52,26 @@ public final class Cache {
         return directory;
     }
 
-    boolean holds(Bundle bundle) throws IOException {
-        return Files.isDirectory(OsText.path(OsText.resolve(root(), bundle.key())));
+    /** Notes that jrun itself has put this file, as it is now, where it is. */
+    void recordCopy(String file) throws IOException {
+        Files.write(copyMarker(file), new byte[0]);
+    }
+
+    boolean isOwnCopy(String file) throws IOException {
+        return Files.exists(copyMarker(file));
+    }
+
+    /** Prunes if the given directory is one of the cache's, as jrun's own is on a node that it was sent to. */
+    public void pruneIfHolding(String directory) {
+        if (directory.matches(".*/(jrun|\\.jrun-cache-\\d+)/[0-9a-f]{32}")) {
+            prune();
+        }
+    }
+
+    private Path copyMarker(String file) throws IOException {
+        Path real = OsText.path(file).toRealPath();
+        Bundle.Entry copy = new Bundle.Entry(OsText.name(real), Files.size(real), Bundle.sha256(real), false);
+        return OsText.path(OsText.resolve(root(), "copy-" + new Bundle(List.of(copy)).key()));
     }
 
     private static void fetch(Bundle.Entry entry, int index, Source source, Path file) throws IOException {

@@ -80,13 +80,14 @@ public final class Delivery {
             if (Files.exists(target)) {
                 if (Files.mismatch(OsText.path(file), target) < 0) {
                     continue;
-                } else if (!cache.holds(Bundle.of(List.of(name)))) {
+                } else if (!cache.isOwnCopy(name)) {
                     throw new IOException("--preload-files would overwrite a different " + name + "; move it away");
                 }
             }
             Path partial = target.resolveSibling(".jrun-" + Entropy.hex(8));
             try {
                 Files.move(Files.copy(OsText.path(file), partial), target, StandardCopyOption.ATOMIC_MOVE);
+                cache.recordCopy(name);
             } finally {
                 Files.deleteIfExists(partial);
             }

@@ -29,7 +29,7 @@ public final class Console implements Terminal {
     private static final String PREFIX = "jrun: ";
     private static final String ERASE_LINE = "\r\033[K";
     private static final int PROGRESS_WIDTH = 79;
-    private static final Duration HURRIED_PATIENCE = Duration.ofSeconds(1);
+    private static final Duration HURRIED_PATIENCE = Duration.ofSeconds(2);
 
     /** Lines of trace come from outside any credit, so past this backlog they are dropped. */
     private static final int MAX_WAITING_LINES = 50_000;
@@ -47,6 +47,7 @@ public final class Console implements Terminal {
     private @Nullable Timing timing;
     private boolean progressShown;
     private boolean hurried;
+    private boolean outOfPatience;
 
     public Console(EventLoop loop) {
         this.loop = loop;
@@ -160,6 +161,11 @@ public final class Console implements Terminal {
         }
     }
 
+    /** Beyond a {@link #hurry}: a reader that is merely slow is given up on too. */
+    public void losePatience() {
+        outOfPatience = true;
+    }
+
     @Override
     public void read(Consumer<byte[]> then) {
         stdin.read(then);
@@ -192,7 +198,7 @@ public final class Console implements Terminal {
     }
 
     private void dropIfStuck() {
-        lanes.forEach(lane -> lane.dropIfStuck(onDropped));
+        lanes.forEach(lane -> lane.dropIfStuck(outOfPatience, onDropped));
         loop.schedule(HURRIED_PATIENCE, this::dropIfStuck);
     }
 

@@ -8,6 +8,7 @@ import java.util.Deque;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import jrun.daemon.os.Threads;
@@ -17,11 +18,17 @@ final class Lane {
     private static final long RETRY_NS = 1_000_000;
     private static final byte[] NOTHING = {};
 
+    /** Small enough for a slow reader to be seen making progress. */
+    private static final int WATCHED_SLICE_BYTES = 4 << 10;
+
     private final FileChannel channel;
     private final Executor loop;
     private final Consumer<IOException> failed;
     private final BlockingQueue<Runnable> writes = new LinkedBlockingQueue<>();
     private final Deque<Runnable> unconfirmed = new ArrayDeque<>();
+    private final AtomicLong bytesWritten = new AtomicLong();
+    private volatile boolean watched;
+    private long takenAtLastCheck;
     private long added;
     private long addedAtLastCheck;
     private boolean dropping;
@@ -65,9 +72,16 @@ final class Lane {
         return unconfirmed.size();
     }
 
-    /** Gives up on the reader if anything that was waiting at the last call still is, and says so first. */
-    void dropIfStuck(Runnable dropped) {
-        if (added - unconfirmed.size() < addedAtLastCheck) {
+    /**
+     * Gives up on a reader that has taken nothing since the last call, and says so first.
+     *
+     * @param evenIfSlow also on one that has not taken all that was waiting then
+     */
+    void dropIfStuck(boolean evenIfSlow, Runnable dropped) {
+        watched = true;
+        long taken = bytesWritten.get();
+        boolean behind = added - unconfirmed.size() < addedAtLastCheck;
+        if (behind && (evenIfSlow || taken == takenAtLastCheck)) {
             dropped.run();
             dropping = true;
             writes.clear();
@@ -76,6 +90,7 @@ final class Lane {
             }
         }
         addedAtLastCheck = added;
+        takenAtLastCheck = taken;
     }
 
     private void enqueue(Runnable write, Runnable written) {
@@ -125,9 +140,13 @@ final class Lane {
     }
 
     private void write(byte[] bytes) throws IOException {
-        for (ByteBuffer rest = ByteBuffer.wrap(bytes); rest.hasRemaining(); ) {
+        for (int offset = 0; offset < bytes.length; ) {
+            int length = watched ? Math.min(WATCHED_SLICE_BYTES, bytes.length - offset) : bytes.length - offset;
+            int count = channel.write(ByteBuffer.wrap(bytes, offset, length));
+            offset += count;
+            bytesWritten.addAndGet(count);
             // Another process may have made the shared descriptor non-blocking.
-            if (channel.write(rest) == 0) {
+            if (count == 0) {
                 LockSupport.parkNanos(RETRY_NS);
             }
         }

@@ -25,7 +25,7 @@ public interface Terminal {
     /** Whether output is waiting for its reader, so that the job's delay is none of the daemons' doing. */
     boolean isBacklogged();
 
-    /** The user wants an end: from now on, output that its reader does not take soon is dropped. */
+    /** The user wants an end: from now on, output is dropped if its reader stops taking it. */
     void hurry();
 
     /** Takes note of a step, for {@code --events} and {@code --timing}. */

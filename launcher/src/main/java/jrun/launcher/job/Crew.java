@@ -11,6 +11,7 @@ import java.util.TreeSet;
 import jrun.daemon.message.JobOrder;
 import jrun.daemon.message.Messenger;
 import jrun.rml.Names;
+import jrun.rml.Tree;
 
 /** The daemons of one job, and which of them are still at work on it. */
 final class Crew {
@@ -71,6 +72,22 @@ final class Crew {
         return launch.spec().hosts().get(hostByDaemon.getOrDefault(daemon, -1));
     }
 
+    /** The job's other hosts through which the messages of these daemons pass. */
+    List<String> relaysOf(Set<Integer> daemons) {
+        Tree tree = messenger.rml().tree();
+        Set<Integer> relays = new TreeSet<>();
+        for (int daemon : daemons) {
+            for (int above = tree.parent(daemon); above != Tree.ROOT; above = tree.parent(above)) {
+                relays.add(above);
+            }
+        }
+        relays.removeAll(daemons);
+        return relays.stream()
+                .filter(hostByDaemon::containsKey)
+                .map(this::hostOf)
+                .toList();
+    }
+
     String hostOfRank(int rank) {
         return launch.spec().hosts().get(launch.spec().ranks().hostOf(rank));
     }
@@ -96,9 +113,8 @@ final class Crew {
         messenger.broadcast(daemons, order);
     }
 
+    /** Also those that have been given up on, in case they can still hear. */
     void tellAll(JobOrder order) {
-        if (!active.isEmpty()) {
-            tell(members, order);
-        }
+        tell(members, order);
     }
 }

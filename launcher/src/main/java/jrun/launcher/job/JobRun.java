@@ -3,9 +3,9 @@ package jrun.launcher.job;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import jrun.daemon.ExitStatus;
 import jrun.daemon.job.NodeJob;
@@ -322,19 +322,18 @@ public final class JobRun {
         });
     }
 
+    /** Goes on without the daemons that owe an answer, so that the others still deliver their last output. */
     private void giveUp(Duration limit) {
-        Set<String> hosts = new LinkedHashSet<>();
-        if (state == State.STOPPING) {
-            notEnded.stream().forEach(rank -> hosts.add(crew.hostOfRank(rank)));
-        } else {
-            crew.active().forEach(daemon -> hosts.add(crew.hostOf(daemon)));
-        }
+        Set<Integer> silent = new TreeSet<>(state == State.STOPPING ? Set.of() : crew.active());
+        notEnded.stream().forEach(rank -> silent.add(crew.daemonOfRank(rank)));
+        List<String> relays = crew.relaysOf(silent);
         causes.add(new Cause.Problem(
                 ExitStatus.JRUN_FAILED,
-                Folding.hosts(hosts),
-                "the daemon has not confirmed the end of the job within " + limit.toSeconds()
-                        + "s; it ends its ranks when it finds the launcher gone"));
-        end();
+                Folding.hosts(silent.stream().map(crew::hostOf).toList()),
+                "the daemon has not confirmed the end of the job within " + limit.toSeconds() + "s"
+                        + (relays.isEmpty() ? "" : ", or " + Folding.hosts(relays) + " has not passed it on")
+                        + "; it ends its ranks when it finds the launcher gone"));
+        onGone(Names.of(silent));
     }
 
     private void end() {

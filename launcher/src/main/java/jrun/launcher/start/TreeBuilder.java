@@ -59,7 +59,9 @@ final class TreeBuilder {
     void onReport(int source, PoolReport report) {
         if (report instanceof PoolReport.Adopted adopted && awaited.remove(adopted.child())) {
             finishIfAllPlaced();
-        } else if (report instanceof PoolReport.Stranded stranded && awaited.remove(source)) {
+        } else if (report instanceof PoolReport.Stranded stranded) {
+            // Its dial may have timed out just as its parent accepted it.
+            awaited.remove(source);
             keep(source, stranded.attempts().size() + " addresses failed");
             finishIfAllPlaced();
         }

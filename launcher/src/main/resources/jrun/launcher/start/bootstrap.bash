@@ -13,7 +13,10 @@ fail() {
 
 find_java() {
   for java in "$@"; do
-    java=$(type -P -- "$java") && return
+    java=${java/#\~\//$HOME/}
+    [[ $java == */* ]] || java=$(type -P -- "$java")
+    [[ $java == /* ]] || java=$PWD/$java
+    [[ ! -f $java || ! -x $java ]] || return 0
   done
   say no_java "$*"
   say exit 125
