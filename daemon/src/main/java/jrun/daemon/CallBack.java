@@ -85,8 +85,9 @@ final class CallBack {
     }
 
     private void handleSignals() {
+        String hint = environment.containsKey("SLURM_STEP_ID") ? ", as by scancel or the job's time limit" : "";
         for (Signal signal : List.of(Signal.TERM, Signal.INT, Signal.HUP)) {
-            SignalHandlers.handle(signal, () -> loop.execute(() -> daemon.quit("it was sent " + signal)));
+            SignalHandlers.handle(signal, () -> loop.execute(() -> daemon.windDown("it was sent " + signal + hint)));
         }
         // A scheduler sends its warnings to every process of a step.
         for (Signal signal : List.of(Signal.USR1, Signal.USR2, Signal.ALRM)) {

@@ -1,5 +1,6 @@
 package jrun.daemon;
 
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +31,9 @@ import org.slf4j.LoggerFactory;
  */
 public final class Daemon {
     private static final Logger LOG = LoggerFactory.getLogger("jrun.launch");
+
+    /** Slurm sends KILL 30 s after TERM, unless a site has changed that. */
+    private static final Duration WIND_DOWN_DEADLINE = Duration.ofSeconds(25);
 
     private final int name;
     private final EventLoop loop;
@@ -80,6 +84,16 @@ public final class Daemon {
             link.close();
         } else if (messenger.rml().attach(link)) {
             messenger.report(new PoolReport.Adopted(link.peer()));
+        }
+    }
+
+    /** Has the launcher stop this node's jobs, so that their last output still arrives, and leaves after a deadline. */
+    public void windDown(String reason) {
+        if (jobs.isEmpty()) {
+            quit(reason);
+        } else if (state == State.SERVING) {
+            messenger.report(new PoolReport.WindingDown(reason));
+            loop.schedule(WIND_DOWN_DEADLINE, () -> quit(reason));
         }
     }
 

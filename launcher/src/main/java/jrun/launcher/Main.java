@@ -1,5 +1,6 @@
 package jrun.launcher;
 
+import jrun.launcher.job.Cause;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -98,9 +99,15 @@ public final class Main {
         return print(String.join(":", Installation.current().rankJars()));
     }
 
-    private static int print(String text) throws IOException {
-        new FileOutputStream(FileDescriptor.out).write(OsText.encode(text.endsWith("\n") ? text : text + "\n"));
-        return ExitStatus.SUCCESS;
+    private static int print(String text) {
+        try {
+            new FileOutputStream(FileDescriptor.out).write(OsText.encode(text.endsWith("\n") ? text : text + "\n"));
+            return ExitStatus.SUCCESS;
+        } catch (IOException e) {
+            Cause.Problem failure = Session.outputFailure(e);
+            say(failure.text());
+            return failure.status();
+        }
     }
 
     private static void say(String message) {

@@ -80,7 +80,7 @@ final class Session {
         console.flush(loop::stop);
     }
 
-    private static Cause outputFailure(IOException failure) {
+    static Cause.Problem outputFailure(IOException failure) {
         return "Broken pipe".equals(failure.getMessage())
                 ? new Cause.Problem(ExitStatus.of(Signal.PIPE), "", "the reader of the output has gone (broken pipe)")
                 : new Cause.Problem(

@@ -98,6 +98,8 @@ final class SingleJob implements Task {
     public void forward(Signal signal) {
         if (job != null) {
             job.forward(signal);
+        } else if (signal != Signal.STOP && signal != Signal.CONT) {
+            terminal.say(signal + " came before any rank had started, and was not passed on");
         }
     }
 

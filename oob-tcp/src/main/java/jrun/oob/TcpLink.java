@@ -118,7 +118,7 @@ final class TcpLink implements Link, Connection.Handler, FrameDecoder.Sink {
 
     @Override
     public void onBytes(ByteBuffer in) {
-        if (state != State.OPEN) {
+        if (state == State.ENDED) {
             in.position(in.limit());
             return;
         }
@@ -137,7 +137,10 @@ final class TcpLink implements Link, Connection.Handler, FrameDecoder.Sink {
 
     @Override
     public void onMessage(byte[] message) {
-        arrived.add(message);
+        // A closing link reads on only for the peer's goodbye, which may have crossed its own.
+        if (state == State.OPEN) {
+            arrived.add(message);
+        }
     }
 
     @Override

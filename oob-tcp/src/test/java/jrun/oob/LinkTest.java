@@ -106,6 +106,17 @@ class LinkTest extends NetworkFixture {
     }
 
     @Test
+    void aClosingLinkDeliversNothingThatCrossedItsGoodbye() throws Exception {
+        RawPair pair = rawPair(LONG);
+        pair.real().use(Link::close);
+        assertThat(pair.raw().read(4).getInt()).isEqualTo(Frame.GOODBYE.header(0));
+        pair.raw().writeHeader(Frame.MESSAGE, 0);
+        pair.raw().writeHeader(Frame.GOODBYE, 0);
+        assertThat(pair.raw().awaitHangUp()).isZero();
+        assertThat(pair.real().messages).isEmpty();
+    }
+
+    @Test
     void closeGivesUpOnAPeerThatNeverAnswers() throws Exception {
         RawPair pair = rawPair(LONG);
         pair.real().use(Link::close);

@@ -1,5 +1,6 @@
 package jrun.daemon.inspect;
 
+import java.util.Set;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -11,6 +12,10 @@ import jrun.daemon.message.RankStatus;
 /** Adds what only the system knows to a census of a node's ranks. It blocks, for a few seconds at most. */
 public final class Inspector {
     private Inspector() {}
+
+    public static boolean anyAliveIn(Set<Long> groups) {
+        return ProcessStat.all().stream().anyMatch(process -> process.alive() && groups.contains(process.group()));
+    }
 
     public static NodeView inspect(List<RankStatus> census, boolean withStacks) {
         // Each rank leads a session, which takes in a JVM behind a wrapper script.

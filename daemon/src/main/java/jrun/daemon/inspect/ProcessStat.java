@@ -14,11 +14,13 @@ import java.util.Objects;
  *
  * @param cpuMillis its own, and that of the children that it has waited for
  */
-record ProcessStat(long pid, long session, long cpuMillis) {
+record ProcessStat(long pid, boolean alive, long group, long session, long cpuMillis) {
     /** Linux reports times in hundredths of a second on every architecture. */
     private static final long MILLIS_PER_TICK = 10;
 
     // Counted from the field after the command's name.
+    private static final int STATE = 0;
+    private static final int GROUP = 2;
     private static final int SESSION = 3;
     private static final int FIRST_TIME = 11;
     private static final int LAST_TIME = 14;
@@ -43,6 +45,8 @@ record ProcessStat(long pid, long session, long cpuMillis) {
         }
         return new ProcessStat(
                 Long.parseLong(stat.substring(0, stat.indexOf(' '))),
+                !fields[STATE].equals("Z"),
+                Long.parseLong(fields[GROUP]),
                 Long.parseLong(fields[SESSION]),
                 ticks * MILLIS_PER_TICK);
     }

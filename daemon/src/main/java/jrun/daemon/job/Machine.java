@@ -1,5 +1,6 @@
 package jrun.daemon.job;
 
+import java.util.Set;
 import java.util.List;
 import java.util.function.Consumer;
 import jrun.daemon.message.JobChannel;
@@ -14,6 +15,9 @@ public interface Machine {
 
     /** Starts this node's ranks of a job. {@code events} hears of each on the loop, and never during this call. */
     Ranks start(JobChannel channel, WireUp wireUp, Ranks.Events events);
+
+    /** Finds out whether any of these process groups has a live member. {@code then} may run on any thread. */
+    void anyAliveIn(Set<Long> groups, Consumer<Boolean> then);
 
     /** Adds what ranks use to a census, and their stacks if they are wanted. {@code then} may run on any thread. */
     void inspect(List<RankStatus> census, boolean withStacks, Consumer<NodeView> then);

@@ -33,6 +33,8 @@ public final class NodeJob {
     /** How long the ranks' children may go on writing, as a {@code tee} needs to. */
     private static final Duration DRAIN = Duration.ofMillis(500);
 
+    private static final Duration CHILDREN_POLL = Duration.ofMillis(50);
+
     private static final Logger LOG = LoggerFactory.getLogger("jrun.launch");
 
     private final JobChannel channel;
@@ -145,6 +147,9 @@ public final class NodeJob {
         enter(State.KILLING);
         ranks().signal(Signal.KILL);
         escalation = channel.loop().schedule(KILL_DEADLINE, this::giveUpOnSurvivors);
+        if (finishWanted) {
+            finishOnceRanksHaveEnded();
+        }
     }
 
     private void giveUpOnSurvivors() {
@@ -174,9 +179,28 @@ public final class NodeJob {
 
     private void finishOnceRanksHaveEnded() {
         finishWanted = true;
-        if (!roster.notEnded().isEmpty() || state == State.FINISHING || state == State.DONE) {
+        if (!roster.notEnded().isEmpty()) {
             return;
         }
+        if (state == State.TERMINATING) {
+            awaitChildren();
+        } else if (state == State.RUNNING || state == State.KILLING) {
+            finish();
+        }
+    }
+
+    /** A wrapper script dies of TERM at once, but the program under it is owed the whole grace. */
+    private void awaitChildren() {
+        machine.anyAliveIn(roster.processGroups(), alive -> channel.loop().execute(() -> {
+            if (state == State.TERMINATING && alive) {
+                channel.loop().schedule(CHILDREN_POLL, this::finishOnceRanksHaveEnded);
+            } else if (state == State.TERMINATING) {
+                finish();
+            }
+        }));
+    }
+
+    private void finish() {
         enter(State.FINISHING);
         output.drain(DRAIN, () -> ranks().sweep(() -> output.drain(Duration.ZERO, () -> output.close(this::done))));
     }

@@ -117,10 +117,15 @@ final class OutputRelay {
             bytesRead += data.length;
             partialBytes += data.length;
             send(lines.add(data));
-            if (partialBytes > PARTIAL_BUDGET_BYTES) {
+            if (partialBytes > PARTIAL_BUDGET_BYTES || isRedraw(data)) {
                 send(lines.flush());
             }
             readWhenThereIsCredit();
+        }
+
+        /** A progress bar on a terminal may never fall silent for long enough to be seen otherwise. */
+        private boolean isRedraw(byte[] data) {
+            return channel.launch().spec().streams().lineBuffered() && (data[0] == '\r' || data[data.length - 1] == '\r');
         }
 
         /** Only while a read is waiting: a rank that is being held back is not silent. */

@@ -34,6 +34,11 @@ final class Roster {
         return Collections.unmodifiableSet(notEnded);
     }
 
+    /** Each rank leads its own. */
+    Set<Long> processGroups() {
+        return Set.copyOf(pids.values());
+    }
+
     void onStarted(int rank, long pid) {
         pids.put(rank, pid);
         reportSoon();

@@ -13,6 +13,9 @@ public sealed interface PoolReport extends Message {
 
     record Probed(List<Attempt> attempts) implements PoolReport {}
 
+    /** The sender has been told to end, and will once the launcher has stopped its jobs. */
+    record WindingDown(String reason) implements PoolReport {}
+
     /** A daemon is gone, or is about to go: the sender's child, or the sender itself. */
     record Lost(int daemon, String reason) implements PoolReport {}
 }

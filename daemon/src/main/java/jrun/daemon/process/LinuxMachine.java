@@ -1,5 +1,6 @@
 package jrun.daemon.process;
 
+import java.util.Set;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -28,6 +29,11 @@ public record LinuxMachine(
     @Override
     public NodeFacts facts() {
         return NodeFacts.probe();
+    }
+
+    @Override
+    public void anyAliveIn(Set<Long> groups, Consumer<Boolean> then) {
+        Threads.start("inspect", () -> then.accept(Inspector.anyAliveIn(groups)));
     }
 
     @Override

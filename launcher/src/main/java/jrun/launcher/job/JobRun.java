@@ -294,7 +294,9 @@ public final class JobRun {
     private void advance() {
         if ((state == State.RUNNING || state == State.STOPPING) && notEnded.isEmpty()) {
             blame.settle();
-            enter(State.FINISHING, impatient ? IMPATIENT_DEADLINE : FINISH_DEADLINE);
+            // After a stop, the ranks' children may still be using up the grace.
+            Duration grace = state == State.STOPPING ? crew.launch().killGrace() : Duration.ZERO;
+            enter(State.FINISHING, impatient ? IMPATIENT_DEADLINE : FINISH_DEADLINE.plus(grace));
             crew.tellAll(new JobOrder.Finish(crew.job()));
         }
         if (state == State.FINISHING && crew.active().isEmpty()) {

@@ -1,5 +1,6 @@
 package jrun.launcher.start;
 
+import jrun.launcher.allocation.StartMethod;
 import static jrun.daemon.os.OsText.quote;
 
 import java.io.IOException;
@@ -35,7 +36,7 @@ final class Briefing {
     private final boolean tunnels;
     private @Nullable Bundle bundle;
 
-    Briefing(Settings settings, Invocation invocation) {
+    Briefing(Settings settings, Invocation invocation, StartMethod method) {
         this.tunnels = settings.oobTunnel();
         String call = String.join(
                 " ",
@@ -43,6 +44,7 @@ final class Briefing {
                 quote(Release.version()),
                 quote(installation.directory()),
                 quote(invocation.environment().getOrDefault("JRUN_CLASS_DATA", "")),
+                method == StartMethod.SLURM ? "srun" : "login",
                 quote(settings.java().orElse(invocation.javaCommand())),
                 settings.java().isPresent() ? "" : "fallback");
         this.script = OsText.encode(Tools.script(Briefing.class, "bootstrap.bash") + call + "\n");

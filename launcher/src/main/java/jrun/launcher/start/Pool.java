@@ -248,6 +248,10 @@ public final class Pool {
     private void onReport(int source, PoolReport report) {
         if (report instanceof PoolReport.Lost loss) {
             onLost(loss.daemon(), loss.reason());
+        } else if (report instanceof PoolReport.WindingDown parting) {
+            if (state != State.CLOSING && state != State.CLOSED) {
+                listener.onTrouble(daemon(source), parting.reason());
+            }
         } else if (report instanceof PoolReport.Probed probed) {
             listener.onProbed(source, probed);
         } else if (state == State.LINKING && treeBuilder != null) {
@@ -332,8 +336,8 @@ public final class Pool {
                 deadlines.put(name, loop.schedule(config.callbackTimeout(), () -> {
                     daemon.onTimedOut();
                     onSettled(daemon);
-                    if (state == State.CALLING_BACK && daemon.stage() == Enlistment.Stage.LOGIN) {
-                        // It is keeping another login waiting.
+                    boolean othersQueued = state == State.CALLING_BACK && unsettled > deadlines.size();
+                    if (othersQueued && daemon.stage() == Enlistment.Stage.LOGIN) {
                         remote.cut(name);
                     }
                 }));

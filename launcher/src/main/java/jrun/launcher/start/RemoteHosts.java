@@ -65,7 +65,7 @@ public final class RemoteHosts implements Remote {
             loop.execute(() -> events.onUnable(e.status(), String.valueOf(e.getMessage())));
             return;
         }
-        Briefing briefing = new Briefing(settings, invocation);
+        Briefing briefing = new Briefing(settings, invocation, plan.startMethod());
         if (plan.startMethod() == StartMethod.SLURM) {
             SrunCommand srun = new SrunCommand(settings, plan);
             for (List<Recruit> step : srun.steps(recruits)) {

@@ -5,10 +5,16 @@
 
 say() { printf '@jrun:%s %s\n' "$1" "${2//$'\n'/ }" >&2; }
 
+finish() {
+  say exit "$1"
+  # srun stops feeding every task once one has left its stdin unread.
+  [[ $carrier != srun ]] || cat >/dev/null
+  exit "$1"
+}
+
 fail() {
   say failed "$1"
-  say exit 125
-  exit 125
+  finish 125
 }
 
 find_java() {
@@ -19,8 +25,7 @@ find_java() {
     [[ ! -f $java || ! -x $java ]] || return 0
   done
   say no_java "$*"
-  say exit 125
-  exit 125
+  finish 125
 }
 
 # Sets lib to a copy of jrun's files in the user's cache. jrun.daemon.files.Cache follows the same rules.
@@ -61,13 +66,13 @@ keep() {
   kill -s CONT "$1"
 }
 
-# main RELEASE DIRECTORY-OF-JARS JRUN_CLASS_DATA JAVA [FALLBACK]
+# main RELEASE DIRECTORY-OF-JARS JRUN_CLASS_DATA srun|login JAVA [FALLBACK]
 main() {
-  local release=$1 lib=$2 class_data=$3 java bootstrap status name
+  local release=$1 lib=$2 class_data=$3 carrier=$4 java bootstrap status name
   trap '' USR1 USR2 ALRM
   trap : TERM
   say login "${SLURMD_NODENAME:-}"
-  if [[ ${5:-} ]]; then find_java "$4" ${JAVA_HOME:+"$JAVA_HOME/bin/java"} java; else find_java "$4"; fi
+  if [[ ${6:-} ]]; then find_java "$5" ${JAVA_HOME:+"$JAVA_HOME/bin/java"} java; else find_java "$5"; fi
   IFS= read -r bootstrap || exit 125
   [[ -r $lib/jrun.jar && -r $lib/jvm.bash ]] || fetch_files
 
@@ -87,6 +92,5 @@ main() {
   status=$?
   # Status 1 is a JVM's own, when it cannot start or cannot read the classes.
   ((status != 1)) || say java_version "$("$java" -version 2>&1 </dev/null)"
-  say exit "$status"
-  exit "$status"
+  finish "$status"
 }

@@ -1,5 +1,6 @@
 package jrun.launcher.simulation;
 
+import java.util.Set;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -36,6 +37,11 @@ final class SimulatedMachine implements Machine, Ranks {
     /** The warden's work. */
     void onDaemonKilled() {
         started.forEach(Rank::sweep);
+    }
+
+    @Override
+    public void anyAliveIn(Set<Long> groups, Consumer<Boolean> then) {
+        then.accept(false);
     }
 
     @Override
