@@ -1,6 +1,5 @@
 package jrun.launcher;
 
-import jrun.launcher.job.Cause;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -13,6 +12,7 @@ import jrun.daemon.os.Self;
 import jrun.daemon.os.Threads;
 import jrun.daemon.os.Trouble;
 import jrun.launcher.inspect.Inspection;
+import jrun.launcher.job.Cause;
 import jrun.launcher.options.Command;
 import jrun.launcher.options.Invocation;
 import jrun.launcher.options.UsageException;

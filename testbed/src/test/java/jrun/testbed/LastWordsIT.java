@@ -30,7 +30,9 @@ class LastWordsIT {
     @Test
     void aDaemonThatIsSentTermStillDeliversItsRanksOutput(Testbed testbed) {
         Site site = testbed.cluster();
-        Run job = site.jrun("-H n1 --kill-grace 10m bash -c", SAVES_SLOWLY).start().awaitOut("up");
+        Run job = site.jrun("-H n1 --kill-grace 10m bash -c", SAVES_SLOWLY)
+                .start()
+                .awaitOut("up");
 
         site.host("n1").daemon().signal("TERM");
 
@@ -49,7 +51,9 @@ class LastWordsIT {
     @Test
     void preloadingNeverReplacesAFileOfTheUsers(Testbed testbed) throws Exception {
         Site site = testbed.cluster();
-        site.shell("mkdir other; echo mine >in.txt; echo theirs >other/in.txt").run().assertSuccess();
+        site.shell("mkdir other; echo mine >in.txt; echo theirs >other/in.txt")
+                .run()
+                .assertSuccess();
 
         site.jrun("-H n1 --preload-files in.txt cat in.txt").run().assertSuccess();
         site.jrun("-H n1 --preload-files other/in.txt cat in.txt").run().assertFailure(125, "overwrite", "in.txt");

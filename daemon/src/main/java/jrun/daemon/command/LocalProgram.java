@@ -31,6 +31,8 @@ record LocalProgram(ProgramCommand.Line line, Map<String, String> environment, S
             if (lineBuffered) {
                 environment.putIfAbsent("PYTHONUNBUFFERED", "1");
                 environment.putIfAbsent("GFORTRAN_UNBUFFERED_PRECONNECTED", "y");
+                // AddressSanitizer would otherwise refuse to run behind stdbuf's preloaded library.
+                environment.merge("ASAN_OPTIONS", "verify_asan_link_order=0", (own, added) -> added + ":" + own);
             }
             passToWrappedJvms(program.jvmOptions(), environment);
         }

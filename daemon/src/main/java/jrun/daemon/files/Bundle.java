@@ -19,19 +19,21 @@ public record Bundle(List<Entry> entries) {
     /** One file, whose name is relative to the deepest directory that holds all of the bundle. */
     public record Entry(String name, long size, String sha256, boolean executable) {}
 
-    /** A job's shipments by bundle: all that is shipped only if missing makes one, and every other file its own. */
+    /**
+     * A job's shipments by bundle: programs and the jars that they lead to make one, and each preloaded file its own.
+     */
     public static List<List<Shipment>> group(List<Shipment> shipments) {
         List<List<Shipment>> groups = new ArrayList<>();
-        List<Shipment> jars = new ArrayList<>();
+        List<Shipment> programs = new ArrayList<>();
         for (Shipment shipment : shipments) {
-            if (shipment.kind() == Shipment.Kind.IF_MISSING) {
-                jars.add(shipment);
+            if (shipment.kind() != Shipment.Kind.FILE) {
+                programs.add(shipment);
             } else {
                 groups.add(List.of(shipment));
             }
         }
-        if (!jars.isEmpty()) {
-            groups.add(jars);
+        if (!programs.isEmpty()) {
+            groups.add(programs);
         }
         return groups;
     }

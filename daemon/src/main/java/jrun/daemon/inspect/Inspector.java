@@ -1,11 +1,11 @@
 package jrun.daemon.inspect;
 
-import java.util.Set;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import jrun.daemon.message.NodeView;
 import jrun.daemon.message.RankStatus;
 

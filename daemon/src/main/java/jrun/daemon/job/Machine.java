@@ -1,7 +1,7 @@
 package jrun.daemon.job;
 
-import java.util.Set;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import jrun.daemon.message.JobChannel;
 import jrun.daemon.message.NodeView;

@@ -191,13 +191,15 @@ public final class NodeJob {
 
     /** A wrapper script dies of TERM at once, but the program under it is owed the whole grace. */
     private void awaitChildren() {
-        machine.anyAliveIn(roster.processGroups(), alive -> channel.loop().execute(() -> {
-            if (state == State.TERMINATING && alive) {
-                channel.loop().schedule(CHILDREN_POLL, this::finishOnceRanksHaveEnded);
-            } else if (state == State.TERMINATING) {
-                finish();
-            }
-        }));
+        machine.anyAliveIn(
+                roster.processGroups(),
+                alive -> channel.loop().execute(() -> {
+                    if (state == State.TERMINATING && alive) {
+                        channel.loop().schedule(CHILDREN_POLL, this::finishOnceRanksHaveEnded);
+                    } else if (state == State.TERMINATING) {
+                        finish();
+                    }
+                }));
     }
 
     private void finish() {

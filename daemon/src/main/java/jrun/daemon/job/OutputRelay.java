@@ -125,7 +125,8 @@ final class OutputRelay {
 
         /** A progress bar on a terminal may never fall silent for long enough to be seen otherwise. */
         private boolean isRedraw(byte[] data) {
-            return channel.launch().spec().streams().lineBuffered() && (data[0] == '\r' || data[data.length - 1] == '\r');
+            return channel.launch().spec().streams().lineBuffered()
+                    && (data[0] == '\r' || data[data.length - 1] == '\r');
         }
 
         /** Only while a read is waiting: a rank that is being held back is not silent. */

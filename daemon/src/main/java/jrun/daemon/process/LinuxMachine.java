@@ -1,8 +1,8 @@
 package jrun.daemon.process;
 
-import java.util.Set;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import jrun.daemon.Installation;
 import jrun.daemon.inspect.Inspector;

@@ -43,14 +43,14 @@ class BundleTest {
     }
 
     @Test
-    void jarsTravelTogetherAndOtherFilesAlone() {
+    void programsTravelTogetherAndOtherFilesAlone() {
         Shipment app = new Shipment("/app.jar", Shipment.Kind.IF_MISSING);
         Shipment data = new Shipment("/data", Shipment.Kind.FILE);
         Shipment library = new Shipment("/lib.jar", Shipment.Kind.IF_MISSING);
         Shipment program = new Shipment("/a.out", Shipment.Kind.BINARY);
 
         assertThat(Bundle.group(List.of(app, data, library, program)))
-                .containsExactly(List.of(data), List.of(program), List.of(app, library));
+                .containsExactly(List.of(data), List.of(app, library, program));
     }
 
     private static String keyOf(String file) throws IOException {

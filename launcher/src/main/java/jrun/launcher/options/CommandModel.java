@@ -14,7 +14,7 @@ final class CommandModel {
 
     private CommandModel() {}
 
-    static OptionSpec.Builder describe(Option option, String spelling) {
+    private static OptionSpec.Builder describe(Option option, String spelling) {
         List<String> labels = option.labels();
         OptionSpec.Builder spec = OptionSpec.builder(spelling);
         return labels.isEmpty()

@@ -158,8 +158,7 @@ final class Programs {
             throw new UsageException("jar " + Text.quote(name) + " has no Main-Class in its manifest; name the class:"
                     + " jrun -cp " + OsText.quote(name) + " com.example.Main");
         }
-        // A jar that needs others must travel with them, and only what is missing travels together.
-        shipAll(jar, preload && jar.files().size() == 1 ? Shipment.Kind.BINARY : Shipment.Kind.IF_MISSING);
+        shipAll(jar, preload ? Shipment.Kind.BINARY : Shipment.Kind.IF_MISSING);
         return new Program.Jar(name, jar.ownMpi());
     }
 

@@ -1,6 +1,5 @@
 package jrun.launcher.start;
 
-import jrun.launcher.allocation.StartMethod;
 import static jrun.daemon.os.OsText.quote;
 
 import java.io.IOException;
@@ -19,6 +18,7 @@ import jrun.daemon.files.Bundle;
 import jrun.daemon.message.Json;
 import jrun.daemon.os.OsText;
 import jrun.daemon.os.Tools;
+import jrun.launcher.allocation.StartMethod;
 import jrun.launcher.options.Invocation;
 import jrun.launcher.options.Settings;
 import org.jspecify.annotations.Nullable;

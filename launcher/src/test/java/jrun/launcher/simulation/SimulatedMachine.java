@@ -1,11 +1,11 @@
 package jrun.launcher.simulation;
 
-import java.util.Set;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import jrun.daemon.job.Machine;
 import jrun.daemon.job.Ranks;
