@@ -88,6 +88,13 @@
                     <exclude>%regex[com/sun/jna/(win32|darwin|aix|sunos|freebsd|openbsd|dragonflybsd)(-[^/]*)?/.*jnidispatch.*]</exclude>
                   </excludes>
                 </filter>
+                <filter>
+                  <!-- It only points to the Apache licence, which is here already. -->
+                  <artifact>net.java.dev.jna:jna</artifact>
+                  <excludes>
+                    <exclude>META-INF/LICENSE</exclude>
+                  </excludes>
+                </filter>
               </filters>
             </configuration>
           </execution>
@@ -106,6 +113,24 @@
       </activation>
       <build>
         <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>java</goal>
+                </goals>
+                <configuration>
+                  <mainClass>jrun.launcher.options.Manuals</mainClass>
+                  <arguments>
+                    <argument>${project.build.directory}/share</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
           <plugin>
             <artifactId>maven-assembly-plugin</artifactId>
             <executions>

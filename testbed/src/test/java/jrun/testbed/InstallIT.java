@@ -1,0 +1,101 @@
+package jrun.testbed;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import jrun.testbed.harness.Checkout;
+import jrun.testbed.harness.Proc;
+import jrun.testbed.harness.Requires;
+import jrun.testbed.harness.Site;
+import jrun.testbed.harness.SystemTest;
+import jrun.testbed.harness.Testbed;
+import jrun.testbed.harness.Wait;
+import org.junit.jupiter.api.Test;
+
+/** The archive, unpacked where an ordinary user can only read it, and reached through a symlink. */
+@SystemTest
+class InstallIT {
+    @Test
+    void itRunsTheMainJobAndMakesItsClassDataInTheUsersCache(Testbed testbed) throws IOException {
+        Site site = install(testbed);
+        String cache = site.directory() + "/cache";
+
+        site.command("./jrun -np 2 examples.jar ring")
+                .as("bashuser")
+                .env("JRUN_CLASS_DATA", "")
+                .env("XDG_CACHE_HOME", cache)
+                .run()
+                .assertSuccess()
+                .assertLines("token went round 2 ranks");
+        Wait.until("the archives", () -> site.head().processes().stream().noneMatch(InstallIT::makesClassData));
+
+        site.command("./jrun -H n1,n2 examples.jar ring")
+                .as("bashuser")
+                .env("XDG_CACHE_HOME", cache)
+                .env("JRUN_JAVA_OPTIONS", "-Xlog:class+load:file=launcher.log")
+                .run()
+                .assertSuccess()
+                .assertLines("token went round 2 ranks");
+        assertThat(Files.readString(site.file("launcher.log"))).contains("jrun.launcher.Main source: shared objects");
+    }
+
+    @Test
+    void aDamagedClassDataArchiveIsSkippedInSilence(Testbed testbed) throws IOException {
+        Site site = install(testbed);
+        String plant = """
+                lib=$(echo "$PWD"/opt*/jrun-*/lib)
+                place=$lib/class-data-$(stat -L --printf %s.%Y- "$lib/jrun.jar" "$(type -P java)")
+                mkdir "${place%-}" && cd "${place%-}" && ln -s "$lib" lib
+                seq 100000 | tee jrun.jsa >rank.jsa
+                """;
+        site.shell(plant).run().assertSuccess();
+
+        site.command("./jrun -np 2 examples.jar ring").run().assertSuccess().assertLines("token went round 2 ranks");
+        assertThat(site.command("./jrun -np 1 sh -c", "tr '\\0' ' ' </proc/$PPID/cmdline")
+                        .run()
+                        .out())
+                .contains("SharedArchiveFile");
+    }
+
+    @Test
+    void itHasItsManualsAndLicence(Testbed testbed) throws IOException {
+        Site site = install(testbed);
+
+        assertThat(site.shell("cd opt*/jrun-*; find LICENSE share -type f")
+                        .run()
+                        .lines())
+                .containsExactlyInAnyOrder(
+                        "LICENSE",
+                        "share/man/man1/jrun.1",
+                        "share/bash-completion/completions/jrun",
+                        "share/zsh/site-functions/_jrun");
+        assertThat(site.command("./jrun --version")
+                        .as("dashuser")
+                        .run()
+                        .assertSuccess()
+                        .out())
+                .matches("jrun \\d+\\.\\d+\\.\\d+\nJava \\d+.*\n");
+    }
+
+    private static Site install(Testbed testbed) throws IOException {
+        List<Path> archives;
+        try (Stream<Path> built = Files.list(Checkout.ROOT.resolve("launcher/target"))) {
+            archives = built.filter(file -> file.toString().endsWith(".tar.gz")).toList();
+        }
+        Requires.that(archives.size() == 1, "the archive, which a -Dquick build leaves out");
+        Site site = testbed.cluster();
+        Files.copy(archives.get(0), site.file("jrun.tar.gz"));
+        site.shell("mkdir 'opt é' && tar -xzf jrun.tar.gz -C opt* && chmod -R a-w opt* && ln -s opt*/jrun-*/bin/jrun .")
+                .run()
+                .assertSuccess();
+        return site;
+    }
+
+    private static boolean makesClassData(Proc process) {
+        return process.arguments().stream().anyMatch(word -> word.endsWith("/class-data.bash"));
+    }
+}
