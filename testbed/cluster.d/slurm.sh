@@ -25,7 +25,7 @@ TaskPlugin=task/none
 SlurmdParameters=config_overrides
 
 SelectType=select/cons_tres
-SchedulerParameters=batch_sched_delay=0,sched_interval=1,sched_min_interval=0
+SchedulerParameters=batch_sched_delay=0,sched_interval=1,sched_min_interval=0,bf_interval=1
 ReturnToService=2
 MpiDefault=none
 NodeName=n[1-$node_count] CPUs=4
