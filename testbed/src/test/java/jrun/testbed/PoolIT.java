@@ -35,11 +35,12 @@ class PoolIT {
                 jrun -np 5 true 2>&1 | grep -c 'the pool'
                 jrun -np 1 yes 2>/dev/null | head -1
                 jrun --version | grep -c '^jrun'
+                env -u SHADE jrun -np 1 sh -c 'echo ${SHADE-unset} ${JRUN_UNSET-}'
                 exit 7
                 """;
 
         Result result =
-                site.jrun("--pool -H n1:2,n2:2 -- bash -c", script).run().assertStatus(7);
+                site.jrun("--pool -H head:2,n2:2 -- bash -c", script).env("SHADE", "dark").run().assertStatus(7);
 
         assertThat(result.complaints()).isEmpty();
         assertThat(result.lines())
@@ -49,10 +50,11 @@ class PoolIT {
                         "inner red typed",
                         "status 3",
                         "[1,0]<stderr>: aside",
-                        "jrun: rank 0 on n1 exited with status 3",
+                        "jrun: rank 0 on head exited with status 3",
                         "1",
                         "y",
-                        "1");
+                        "1",
+                        "unset");
     }
 
     @Test

@@ -1,5 +1,6 @@
 package jrun.daemon.command;
 
+import jrun.daemon.spec.JobSpec;
 import java.nio.file.Files;
 import java.util.HashMap;
 import java.util.List;
@@ -54,6 +55,11 @@ final class Inheritance {
 
     static Map<String, String> environment(Program program, Map<String, String> launchers, NodeContext node) {
         Map<String, String> environment = new HashMap<>(node.environment());
+        for (String name : launchers.getOrDefault(JobSpec.UNSET_VARIABLE, "").split("=", -1)) {
+            if (!OF_A_HOST.has(name)) {
+                environment.remove(name);
+            }
+        }
         for (Map.Entry<String, String> variable : launchers.entrySet()) {
             String name = variable.getKey();
             if (!node.launcherHost() && staysBehind(name, variable.getValue(), node)) {
@@ -68,6 +74,7 @@ final class Inheritance {
             }
         }
         environment.keySet().removeIf(OF_ANOTHER_JOB::has);
+        environment.remove(JobSpec.UNSET_VARIABLE);
         environment.putAll(program.variables());
         return environment;
     }

@@ -22,7 +22,7 @@ public final class Trouble {
     public static String describe(Throwable failure) {
         String text = String.valueOf(failure.getMessage());
         if (text.contains("Too many open files") || text.contains("error=24") || text.contains("error: 24")) {
-            return "out of file descriptors: the limit is " + openFileLimit()
+            return "out of file descriptors: the limit on open files is " + openFileLimit()
                     + ", and a rank takes up to 6; raise it with ulimit -n, or run fewer ranks per host";
         } else if (text.contains("native thread") || text.contains("Resource temporarily unavailable")) {
             return "out of processes or threads: the limit is " + limit("Max processes")

@@ -25,6 +25,12 @@ public record JobSpec(
         Optional<String> debugRanks) {
 
     /**
+     * In the environment of a job in a pool: the names, between equals signs, that the pool had and the job has not.
+     * Daemons may have inherited them from the pool.
+     */
+    public static final String UNSET_VARIABLE = "JRUN_UNSET";
+
+    /**
      * How many ranks the hosts are meant for.
      *
      * @param total in the whole allocation

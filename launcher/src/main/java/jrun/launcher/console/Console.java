@@ -26,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The real {@link Terminal}. */
 public final class Console implements Terminal {
+    private static final Path STDOUT = Path.of("/proc/self/fd/1");
+    private static final Path STDERR = Path.of("/proc/self/fd/2");
     private static final String PREFIX = "jrun: ";
     private static final String ERASE_LINE = "\r\033[K";
     private static final int PROGRESS_WIDTH = 79;
@@ -54,7 +56,7 @@ public final class Console implements Terminal {
         this.stdin = new Keyboard(loop, this::say);
         this.stderr = laneTo(new FileOutputStream(FileDescriptor.err).getChannel());
         // Two threads writing to one pipe would cut into each other's lines.
-        this.stdout = areOneFile() ? stderr : laneTo(new FileOutputStream(FileDescriptor.out).getChannel());
+        this.stdout = isSameFile(STDOUT, STDERR) ? stderr : laneTo(new FileOutputStream(FileDescriptor.out).getChannel());
     }
 
     public void startRecording(Recording recording) throws UsageException {
@@ -64,7 +66,12 @@ public final class Console implements Terminal {
         if (recording.eventFile().isPresent()) {
             try {
                 Path file = OsText.path(recording.eventFile().get());
-                events = new EventFile(laneTo(FileChannel.open(file, CREATE, WRITE, TRUNCATE_EXISTING)));
+                // Opening one of jrun's own streams again would truncate it.
+                if (isSameFile(file, STDOUT) || isSameFile(file, STDERR)) {
+                    events = new EventFile(isSameFile(file, STDOUT) ? stdout : stderr);
+                } else {
+                    events = new EventFile(laneTo(FileChannel.open(file, CREATE, WRITE, TRUNCATE_EXISTING)));
+                }
             } catch (IOException e) {
                 throw new UsageException("--events: cannot write " + Trouble.describe(e));
             }
@@ -209,9 +216,9 @@ public final class Console implements Terminal {
         }
     }
 
-    private static boolean areOneFile() {
+    private static boolean isSameFile(Path one, Path other) {
         try {
-            return Files.isSameFile(Path.of("/proc/self/fd/1"), Path.of("/proc/self/fd/2"));
+            return Files.isSameFile(one, other);
         } catch (IOException e) {
             return false;
         }

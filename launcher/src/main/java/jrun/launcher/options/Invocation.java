@@ -15,4 +15,9 @@ public record Invocation(
         String directory,
         String hostName,
         String javaCommand,
-        boolean stdoutIsTerminal) {}
+        boolean stdoutIsTerminal) {
+
+    public Invocation withEnvironment(Map<String, String> other) {
+        return new Invocation(arguments, other, directory, hostName, javaCommand, stdoutIsTerminal);
+    }
+}

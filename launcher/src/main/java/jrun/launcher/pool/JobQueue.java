@@ -124,7 +124,8 @@ final class JobQueue {
             PooledJob head = waiting.element();
             Placement preferred = head.placement();
             if (!slots.has(preferred.spec())) {
-                placeAgain(head, slots.offer(false), head::replace, head::refuse);
+                placeAgain(head, slots.offer(false), head::replace, noRoom -> head.refuse(new UsageException(
+                        "the pool lost a host while this job waited; " + noRoom.getMessage(), ExitStatus.JRUN_FAILED)));
             } else if (!tryStart(head, preferred, true)) {
                 if (slots.free() >= preferred.size()) {
                     placeAgain(head, slots.offer(true), other -> tryStart(head, other, false), noRoom -> {});

@@ -60,13 +60,7 @@ public final class PoolClient implements Task, Connection.Listener<Reply> {
         // A rank that ran jrun in the pool would wait for the slots that it holds itself.
         Map<String, String> environment = new LinkedHashMap<>(invocation.environment());
         String directory = OsText.resolve("/", String.valueOf(environment.remove(POOL_VARIABLE)));
-        Invocation job = new Invocation(
-                invocation.arguments(),
-                environment,
-                invocation.directory(),
-                invocation.hostName(),
-                invocation.javaCommand(),
-                invocation.stdoutIsTerminal());
+        Invocation job = invocation.withEnvironment(environment);
         SocketChannel socket = new ControlSocket(OsText.path(directory)).connect();
         Connection.send(
                 socket,

@@ -1,5 +1,6 @@
 package jrun.launcher.pool;
 
+import jrun.daemon.os.Self;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -175,6 +176,10 @@ final class PooledJob implements Connection.Listener<Request> {
         Recording recording = Recording.of(planned.command().options(), planned.invocation());
         terminal.begin(recording);
         planned.plan().warnings().forEach(terminal::say);
+        if (!planned.invocation().javaCommand().equals(Self.javaCommand())) {
+            terminal.say("jars and classes run on the pool's Java, " + Self.javaCommand() + ", and not on "
+                    + planned.invocation().javaCommand() + "; to use that, run it as the job's program");
+        }
         Optional<String> listing = planned.plan().listingInsteadOfLaunch();
         if (listing.isPresent()) {
             terminal.list(listing.get());

@@ -1,5 +1,10 @@
 package jrun.launcher.pool;
 
+import jrun.daemon.spec.JobSpec;
+import java.util.TreeSet;
+import java.util.Set;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -153,7 +158,15 @@ public final class WarmPool implements Task, Served {
 
     @Override
     public Optional<Connection.Listener<Request>> submit(Request.Submit submission, Connection<Reply> client) {
-        return state == State.SERVING ? Optional.of(queue.submit(submission, client)) : Optional.empty();
+        if (state != State.SERVING) {
+            return Optional.empty();
+        }
+        Map<String, String> environment = new LinkedHashMap<>(submission.invocation().environment());
+        Set<String> unset = new TreeSet<>(invocation.environment().keySet());
+        unset.removeAll(environment.keySet());
+        environment.put(JobSpec.UNSET_VARIABLE, String.join("=", unset));
+        Invocation job = submission.invocation().withEnvironment(environment);
+        return Optional.of(queue.submit(new Request.Submit(submission.release(), submission.pid(), job), client));
     }
 
     private void serve() throws IOException, UsageException {

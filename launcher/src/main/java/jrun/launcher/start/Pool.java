@@ -294,35 +294,18 @@ public final class Pool {
     }
 
     private void showProgress(Duration waited) {
-        List<String> failed = byHost.stream()
-                .filter(Enlistment::hasFailed)
-                .map(daemon -> daemon.host().name())
-                .toList();
-        terminal.showProgress("waiting " + waited.toSeconds() + "s for " + describeAwaited()
-                + (failed.isEmpty() ? "" : "; " + Folding.hosts(failed) + " has failed, and Ctrl-C shows why"));
+        terminal.showProgress(Stragglers.progress(waited, byHost, awaitedLinks()));
         timer = loop.schedule(PROGRESS_PERIOD, () -> showProgress(waited.plus(PROGRESS_PERIOD)));
     }
 
-    /** Such as {@code n[1-2] (login), n3 (dial)}. */
     public String describeAwaited() {
-        Map<String, List<String>> hostsByStage = new LinkedHashMap<>();
-        for (Enlistment daemon : byHost) {
-            if (daemon.isAwaited()) {
-                hostsByStage
-                        .computeIfAbsent(daemon.stage().label(), stage -> new ArrayList<>())
-                        .add(daemon.host().name());
-            }
-        }
-        if (treeBuilder != null) {
-            hostsByStage.put(
-                    "link to its parent in the tree",
-                    treeBuilder.awaited().stream()
-                            .map(name -> daemon(name).host().name())
-                            .toList());
-        }
-        List<String> parts = new ArrayList<>();
-        hostsByStage.forEach((stage, hosts) -> parts.add(Folding.hosts(hosts) + " (" + stage + ")"));
-        return parts.isEmpty() ? "the first login" : String.join(", ", parts);
+        return Stragglers.describe(byHost, awaitedLinks());
+    }
+
+    private List<Enlistment> awaitedLinks() {
+        return treeBuilder == null
+                ? List.of()
+                : treeBuilder.awaited().stream().map(this::daemon).toList();
     }
 
     private final class RemoteEvents implements Remote.Events {
