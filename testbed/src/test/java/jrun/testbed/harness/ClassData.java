@@ -12,7 +12,7 @@ final class ClassData {
 
     private ClassData() {}
 
-    static void prepare() {
+    static synchronized void prepare() {
         if (prepared) {
             return;
         }

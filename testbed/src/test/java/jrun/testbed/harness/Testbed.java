@@ -1,5 +1,6 @@
 package jrun.testbed.harness;
 
+import java.util.function.Supplier;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -13,14 +14,29 @@ public final class Testbed implements AutoCloseable {
     /** The cluster that most tests share. */
     public static final String USUAL_CLUSTER = "--nodes 3 --slurm";
 
-    private static final Map<String, Cluster> SHARED_CLUSTERS = new HashMap<>();
+    private static final Map<String, Cluster> COMMON_CLUSTERS = new HashMap<>();
     private static final AtomicInteger SITES_MADE = new AtomicInteger();
 
     private final List<Site> sites = new ArrayList<>();
     private final List<Path> sandboxes = new ArrayList<>();
     private final List<Cluster> privateClusters = new ArrayList<>();
     private final List<String> sharedClusters = new ArrayList<>();
+    private final Map<String, Cluster> running;
     private boolean verified;
+
+    public Testbed() {
+        this(COMMON_CLUSTERS);
+    }
+
+    private Testbed(Map<String, Cluster> running) {
+        this.running = running;
+    }
+
+    /** Testbeds that share clusters with one another only, for use beside other such series. */
+    public static Supplier<Testbed> series() {
+        Map<String, Cluster> own = new HashMap<>();
+        return () -> new Testbed(own);
+    }
 
     /** This machine, with a HOME and a TMPDIR of the test's own. Jobs here keep to loopback. */
     public Site thisMachine() {
@@ -36,7 +52,7 @@ public final class Testbed implements AutoCloseable {
 
     /** A cluster with these options of {@code testbed/cluster}. Other tests use it too, so leave it as it is. */
     public Site cluster(String options) {
-        Cluster cluster = SHARED_CLUSTERS.computeIfAbsent(options, Testbed::start);
+        Cluster cluster = running.computeIfAbsent(options, Testbed::start);
         sharedClusters.add(options);
         return siteIn(cluster);
     }
@@ -76,7 +92,7 @@ public final class Testbed implements AutoCloseable {
         privateClusters.forEach(Cluster::close);
         if (!verified) {
             // Whatever went wrong must not fail the next test too.
-            sharedClusters.stream().distinct().map(SHARED_CLUSTERS::remove).forEach(Cluster::close);
+            sharedClusters.stream().distinct().map(running::remove).forEach(Cluster::close);
         }
     }
 

@@ -1,5 +1,11 @@
 package jrun.testbed.soak;
 
+import jrun.testbed.harness.Testbed;
+import java.util.function.Supplier;
+import java.util.concurrent.Future;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ExecutionException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
@@ -11,17 +17,29 @@ import jrun.testbed.soak.Trial.Verdict;
 
 /** {@code Soak JOBS SEED}: job k has the seed SEED + k, so {@code testbed/soak 1 SEED+k} repeats it alone. */
 public final class Soak {
+    /** Most of a job is waiting, so several run at once, each in a cluster of its own. */
+    private static final int AT_ONCE = 4;
+
     private Soak() {}
 
-    public static void main(String[] args) throws InterruptedException {
+    public static void main(String[] args) throws InterruptedException, ExecutionException {
         int jobs = Integer.parseInt(args[0]);
         long firstSeed = Long.parseLong(args[1]);
-        Map<Fault, List<Outcome>> outcomes = new EnumMap<>(Fault.class);
+        ThreadLocal<Supplier<Testbed>> testbeds = ThreadLocal.withInitial(Testbed::series);
+        ExecutorService workers = Executors.newFixedThreadPool(AT_ONCE);
+        List<Future<Verdict>> verdicts = new ArrayList<>();
         for (long seed = firstSeed; seed < firstSeed + jobs; seed++) {
             Trial trial = Trial.of(seed);
-            Verdict verdict = trial.run();
+            verdicts.add(workers.submit(() -> trial.run(testbeds.get())));
+        }
+        workers.shutdown();
+
+        Map<Fault, List<Outcome>> outcomes = new EnumMap<>(Fault.class);
+        for (int job = 0; job < jobs; job++) {
+            Trial trial = Trial.of(firstSeed + job);
+            Verdict verdict = verdicts.get(job).get();
             outcomes.computeIfAbsent(trial.fault(), fault -> new ArrayList<>()).add(verdict.outcome());
-            System.err.println("seed " + seed + ": " + verdict.outcome() + " " + trial);
+            System.err.println("seed " + (firstSeed + job) + ": " + verdict.outcome() + " " + trial);
             System.err.print(verdict.evidence().indent(4));
         }
 

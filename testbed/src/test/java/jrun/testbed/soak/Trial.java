@@ -1,5 +1,6 @@
 package jrun.testbed.soak;
 
+import java.util.function.Supplier;
 import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
@@ -56,8 +57,8 @@ record Trial(
                 random.nextInt(500));
     }
 
-    Verdict run() throws InterruptedException {
-        try (Testbed testbed = new Testbed()) {
+    Verdict run(Supplier<Testbed> testbeds) throws InterruptedException {
+        try (Testbed testbed = testbeds.get()) {
             Stage stage = way.stage(
                     fault == Fault.NODE_CUT_OFF ? testbed.privateCluster(Testbed.USUAL_CLUSTER) : testbed.cluster());
             String limit = fault == Fault.TIME_LIMIT ? " --timeout " + delayMillis + "ms " : " ";
