@@ -2,6 +2,7 @@
 # class-data.bash JAVA LIB PLACE: makes the class-data archives that jvm.bash looks for. It learns which classes to put
 # in from two small jobs over loopback, so the list can never be out of date.
 set -Eeuo pipefail
+export LC_ALL=C.UTF-8
 java=$(realpath -s -- "$1") lib=$(realpath -- "$2") place=$(realpath -m -- "$3")
 
 # Whoever started jrun may be waiting for the end of a pipe that has been inherited.
@@ -23,7 +24,7 @@ rm -f ./*
 
 rehearse() {
   local options='-XX:DumpLoadedClassList=jrun-%p.list'
-  LC_ALL=C.UTF-8 _JAVA_SR_SIGNUM=60 JRUN_CLASS_DATA=off JRUN_JAVA_OPTIONS=$options TMPDIR=/dev/shm \
+  _JAVA_SR_SIGNUM=60 JRUN_CLASS_DATA=off JRUN_JAVA_OPTIONS=$options TMPDIR=/dev/shm \
     "$java" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData "$options" -cp "$lib/jrun.jar" \
     jrun.launcher.Main "$@" 9>&-
 }

@@ -349,9 +349,9 @@ public final class MPI {
         return newByteBuffer(Math.multiplyExact(capacity, Double.BYTES)).asDoubleBuffer();
     }
 
-    /** Returns a view of the buffer from an offset on, and moves the buffer's position there. */
+    /** Returns a view of the buffer in native order from an offset on, and moves the buffer's position there. */
     public static ByteBuffer slice(ByteBuffer buf, int offset) {
-        return ((ByteBuffer) sliceOf(buf, offset)).order(buf.order());
+        return ((ByteBuffer) sliceOf(buf, offset)).order(ByteOrder.nativeOrder());
     }
 
     /** Returns a view of the array from an offset on. */

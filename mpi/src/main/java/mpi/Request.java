@@ -23,10 +23,9 @@ public class Request implements Freeable {
         this.operation = operation;
     }
 
-    /** Lets the operation finish unobserved. */
+    /** Lets the operation finish unobserved. Does nothing to a request that has been completed. */
     @Override
     public void free() throws MPIException {
-        owner();
         comm = null;
         operation = null;
     }

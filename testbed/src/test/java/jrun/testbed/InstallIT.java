@@ -89,7 +89,7 @@ class InstallIT {
         Requires.that(archives.size() == 1, "the archive, which a -Dquick build leaves out");
         Site site = testbed.cluster();
         Files.copy(archives.get(0), site.file("jrun.tar.gz"));
-        site.shell("mkdir 'opt é' && tar -xzf jrun.tar.gz -C opt* && chmod -R a-w opt* && ln -s opt*/jrun-*/bin/jrun .")
+        site.shell("mkdir 'opt é' && tar -xzf *.gz -C opt* && chmod -R a-w opt* && ln -s opt*/jrun-*/bin/jrun .")
                 .run()
                 .assertSuccess();
         return site;

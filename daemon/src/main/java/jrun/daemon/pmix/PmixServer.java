@@ -1,5 +1,7 @@
 package jrun.daemon.pmix;
 
+import java.util.HashSet;
+import java.util.Set;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -41,6 +43,10 @@ final class PmixServer implements Helper.Listener {
     /** A rank may have more than one client, as a tool beside its MPI. */
     private final Map<Integer, Integer> clientsByRank = new HashMap<>();
 
+    /** How many MPI programs each rank has begun, since a script may run several. */
+    private final Map<Integer, Integer> programsByRank = new HashMap<>();
+
+    private final Set<Integer> exited = new HashSet<>();
     private State state = State.UNWANTED;
     private Timer deadline = Timer.NONE;
 
@@ -74,7 +80,9 @@ final class PmixServer implements Helper.Listener {
     }
 
     void onAccepted(int rank) {
-        clientsByRank.merge(rank, 1, Integer::sum);
+        if (clientsByRank.merge(rank, 1, Integer::sum) == 1) {
+            programsByRank.merge(rank, 1, Integer::sum);
+        }
         natives.onInitialized(rank);
         checkForAbsentees();
     }
@@ -82,6 +90,7 @@ final class PmixServer implements Helper.Listener {
     /** The word that a rank has finalized comes through the helper, and may be slower than that of its exit. */
     void onExit(RankExit exit, Consumer<RankExit> then) {
         int rank = exit.rank();
+        exited.add(rank);
         checkForAbsentees();
         if (state != State.SERVING || exit.failed() || !clientsByRank.containsKey(rank)) {
             then.accept(exit);
@@ -170,6 +179,15 @@ final class PmixServer implements Helper.Listener {
     /** libpmix would wait for all of a node's ranks for ever, before it brought their fence to the daemon. */
     private void checkForAbsentees() {
         int absentee = frontEnd.absentee();
+        int latestProgram = 0;
+        for (int rank : clientsByRank.keySet()) {
+            latestProgram = Math.max(latestProgram, programsByRank.getOrDefault(rank, 0));
+        }
+        for (int rank : exited) {
+            if (absentee < 0 && programsByRank.getOrDefault(rank, 0) < latestProgram) {
+                absentee = rank;
+            }
+        }
         if (absentee >= 0 && (!clientsByRank.isEmpty() || fetches.isAwaited())) {
             natives.onStranded("rank " + absentee + " has left the job");
         }

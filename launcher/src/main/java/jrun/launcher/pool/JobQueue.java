@@ -1,5 +1,6 @@
 package jrun.launcher.pool;
 
+import org.jspecify.annotations.Nullable;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -56,7 +57,7 @@ final class JobQueue {
     }
 
     PooledJob submit(Request.Submit submission, Connection<Reply> client) {
-        PooledJob job = new PooledJob(submission, client, loop, context, this::onEnded);
+        PooledJob job = new PooledJob(submission, client, loop, context, this::onChanged);
         all.add(job);
         Slots.Offer everything = slots.offer(false);
         plan(
@@ -108,31 +109,49 @@ final class JobQueue {
                 : Optional.empty();
     }
 
-    private void onEnded(PooledJob job) {
-        all.remove(job);
-        waiting.remove(job);
-        slots.giveBack(job.held());
-        if (all.isEmpty()) {
-            onEmpty.run();
+    private void onChanged(PooledJob job) {
+        if (job.hasEnded()) {
+            all.remove(job);
+            waiting.remove(job);
+            slots.giveBack(job.held());
+            if (all.isEmpty()) {
+                onEmpty.run();
+            }
         }
         loop.execute(this::advance);
     }
 
+    /** A job whose jrun is suspended lets others pass, or it would take slots and then sit on them. */
+    private @Nullable PooledJob head() {
+        for (PooledJob job : waiting) {
+            if (!job.isSuspended()) {
+                return job;
+            }
+        }
+        return null;
+    }
+
     private void advance() {
         changedWhilePlacing = placing;
-        while (!placing && !waiting.isEmpty()) {
-            PooledJob head = waiting.element();
-            Placement preferred = head.placement();
-            if (!slots.has(preferred.spec())) {
-                placeAgain(head, slots.offer(false), head::replace, noRoom -> head.refuse(new UsageException(
-                        "the pool lost a host while this job waited; " + noRoom.getMessage(), ExitStatus.JRUN_FAILED)));
-            } else if (!tryStart(head, preferred, true)) {
-                if (slots.free() >= preferred.size()) {
-                    placeAgain(head, slots.offer(true), other -> tryStart(head, other, false), noRoom -> {});
-                }
+        for (PooledJob head = head(); !placing && head != null; head = head()) {
+            if (!place(head)) {
                 return;
             }
         }
+    }
+
+    /** Returns whether the job has started. */
+    private boolean place(PooledJob head) {
+        Placement preferred = head.placement();
+        if (!slots.has(preferred.spec())) {
+            placeAgain(head, slots.offer(false), head::replace, noRoom -> head.refuse(new UsageException(
+                    "the pool lost a host while this job waited; " + noRoom.getMessage(), ExitStatus.JRUN_FAILED)));
+        } else if (tryStart(head, preferred, true)) {
+            return true;
+        } else if (slots.free() >= preferred.size()) {
+            placeAgain(head, slots.offer(true), other -> tryStart(head, other, false), noRoom -> {});
+        }
+        return false;
     }
 
     private void placeAgain(
@@ -148,12 +167,12 @@ final class JobQueue {
     private void afterPlacing(PooledJob head, Runnable step) {
         placing = false;
         Placement before = head.placement();
-        if (waiting.peek() == head) {
+        if (head() == head) {
             step.run();
         }
         // With nothing new, trying again would only give the same answer.
         if (changedWhilePlacing
-                || waiting.peek() != head
+                || head() != head
                 || !before.hosts().equals(head.placement().hosts())) {
             advance();
         }
@@ -163,7 +182,7 @@ final class JobQueue {
         Map<String, Integer> taken =
                 placement.size() == job.placement().size() ? slots.take(placement.spec(), mayCrowd) : Map.of();
         if (!taken.isEmpty()) {
-            waiting.remove();
+            waiting.remove(job);
             job.start(placement, taken, jobs, slots::daemonOf);
         }
         return !taken.isEmpty();

@@ -50,17 +50,19 @@ final class PoolCommand {
     }
 
     /**
-     * {@code env} gives the usual message and status for a command that cannot run, and undoes what the JVM has done to
-     * signals. Words that are not UTF-8 get past {@link ProcessBuilder} only as escapes, for bash to undo.
+     * {@code env} undoes what the JVM has done to signals, and {@code nice} keeps it from taking the command for a
+     * variable. Words that are not UTF-8 get past {@link ProcessBuilder} only as escapes, for bash to undo.
      */
     private static List<String> exactly(List<String> command) throws IOException {
         StringBuilder script = new StringBuilder("reset=(--default-signal=QUIT,TTIN);")
-                .append("env \"${reset[@]}\" true 2>/dev/null || reset=(); exec env \"${reset[@]}\" nice -n 0 --");
+                .append("env \"${reset[@]}\" true 2>/dev/null || reset=(); set --");
         for (String word : command) {
             script.append(" $'")
                     .append(HexFormat.of().withPrefix("\\x").formatHex(OsText.encode(word)))
                     .append('\'');
         }
+        script.append("; type -P -- \"$1\" >/dev/null || { echo \"jrun: cannot find the pool's command '$1'\" >&2; exit 127; }")
+                .append("; exec env \"${reset[@]}\" nice -n 0 -- \"$@\"");
         return new ArrayList<>(List.of(Tools.find("bash"), "-p", "-c", script.toString(), "jrun"));
     }
 }

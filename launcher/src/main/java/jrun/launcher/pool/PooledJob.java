@@ -35,13 +35,13 @@ final class PooledJob implements Connection.Listener<Request> {
     private final ClientTerminal terminal;
     private final EventLoop loop;
     private final Supplier<StartContext> context;
-    private final Consumer<PooledJob> ended;
+    private final Consumer<PooledJob> changed;
     private final long submittedAtNs;
     private State state = State.PLANNING;
     private @Nullable Placement placement;
     private @Nullable JobRun run;
     private Map<String, Integer> held = Map.of();
-    private Timer timeLimit = Timer.NONE;
+    private Timer timer = Timer.NONE;
     private boolean suspended;
 
     private enum State {
@@ -51,18 +51,19 @@ final class PooledJob implements Connection.Listener<Request> {
         ENDED
     }
 
+    /** {@code changed} hears when the job ends, and when it is suspended or resumed in the queue. */
     PooledJob(
             Request.Submit submission,
             Connection<Reply> client,
             EventLoop loop,
             Supplier<StartContext> context,
-            Consumer<PooledJob> ended) {
+            Consumer<PooledJob> changed) {
         this.submission = submission;
         this.client = client;
         this.terminal = new ClientTerminal(client, loop, this::stop);
         this.loop = loop;
         this.context = context;
-        this.ended = ended;
+        this.changed = changed;
         this.submittedAtNs = loop.nanoTime();
     }
 
@@ -72,6 +73,14 @@ final class PooledJob implements Connection.Listener<Request> {
 
     Placement placement() {
         return Objects.requireNonNull(placement);
+    }
+
+    boolean isSuspended() {
+        return suspended;
+    }
+
+    boolean hasEnded() {
+        return state == State.ENDED;
     }
 
     Map<String, Integer> held() {
@@ -133,11 +142,9 @@ final class PooledJob implements Connection.Listener<Request> {
         JobRun started = jobs.launch(chosen.spec(), daemonOfHost, settings, terminal, this::finish);
         run = started;
         state = State.RUNNING;
-        if (suspended) {
-            started.forward(Signal.STOP);
-        }
+        timer.cancel();
         // Time in the queue does not count, or the last jobs of a sweep would never get to run.
-        settings.timeout().ifPresent(limit -> timeLimit = loop.schedule(limit, () -> started.onTimeLimit(limit)));
+        settings.timeout().ifPresent(limit -> timer = loop.schedule(limit, () -> started.onTimeLimit(limit)));
     }
 
     void stop(Cause cause) {
@@ -163,6 +170,9 @@ final class PooledJob implements Connection.Listener<Request> {
         } else if (request instanceof Request.Forward forward) {
             suspended = forward.signal() == Signal.STOP || (suspended && forward.signal() != Signal.CONT);
             run().ifPresent(job -> job.forward(forward.signal()));
+            if (state == State.QUEUED) {
+                changed.accept(this);
+            }
         }
     }
 
@@ -187,6 +197,9 @@ final class PooledJob implements Connection.Listener<Request> {
         } else {
             placement = planned;
             state = State.QUEUED;
+            timer = loop.schedule(
+                    planned.command().settings().stallNotice(),
+                    () -> terminal.say("waiting for slots in the pool; jrun --ps shows who has them"));
         }
     }
 
@@ -207,7 +220,7 @@ final class PooledJob implements Connection.Listener<Request> {
     private void end() {
         state = State.ENDED;
         run = null;
-        timeLimit.cancel();
-        ended.accept(this);
+        timer.cancel();
+        changed.accept(this);
     }
 }

@@ -84,11 +84,15 @@ main() {
   # shellcheck source=launcher/src/main/lib/jvm.bash
   source "$lib/jvm.bash"
   JRUN_CLASS_DATA=$class_data jrun_jvm "$java" "$lib"
-  (
-    self=$BASHPID
-    LC_ALL=C.UTF-8 _JAVA_SR_SIGNUM=60 exec "${jrun_jvm[@]}" jrun.daemon.DaemonMain "$release" \
-      3< <(printf %s "$bootstrap") < <(keep "$self")
-  )
+  # The daemon keeps stderr, but bash is not to describe its death there.
+  {
+    (
+      exec 2>&4 4>&-
+      self=$BASHPID
+      LC_ALL=C.UTF-8 _JAVA_SR_SIGNUM=60 exec "${jrun_jvm[@]}" jrun.daemon.DaemonMain "$release" \
+        3< <(printf %s "$bootstrap") < <(keep "$self")
+    )
+  } 4>&2 2>/dev/null
   status=$?
   # Status 1 is a JVM's own, when it cannot start or cannot read the classes.
   ((status != 1)) || say java_version "$("$java" -version 2>&1 </dev/null)"

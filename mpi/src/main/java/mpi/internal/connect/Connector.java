@@ -73,7 +73,7 @@ public final class Connector {
     private final BitSet settled = new BitSet();
     private volatile boolean stopping;
 
-    private final Thread thread = new Thread("mpi-connector") {
+    private final Thread thread = new Thread("jrun-mpi-connector") {
         @Override
         public void run() {
             serve();
