@@ -40,7 +40,8 @@ class InstallIT {
                 .run()
                 .assertSuccess()
                 .assertLines("token went round 2 ranks");
-        assertThat(Files.readString(site.file("launcher.log"))).contains("jrun.launcher.Main source: shared objects");
+        // The JDK's own archive lacks this class.
+        assertThat(Files.readString(site.file("launcher.log"))).contains("EPollSelectorImpl source: shared objects");
     }
 
     @Test
