@@ -39,8 +39,10 @@ class PoolIT {
                 exit 7
                 """;
 
-        Result result =
-                site.jrun("--pool -H head:2,n2:2 -- bash -c", script).env("SHADE", "dark").run().assertStatus(7);
+        Result result = site.jrun("--pool -H head:2,n2:2 -- bash -c", script)
+                .env("SHADE", "dark")
+                .run()
+                .assertStatus(7);
 
         assertThat(result.complaints()).isEmpty();
         assertThat(result.lines())

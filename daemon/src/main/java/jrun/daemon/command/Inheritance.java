@@ -1,11 +1,11 @@
 package jrun.daemon.command;
 
-import jrun.daemon.spec.JobSpec;
 import java.nio.file.Files;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import jrun.daemon.os.OsText;
+import jrun.daemon.spec.JobSpec;
 import jrun.daemon.spec.Program;
 
 /** Which variables a rank inherits, and from whom: the launcher's lie over the daemon's own. */

@@ -1,13 +1,13 @@
 package jrun.daemon.pmix;
 
-import java.util.HashSet;
-import java.util.Set;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import jrun.daemon.ExitStatus;
 import jrun.daemon.message.JobChannel;

@@ -56,7 +56,8 @@ public final class Console implements Terminal {
         this.stdin = new Keyboard(loop, this::say);
         this.stderr = laneTo(new FileOutputStream(FileDescriptor.err).getChannel());
         // Two threads writing to one pipe would cut into each other's lines.
-        this.stdout = isSameFile(STDOUT, STDERR) ? stderr : laneTo(new FileOutputStream(FileDescriptor.out).getChannel());
+        this.stdout =
+                isSameFile(STDOUT, STDERR) ? stderr : laneTo(new FileOutputStream(FileDescriptor.out).getChannel());
     }
 
     public void startRecording(Recording recording) throws UsageException {

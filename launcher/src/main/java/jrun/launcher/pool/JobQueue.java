@@ -1,6 +1,5 @@
 package jrun.launcher.pool;
 
-import org.jspecify.annotations.Nullable;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -28,6 +27,7 @@ import jrun.launcher.options.Command;
 import jrun.launcher.options.UsageException;
 import jrun.launcher.report.StartContext;
 import jrun.rml.EventLoop;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A pool's jobs, first come, first served, so that small ones cannot starve a large one. The job at the head runs as it
@@ -144,8 +144,13 @@ final class JobQueue {
     private boolean place(PooledJob head) {
         Placement preferred = head.placement();
         if (!slots.has(preferred.spec())) {
-            placeAgain(head, slots.offer(false), head::replace, noRoom -> head.refuse(new UsageException(
-                    "the pool lost a host while this job waited; " + noRoom.getMessage(), ExitStatus.JRUN_FAILED)));
+            placeAgain(
+                    head,
+                    slots.offer(false),
+                    head::replace,
+                    noRoom -> head.refuse(new UsageException(
+                            "the pool lost a host while this job waited; " + noRoom.getMessage(),
+                            ExitStatus.JRUN_FAILED)));
         } else if (tryStart(head, preferred, true)) {
             return true;
         } else if (slots.free() >= preferred.size()) {

@@ -2,7 +2,6 @@ package jrun.launcher.pool;
 
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -54,15 +53,18 @@ final class PoolCommand {
      * variable. Words that are not UTF-8 get past {@link ProcessBuilder} only as escapes, for bash to undo.
      */
     private static List<String> exactly(List<String> command) throws IOException {
-        StringBuilder script = new StringBuilder("reset=(--default-signal=QUIT,TTIN);")
-                .append("env \"${reset[@]}\" true 2>/dev/null || reset=(); set --");
+        StringBuilder script = new StringBuilder("set --");
         for (String word : command) {
-            script.append(" $'")
-                    .append(HexFormat.of().withPrefix("\\x").formatHex(OsText.encode(word)))
-                    .append('\'');
+            String escapes = HexFormat.of().withPrefix("\\x").formatHex(OsText.encode(word));
+            script.append(" $'").append(escapes).append('\'');
         }
-        script.append("; type -P -- \"$1\" >/dev/null || { echo \"jrun: cannot find the pool's command '$1'\" >&2; exit 127; }")
-                .append("; exec env \"${reset[@]}\" nice -n 0 -- \"$@\"");
-        return new ArrayList<>(List.of(Tools.find("bash"), "-p", "-c", script.toString(), "jrun"));
+        script.append("""
+
+                type -P -- "$1" >/dev/null || { echo "jrun: cannot find the pool's command '$1'" >&2; exit 127; }
+                reset=(--default-signal=QUIT,TTIN)
+                env "${reset[@]}" true 2>/dev/null || reset=()
+                exec env "${reset[@]}" nice -n 0 -- "$@"
+                """);
+        return List.of(Tools.find("bash"), "-p", "-c", script.toString(), "jrun");
     }
 }

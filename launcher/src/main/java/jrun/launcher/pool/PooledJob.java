@@ -1,6 +1,5 @@
 package jrun.launcher.pool;
 
-import jrun.daemon.os.Self;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -9,6 +8,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 import jrun.daemon.ExitStatus;
+import jrun.daemon.os.Self;
 import jrun.daemon.os.Signal;
 import jrun.launcher.console.Recording;
 import jrun.launcher.control.Activity;

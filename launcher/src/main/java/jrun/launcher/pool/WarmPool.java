@@ -1,14 +1,13 @@
 package jrun.launcher.pool;
 
-import jrun.daemon.spec.JobSpec;
-import java.util.TreeSet;
-import java.util.Set;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -16,6 +15,7 @@ import jrun.daemon.ExitStatus;
 import jrun.daemon.job.Machine;
 import jrun.daemon.os.Signal;
 import jrun.daemon.os.Trouble;
+import jrun.daemon.spec.JobSpec;
 import jrun.launcher.Task;
 import jrun.launcher.console.Terminal;
 import jrun.launcher.control.Activity;
@@ -161,7 +161,8 @@ public final class WarmPool implements Task, Served {
         if (state != State.SERVING) {
             return Optional.empty();
         }
-        Map<String, String> environment = new LinkedHashMap<>(submission.invocation().environment());
+        Map<String, String> environment =
+                new LinkedHashMap<>(submission.invocation().environment());
         Set<String> unset = new TreeSet<>(invocation.environment().keySet());
         unset.removeAll(environment.keySet());
         environment.put(JobSpec.UNSET_VARIABLE, String.join("=", unset));

@@ -87,7 +87,12 @@ public final class Verdict {
             text.append(" (").append(Folding.ranks(lost.ranks())).append(')');
         }
         int status = daemon.exitStatus().orElse(0);
-        text.append(": ").append(lost.reason().isEmpty() ? (daemon.said(Progress.Kind.EXIT).isPresent() ? "it" : carrier) + " ended with " + status(status) : lost.reason());
+        text.append(": ")
+                .append(
+                        lost.reason().isEmpty()
+                                ? (daemon.said(Progress.Kind.EXIT).isPresent() ? "it" : carrier) + " ended with "
+                                        + status(status)
+                                : lost.reason());
         Optional<String> lastWords = daemon.said(Progress.Kind.FAILED);
         if (lastWords.isPresent() && !lastWords.get().equals(lost.reason())) {
             text.append("\n  the daemon said: ").append(lastWords.get());

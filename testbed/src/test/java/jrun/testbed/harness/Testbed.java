@@ -1,6 +1,5 @@
 package jrun.testbed.harness;
 
-import java.util.function.Supplier;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -8,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 
 /** Hands one test its sites, and checks and clears them afterwards. A {@link SystemTest} takes it as a parameter. */
 public final class Testbed implements AutoCloseable {

@@ -1,17 +1,17 @@
 package jrun.testbed.soak;
 
-import jrun.testbed.harness.Testbed;
-import java.util.function.Supplier;
-import java.util.concurrent.Future;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.ExecutionException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.function.Supplier;
+import jrun.testbed.harness.Testbed;
 import jrun.testbed.soak.Trial.Outcome;
 import jrun.testbed.soak.Trial.Verdict;
 

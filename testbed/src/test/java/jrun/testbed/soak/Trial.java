@@ -1,9 +1,9 @@
 package jrun.testbed.soak;
 
-import java.util.function.Supplier;
 import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 import jrun.testbed.harness.Cut;
