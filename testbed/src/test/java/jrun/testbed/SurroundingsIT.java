@@ -58,7 +58,7 @@ class SurroundingsIT {
 
         way.stage(testbed)
                 .shell("""
-                        install="$PWD/it's my \\$tools!"
+                        install="$PWD/it's my! \\$tools"
                         mkdir "$install" && cp -r /run/cluster/jrun/{bin,launcher/target/lib} "$install"
                         PATH=$install/bin:$PATH; $JRUN programs.jar Unclosed""")
                 .as(user)

@@ -57,6 +57,15 @@ class NativeFailuresIT {
 
     @ParameterizedTest
     @EnumSource
+    void aScriptThatLeavesBeforeASecondProgramIsNamed(Family family, Testbed testbed) {
+        Site site = testbed.thisMachine();
+        site.script("twice", "./trials ring; [ $JRUN_RANK = 1 ] || ./trials ring");
+
+        family.onOneHost(site, "-np 2 ./twice").run().assertFailure(1, "rank 1", "has left the job");
+    }
+
+    @ParameterizedTest
+    @EnumSource
     void aFinalizeThatWaitsNamesTheMissingRank(Family family, Testbed testbed) {
         Run job = family.onOneHost(testbed.thisMachine(), "-np 2 --stall-notice 2s ./trials linger")
                 .start();
