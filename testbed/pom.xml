@@ -12,6 +12,7 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
+    <skipTests>false</skipTests>
   </properties>
 
   <dependencies>
@@ -104,6 +105,8 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <!-- Failsafe does not heed -DskipTests by itself. -->
+          <skipITs>${skipTests}</skipITs>
           <useModulePath>false</useModulePath>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <properties>

@@ -5,10 +5,11 @@
 
 say() { printf '@jrun:%s %s\n' "$1" "${2//$'\n'/ }" >&2; }
 
+# For a daemon that never ran.
 finish() {
   say exit "$1"
   # srun stops feeding every task once one has left its stdin unread.
-  [[ $carrier != srun ]] || cat >/dev/null
+  [[ $carrier != srun ]] || timeout 60 cat >/dev/null
   exit "$1"
 }
 
@@ -95,6 +96,10 @@ main() {
   } 4>&2 2>/dev/null
   status=$?
   # Status 1 is a JVM's own, when it cannot start or cannot read the classes.
-  ((status != 1)) || say java_version "$("$java" -version 2>&1 </dev/null)"
-  finish "$status"
+  if ((status == 1)); then
+    say java_version "$("$java" -version 2>&1 </dev/null)"
+    finish 1
+  fi
+  say exit "$status"
+  exit "$status"
 }
