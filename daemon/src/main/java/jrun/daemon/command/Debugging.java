@@ -35,8 +35,8 @@ final class Debugging {
         return "-agentlib:jdwp=transport=dt_socket,server=y,suspend=y,quiet=y,address=" + LOOPBACK + ":" + port;
     }
 
-    static String notice(int rank, String host, int port) {
+    static String notice(int rank, String login, int port) {
         return "rank " + rank + " waits for a debugger at " + LOOPBACK + ":" + port + "; to reach it from elsewhere: "
-                + "ssh -N -L " + port + ":" + LOOPBACK + ":" + port + " " + host;
+                + "ssh -N -L " + port + ":" + LOOPBACK + ":" + port + " " + login;
     }
 }

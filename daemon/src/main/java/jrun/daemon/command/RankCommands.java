@@ -55,8 +55,9 @@ public final class RankCommands {
                 }
             }
         }
-        if (spec.debugRanks().isPresent() && failures.isEmpty()) {
-            openToDebuggers(spec.debugRanks().get(), spec.hosts().get(node.host()));
+        if (spec.debug().isPresent() && failures.isEmpty()) {
+            openToDebuggers(
+                    spec.debug().get().ranks(), spec.debug().get().logins().get(node.host()));
         }
     }
 
@@ -118,11 +119,11 @@ public final class RankCommands {
         return bound;
     }
 
-    private void openToDebuggers(String debugRanks, String host) {
+    private void openToDebuggers(String debugRanks, String login) {
         try {
             debugPorts = Debugging.freePorts(
                     Arrays.stream(ranks).filter(Ranges.parse(debugRanks)::get).toArray());
-            debugPorts.forEach((rank, port) -> notices.add(Debugging.notice(rank, host, port)));
+            debugPorts.forEach((rank, port) -> notices.add(Debugging.notice(rank, login, port)));
         } catch (IOException e) {
             failAll("no loopback port is free for a debugger: " + e.getMessage(), JRUN_FAILED);
         }

@@ -10,7 +10,6 @@ import java.util.Optional;
  * @param hosts the names of the hosts that have a daemon; a few may have no rank
  * @param programSizes how many ranks each program has
  * @param environment the launcher's
- * @param debugRanks those that wait for a debugger, as {@link Ranges}
  */
 public record JobSpec(
         List<String> hosts,
@@ -22,7 +21,7 @@ public record JobSpec(
         Map<String, String> environment,
         Streams streams,
         List<Shipment> shipments,
-        Optional<String> debugRanks) {
+        Optional<Debug> debug) {
 
     /**
      * In the environment of a job in a pool: the names, between equals signs, that the pool had and the job has not.
@@ -46,6 +45,14 @@ public record JobSpec(
      * @param lineBuffered whether ranks should write each line at once, as they would to a terminal
      */
     public record Streams(int firstStdinReader, int stdinReaders, boolean lineBuffered) {}
+
+    /**
+     * The ranks that wait for a debugger.
+     *
+     * @param ranks as {@link Ranges}
+     * @param logins for each of the job's hosts, the words that take ssh there
+     */
+    public record Debug(String ranks, List<String> logins) {}
 
     /** The ranks that read the launcher's stdin. */
     public int[] stdinRanks() {

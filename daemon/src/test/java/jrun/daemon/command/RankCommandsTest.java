@@ -42,7 +42,7 @@ class RankCommandsTest {
     private Map<String, String> variables = Map.of();
     private Optional<List<String>> inherited = Optional.empty();
     private List<String> jvmOptions = List.of();
-    private Optional<String> debugRanks = Optional.empty();
+    private Optional<JobSpec.Debug> debug = Optional.empty();
     private Binding binding = Binding.NONE;
     private String directory;
     private boolean directoryAsked;
@@ -187,12 +187,15 @@ class RankCommandsTest {
 
     @Test
     void onlyTheNamedRanksWaitForADebugger() throws CannotStartException {
-        debugRanks = Optional.of("2-3");
+        debug = Optional.of(new JobSpec.Debug("2-3", List.of("n0", "ann@n1")));
         RankCommands commands = commands(new Program.MainClass("Main", List.of()));
         String agent = commands.forRank(3).arguments().get(1);
         String port = agent.substring(agent.lastIndexOf(':') + 1);
         assertThat(agent).contains("suspend=y", "address=127.0.0.1:");
-        assertThat(commands.notices()).singleElement().asString().endsWith("-L " + port + ":127.0.0.1:" + port + " n1");
+        assertThat(commands.notices())
+                .singleElement()
+                .asString()
+                .endsWith("-L " + port + ":127.0.0.1:" + port + " ann@n1");
         assertThat(commands.forRank(1).arguments()).noneMatch(word -> word.contains("jdwp"));
     }
 
@@ -250,7 +253,7 @@ class RankCommandsTest {
                 launchers,
                 new JobSpec.Streams(0, 1, lineBuffered),
                 shipments,
-                debugRanks);
+                debug);
         NodeContext node =
                 new NodeContext(1, false, daemons, "/jdk/java", List.of("/jrun-api.jar", "/jrun-mpi.jar"), shipped);
         return new RankCommands(spec, node, () -> FACTS);

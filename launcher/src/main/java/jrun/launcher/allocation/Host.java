@@ -1,5 +1,6 @@
 package jrun.launcher.allocation;
 
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 
@@ -11,4 +12,19 @@ import java.util.OptionalInt;
  * @param port where its sshd listens
  * @param local whether the launcher serves it in-process
  */
-public record Host(String name, Optional<String> user, OptionalInt port, boolean local) {}
+public record Host(String name, Optional<String> user, OptionalInt port, boolean local) {
+    /** Such as {@code ann@n1}. */
+    public String destination() {
+        return user.isPresent() ? user.get() + "@" + name : name;
+    }
+
+    /** Such as {@code -p 2222}, or nothing. */
+    public List<String> portOption() {
+        return port.isPresent() ? List.of("-p", Integer.toString(port.getAsInt())) : List.of();
+    }
+
+    /** What follows {@code ssh} in a line for the user to type, such as {@code -p 2222 ann@n1}. */
+    public String login() {
+        return (String.join(" ", portOption()) + " " + destination()).strip();
+    }
+}

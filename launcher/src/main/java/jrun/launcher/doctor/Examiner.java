@@ -92,15 +92,16 @@ final class Examiner {
 
     private List<String> advise(List<Enlistment> daemons, List<HostFindings> hosts, List<NodeLink> links) {
         List<String> advice = new ArrayList<>();
-        Map<Diagnosis, List<String>> failedAlike = new LinkedHashMap<>();
+        Map<List<String>, List<Enlistment>> failedAlike = new LinkedHashMap<>();
         daemons.stream()
                 .filter(Enlistment::hasFailed)
                 .forEach(daemon -> failedAlike
-                        .computeIfAbsent(Diagnosis.of(daemon, context), diagnosis -> new ArrayList<>())
-                        .add(daemon.host().name()));
-        failedAlike.forEach((diagnosis, names) -> advice.add(Folding.hosts(names) + " (" + diagnosis.title() + "): "
-                + diagnosis.cure().replace(Diagnosis.HOST, names.get(0))));
-
+                        .computeIfAbsent(Diagnosis.of(daemon, context).kind(), kind -> new ArrayList<>())
+                        .add(daemon));
+        for (List<Enlistment> group : failedAlike.values()) {
+            Diagnosis diagnosis = Diagnosis.of(group.get(0), context);
+            advice.add(Enlistment.hosts(group) + " (" + diagnosis.title() + "): " + diagnosis.cure());
+        }
         List<String> blind = namesOf(hosts, host -> !host.directoryVisible().orElse(true));
         if (!blind.isEmpty()) {
             advice.add(Folding.hosts(blind) + " (no working directory): ranks start in the home directory there;"

@@ -131,7 +131,16 @@ final class JobPlanner {
                 in.environment(),
                 streams(layout.size()),
                 programs.shipments(),
-                debugRanks(layout));
+                debug(layout, started));
+    }
+
+    private Optional<JobSpec.Debug> debug(Layout layout, List<Integer> started) throws UsageException {
+        Optional<String> ranks = debugRanks(layout);
+        if (ranks.isEmpty()) {
+            return Optional.empty();
+        }
+        List<String> logins = started.stream().map(node -> allocation.nodes().get(node).host().login()).toList();
+        return Optional.of(new JobSpec.Debug(ranks.get(), logins));
     }
 
     private Layout layout(List<Topology> topologies) throws UsageException {

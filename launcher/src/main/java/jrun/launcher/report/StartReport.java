@@ -21,7 +21,10 @@ public final class StartReport {
                 TreeSet<String> outcomes = new TreeSet<>();
                 daemon.attempts().forEach(attempt -> outcomes.add(attempt.target() + attempt.outcome()));
                 alike.computeIfAbsent(
-                                List.of(daemon.stage(), Diagnosis.of(daemon, context), outcomes),
+                                List.of(
+                                        daemon.stage(),
+                                        Diagnosis.of(daemon, context).kind(),
+                                        outcomes),
                                 key -> new ArrayList<>())
                         .add(daemon);
             } else if (daemon.stage() == Enlistment.Stage.QUEUED) {
@@ -41,8 +44,7 @@ public final class StartReport {
         String host = sample.host().name();
         Diagnosis diagnosis = Diagnosis.of(sample, context);
         List<String> lines = new ArrayList<>();
-        lines.add("cannot start a daemon on "
-                + Folding.hosts(group.stream().map(each -> each.host().name()).toList()) + ": " + diagnosis.title());
+        lines.add("cannot start a daemon on " + Enlistment.hosts(group) + ": " + diagnosis.title());
         lines.add("stage reached: " + sample.stage().label());
         if (sample.stage().compareTo(Enlistment.Stage.DIAL) >= 0) {
             List<String> interfaces = sample.interfaces();
@@ -55,7 +57,7 @@ public final class StartReport {
             sample.words().forEach(words -> lines.add("  " + words));
         }
         lines.add("likely cause: " + diagnosis.cause());
-        lines.add("try: " + diagnosis.cure().replace(Diagnosis.HOST, host));
+        lines.add("try: " + diagnosis.cure());
         return String.join("\n  ", lines);
     }
 

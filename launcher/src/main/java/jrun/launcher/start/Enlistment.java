@@ -15,6 +15,7 @@ import jrun.daemon.boot.Progress;
 import jrun.daemon.message.Hello;
 import jrun.daemon.message.Json;
 import jrun.launcher.allocation.Host;
+import jrun.launcher.report.Folding;
 import jrun.net.Attempt;
 
 /** All that the launcher has learnt about one daemon, from which a failure is explained. */
@@ -58,6 +59,11 @@ public final class Enlistment {
     public Enlistment(Host host, int name) {
         this.host = host;
         this.name = name;
+    }
+
+    /** Such as {@code n[1-2]}. */
+    public static String hosts(List<Enlistment> daemons) {
+        return Folding.hosts(daemons.stream().map(daemon -> daemon.host.name()).toList());
     }
 
     public Host host() {

@@ -5,18 +5,20 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.StringJoiner;
+import jrun.daemon.os.OsText;
 import jrun.launcher.allocation.Host;
 import jrun.launcher.allocation.StartMethod;
 import jrun.launcher.options.Settings;
 import jrun.launcher.placement.Plan;
 
 /** The command that runs bash on one host: through ssh, through the user's agent, or for fork, right here. */
-final class LoginCommand {
+public final class LoginCommand {
     /**
      * It can ask nothing, so a host key that is not known yet is refused. The user's own arguments come first and win.
      */
-    private static final List<String> SSH_OPTIONS =
-            List.of("-xT", "-oBatchMode=yes", "-oLogLevel=ERROR", "-oClearAllForwardings=yes", "-oRemoteCommand=none");
+    private static final List<String> SSH_OPTIONS = List.of(
+            "-xT", "-oBatchMode=yes", "-oLogLevel=ERROR", "-oClearAllForwardings=yes", "-oRemoteCommand=none", "--");
 
     private final Settings settings;
     private final boolean forks;
@@ -31,27 +33,32 @@ final class LoginCommand {
     List<String> to(String hostName) {
         List<String> command = new ArrayList<>();
         if (!forks) {
-            addLogin(Objects.requireNonNull(hosts.get(hostName)), command);
+            command.addAll(login(settings, Objects.requireNonNull(hosts.get(hostName)), SSH_OPTIONS));
         }
         command.addAll(Briefing.REMOTE_COMMAND);
         return command;
     }
 
-    private void addLogin(Host host, List<String> command) {
-        command.addAll(settings.launchAgent().orElse(List.of("ssh")));
-        boolean isSsh = command.get(0).equals("ssh") || command.get(0).endsWith("/ssh");
-        command.addAll(settings.agentArguments());
-        List<String> port = host.port().isPresent()
-                ? List.of("-p", Integer.toString(host.port().getAsInt()))
-                : List.of();
-        String destination = host.user().map(user -> user + "@").orElse("") + host.name();
-        if (isSsh) {
-            command.addAll(SSH_OPTIONS);
-            command.addAll(port);
-            command.addAll(List.of("--", destination));
-        } else {
-            command.add(destination);
-            command.addAll(port);
+    /** The same login as a line for the user's shell, in which ssh may ask its questions. */
+    public static String byHand(Settings settings, Host host) {
+        StringJoiner line = new StringJoiner(" ");
+        for (String word : login(settings, host, List.of())) {
+            line.add(word.matches("[\\w@%+=:,./-]+") ? word : OsText.quote(word));
         }
+        return line.toString();
+    }
+
+    private static List<String> login(Settings settings, Host host, List<String> sshOptions) {
+        List<String> command = new ArrayList<>(settings.launchAgent().orElse(List.of("ssh")));
+        command.addAll(settings.agentArguments());
+        if (command.get(0).equals("ssh") || command.get(0).endsWith("/ssh")) {
+            command.addAll(host.portOption());
+            command.addAll(sshOptions);
+            command.add(host.destination());
+        } else {
+            command.add(host.destination());
+            command.addAll(host.portOption());
+        }
+        return command;
     }
 }

@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import jrun.launcher.report.Folding;
 
 /** Says whom a slow launch is waiting for. */
 final class Stragglers {
@@ -14,7 +13,7 @@ final class Stragglers {
     static String progress(Duration waited, List<Enlistment> daemons, List<Enlistment> linking) {
         List<Enlistment> failed = daemons.stream().filter(Enlistment::hasFailed).toList();
         return "waiting " + waited.toSeconds() + "s for " + describe(daemons, linking)
-                + (failed.isEmpty() ? "" : "; " + hosts(failed) + " has failed, and Ctrl-C shows why");
+                + (failed.isEmpty() ? "" : "; " + Enlistment.hosts(failed) + " has failed, and Ctrl-C shows why");
     }
 
     /** Such as {@code n[1-2] (login), n3 (dial)}. */
@@ -30,12 +29,7 @@ final class Stragglers {
             byStage.put("link to its parent in the tree", linking);
         }
         List<String> parts = new ArrayList<>();
-        byStage.forEach((stage, waiting) -> parts.add(hosts(waiting) + " (" + stage + ")"));
+        byStage.forEach((stage, waiting) -> parts.add(Enlistment.hosts(waiting) + " (" + stage + ")"));
         return parts.isEmpty() ? "the first login" : String.join(", ", parts);
-    }
-
-    private static String hosts(List<Enlistment> daemons) {
-        return Folding.hosts(
-                daemons.stream().map(daemon -> daemon.host().name()).toList());
     }
 }

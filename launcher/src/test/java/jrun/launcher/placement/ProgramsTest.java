@@ -112,6 +112,13 @@ class ProgramsTest {
         assertThat(shell.spec("-n 3 --stdin none true").stdinRanks()).isEmpty();
     }
 
+    @Test
+    void aDebuggerIsToldTheLoginThatTheUserGave() throws UsageException {
+        shell.write("hosts", "ann@n1:1 port=2222\nn2:1");
+        assertThat(shell.spec("--hostfile hosts --debug-ranks all -cp . Main").debug())
+                .contains(new JobSpec.Debug("0-1", List.of("-p 2222 ann@n1", "n2")));
+    }
+
     private Program program(String line) throws UsageException {
         return shell.spec(line).programs().get(0);
     }

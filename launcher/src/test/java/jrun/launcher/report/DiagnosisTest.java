@@ -42,6 +42,29 @@ class DiagnosisTest {
         assertThat(titleOf(evidence.ended(255))).isEqualTo("the host key has changed");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            Host key verification failed.  | log in once with ssh -i 'my key' -p 2222 ann@n1 and
+            IDENTIFICATION HAS CHANGED     | -R '[n1]:2222', then log in once with ssh -i 'my key' -p 2222 ann@n1
+            Permission denied (publickey). | ssh-copy-id -p 2222 ann@n1,
+            No route to host               | ssh -i 'my key' -p 2222 ann@n1 true
+            something new                  | ssh -i 'my key' -p 2222 ann@n1 bash -c true
+            """)
+    void aCommandToTryLogsInAsJrunDid(String line, String cure) {
+        Enlistment daemon = Evidence.loggingIn("n1", "ann", 2222).printed(line).ended(255);
+        StartContext context = Evidence.context(StartMethod.SSH, "--agent-args", "-i 'my key'");
+
+        assertThat(Diagnosis.of(daemon, context).cure()).contains(cure);
+    }
+
+    @Test
+    void anAgentIsTriedWithAllItsWords() {
+        Enlistment daemon = Evidence.loggingIn("n1", "ann", 2222).ended(1);
+        StartContext context = Evidence.context(StartMethod.SSH, "--launch-agent", "kubectl exec");
+
+        assertThat(Diagnosis.of(daemon, context).cure()).isEqualTo("kubectl exec ann@n1 -p 2222 bash -c true");
+    }
+
     @Test
     void readsWhatSrunSaid() {
         Enlistment daemon = Evidence.loggingIn("n1")

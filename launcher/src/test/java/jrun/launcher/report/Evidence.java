@@ -22,8 +22,8 @@ final class Evidence {
 
     private final Enlistment daemon;
 
-    private Evidence(String host) {
-        this.daemon = queued(host);
+    private Evidence(Enlistment daemon) {
+        this.daemon = daemon;
         daemon.onBegun();
     }
 
@@ -32,7 +32,11 @@ final class Evidence {
     }
 
     static Evidence loggingIn(String host) {
-        return new Evidence(host);
+        return new Evidence(queued(host));
+    }
+
+    static Evidence loggingIn(String host, String user, int port) {
+        return new Evidence(new Enlistment(new Host(host, Optional.of(user), OptionalInt.of(port), false), 1));
     }
 
     static Evidence loggedIn(String host) {

@@ -36,7 +36,7 @@ class StartReportTest {
                 .singleElement()
                 .asString()
                 .contains("ssh said for n1:\n    me@n1: Permission denied", "try: ssh-copy-id n1")
-                .doesNotContain("me@n2", Diagnosis.HOST);
+                .doesNotContain("me@n2", "ssh-copy-id n2");
     }
 
     @Test
