@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.StringJoiner;
 import jrun.net.PortRange;
 
 /**
@@ -33,4 +34,17 @@ public record Settings(
         int concurrentLogins,
         Optional<Duration> timeout,
         boolean keepGoing,
-        Duration stallNotice) {}
+        Duration stallNotice) {
+
+    /** For messages: the options that choose interfaces, or nothing if there are none. */
+    public String interfaceFilters() {
+        StringJoiner filters = new StringJoiner(" with ");
+        if (!oobInclude.isEmpty()) {
+            filters.add("--oob-include " + String.join(",", oobInclude));
+        }
+        if (!oobExclude.isEmpty()) {
+            filters.add("--oob-exclude " + String.join(",", oobExclude));
+        }
+        return filters.toString();
+    }
+}

@@ -1,31 +1,28 @@
 package jrun.launcher.report;
 
+import java.net.InetAddress;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import jrun.daemon.boot.Progress;
 import jrun.launcher.start.Enlistment;
+import jrun.net.Addresses;
 import jrun.net.Attempt;
 import jrun.net.Attempt.Outcome;
 
 /** Explains a daemon that dialed in vain, by the attempt that says most about the path that should have worked. */
 final class NetworkFaults {
     private static final String OPEN_PORTS = "--oob-ports with a range that the firewall leaves open";
+    private static final String ADVERTISE = "--oob-advertise with an address that leads to this host";
 
     private NetworkFaults() {}
 
     static Diagnosis diagnose(Enlistment daemon, StartContext context) {
-        Map<Outcome, Attempt> seen = new EnumMap<>(Outcome.class);
-        for (Attempt attempt : daemon.attempts()) {
-            // An address that the node has itself, such as a twin docker0, says nothing about the way to the launcher.
-            if (!isOwn(attempt, daemon) || daemon.attempts().size() == 1) {
-                seen.putIfAbsent(attempt.outcome(), attempt);
-            }
-        }
-        String tunnel = context.couldTunnel() ? "--oob-tunnel, which needs no way in to this host; or " : "";
-        String filter = context.settings().oobInclude().isEmpty()
-                        && context.settings().oobExclude().isEmpty()
-                ? ""
-                : "dropping --oob-include and --oob-exclude, which may hide the right interface; or ";
+        Map<Outcome, Attempt> seen = outcomes(daemon, context);
+        String filters = context.settings().interfaceFilters();
+        String hidden = filters.isEmpty() ? "" : filters + " hides the interface that the host can reach, or ";
+        String first = (filters.isEmpty() ? "" : "dropping or changing " + filters + "; or ")
+                + (context.couldTunnel() ? "--oob-tunnel, which needs no way in to this host; or " : "");
         Attempt mismatch = seen.get(Outcome.VERSION_MISMATCH);
         Attempt stranger = seen.get(Outcome.WRONG_PEER);
         if (mismatch != null) {
@@ -35,28 +32,33 @@ final class NetworkFaults {
             return new Diagnosis(
                     "the handshake timed out",
                     "something accepts the connection and does not answer: a proxy, or a link that drops large packets",
-                    filter + tunnel + "--oob-advertise with an address that leads to this host");
+                    first + ADVERTISE);
         } else if (stranger != null) {
             return new Diagnosis(
                     "wrong peer",
                     "on the host's network, the launcher's address belongs to someone else (" + stranger.detail() + ")",
-                    filter + tunnel + "--oob-advertise with an address that leads to this host");
+                    first + ADVERTISE);
         } else if (seen.containsKey(Outcome.REFUSED)) {
             return new Diagnosis(
                     "the call-back was refused",
-                    "a firewall rejects connections to the launcher's port",
-                    filter + tunnel + OPEN_PORTS);
+                    hidden + "a firewall rejects connections to the launcher's port",
+                    first + OPEN_PORTS);
         } else if (seen.containsKey(Outcome.TIMED_OUT) || daemon.timedOut()) {
             return new Diagnosis(
                     "the call-back timed out",
-                    "a firewall drops packets to the launcher, or the launcher is behind NAT",
-                    filter + tunnel + OPEN_PORTS + "; or behind NAT, --oob-advertise with the outside address");
-        } else if (seen.containsKey(Outcome.NO_ROUTE)
-                || (seen.isEmpty() && !daemon.attempts().isEmpty())) {
+                    hidden + "a firewall drops packets to the launcher, or the launcher is behind NAT",
+                    first + OPEN_PORTS + "; or behind NAT, --oob-advertise with the outside address");
+        } else if (seen.containsKey(Outcome.NO_ROUTE)) {
             return new Diagnosis(
                     "no route to the launcher",
-                    "the host shares no network with the launcher",
-                    filter + tunnel + "--oob-advertise with an address of this host that it can reach");
+                    hidden + "the host shares no network with the launcher",
+                    first + "--oob-advertise with an address of this host that it can reach");
+        } else if (seen.isEmpty() && !daemon.attempts().isEmpty()) {
+            return new Diagnosis(
+                    "no address leads to the launcher",
+                    (filters.isEmpty() ? "the launcher has" : filters + " leaves the launcher")
+                            + " only addresses that, on the host, are the host's own",
+                    first + ADVERTISE);
         }
         return new Diagnosis(
                 "it ended while calling back",
@@ -66,8 +68,27 @@ final class NetworkFaults {
                 "--trace all, which shows each step");
     }
 
+    /**
+     * An address that the node has itself, such as loopback or a twin docker0, says nothing about the way to the
+     * launcher. Whoever answered at the only address there was is still worth naming.
+     */
+    private static Map<Outcome, Attempt> outcomes(Enlistment daemon, StartContext context) {
+        Map<Outcome, Attempt> seen = new EnumMap<>(Outcome.class);
+        List<Attempt> attempts = daemon.attempts();
+        boolean onlyAnswer = attempts.size() == 1 && daemon.stage() == Enlistment.Stage.HANDSHAKE;
+        for (Attempt attempt : attempts) {
+            if (onlyAnswer || context.dialsLoopback() || !isOwn(attempt, daemon)) {
+                seen.putIfAbsent(attempt.outcome(), attempt);
+            }
+        }
+        return seen;
+    }
+
     private static boolean isOwn(Attempt attempt, Enlistment daemon) {
         String address = attempt.target().replaceAll("^\\[|]?:\\d+$", "");
-        return daemon.interfaces().stream().anyMatch(own -> own.contains(" " + address + "/"));
+        return Addresses.parseLiteral(address)
+                        .filter(InetAddress::isLoopbackAddress)
+                        .isPresent()
+                || daemon.interfaces().stream().anyMatch(own -> own.contains(" " + address + "/"));
     }
 }

@@ -19,6 +19,11 @@ public record StartContext(StartMethod method, Settings settings, List<String> a
         };
     }
 
+    /** Whether daemons are meant to find the launcher on their own loopback. */
+    boolean dialsLoopback() {
+        return method == StartMethod.FORK || settings.oobTunnel();
+    }
+
     boolean couldTunnel() {
         return method == StartMethod.SSH && !settings.oobTunnel();
     }

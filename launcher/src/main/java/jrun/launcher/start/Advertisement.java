@@ -63,17 +63,11 @@ final class Advertisement {
     }
 
     private static UsageException nothingUsable(Interfaces interfaces, Settings settings) {
-        List<String> filters = new ArrayList<>();
-        if (!settings.oobInclude().isEmpty()) {
-            filters.add("--oob-include " + String.join(",", settings.oobInclude()));
-        }
-        if (!settings.oobExclude().isEmpty()) {
-            filters.add("--oob-exclude " + String.join(",", settings.oobExclude()));
-        }
+        String filters = settings.interfaceFilters();
         boolean filtered = !filters.isEmpty();
         StringBuilder text = new StringBuilder(
                 filtered
-                        ? String.join(" with ", filters) + " leaves no interface to call back on. This host has:"
+                        ? filters + " leaves no interface to call back on. This host has:"
                         : "this host has no interface that daemons could call back on; try --oob-tunnel. It has:");
         for (Interfaces.Skipped skipped : interfaces.skipped()) {
             text.append("\n  ")

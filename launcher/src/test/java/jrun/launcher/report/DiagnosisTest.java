@@ -114,6 +114,32 @@ class DiagnosisTest {
         assertThat(titleOf(evidence.ended(125))).isEqualTo("the call-back timed out");
     }
 
+    @ParameterizedTest
+    @CsvSource({"lo, 127.0.0.1:5000", "lo, 127.0.0.1:5000 [::1]:5000", "docker0, 172.17.0.1:5000"})
+    void aFilterThatLeavesOnlyTheHostsOwnAddressesIsBlamed(String filter, String targets) {
+        Evidence evidence = Evidence.dialing("n1").said(Progress.Kind.INTERFACE, "docker0 172.17.0.1/16");
+        List.of(targets.split(" ")).forEach(target -> evidence.tried(target, Attempt.Outcome.REFUSED));
+
+        Diagnosis diagnosis =
+                Diagnosis.of(evidence.ended(125), Evidence.context(StartMethod.SSH, "--oob-include", filter));
+
+        assertThat(diagnosis.cause()).startsWith("--oob-include " + filter + " leaves the launcher only");
+        assertThat(diagnosis.toString()).doesNotContain("firewall");
+    }
+
+    @Test
+    void aFilterIsSuspectedBeforeAFirewall() {
+        Evidence evidence = Evidence.dialing("n1")
+                .tried("127.0.1.1:5000", Attempt.Outcome.REFUSED)
+                .tried(Evidence.LAUNCHER, Attempt.Outcome.TIMED_OUT);
+
+        Diagnosis diagnosis =
+                Diagnosis.of(evidence.ended(125), Evidence.context(StartMethod.SSH, "--oob-exclude", "ib0"));
+
+        assertThat(diagnosis.title()).isEqualTo("the call-back timed out");
+        assertThat(diagnosis.cause()).startsWith("--oob-exclude ib0 hides");
+    }
+
     @Test
     void advisesATunnelOnlyWhereOneCouldBeAdded() {
         Enlistment daemon = Evidence.dialing("n1").timedOut();
