@@ -114,7 +114,7 @@ final class SettingsReader {
                 PortRange more = PortRange.parse(value.text());
                 ports = ports.isAny() || more.isAny() ? more : PortRange.parse(ports + "," + more);
             } catch (IllegalArgumentException e) {
-                throw new UsageException(value.origin() + ": " + e.getMessage());
+                throw new UsageException(value.origin() + ": " + e.getMessage() + existingInterfaces());
             }
         }
         return ports;
@@ -126,7 +126,7 @@ final class SettingsReader {
                 if (!isAddress(item)) {
                     throw value.as(value.option(), item)
                             .refusal("expected a name or an address, and perhaps a port: gate, 10.0.0.4:5000,"
-                                    + " [fd00::4]:5000");
+                                    + " [fd00::4]:5000" + existingInterfaces());
                 }
             }
         }

@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SettingsTest {
     private static final String FILE = ".config/jrun/jrun.properties";
@@ -116,6 +117,18 @@ class SettingsTest {
             """)
     void badSettingsAreRefused(String options, String cause) {
         assertThat(shell.refusal(options + " true")).contains(cause);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "--oob-ports 6000-5000",
+                "--mca oob_tcp_dynamic_ipv4_ports x",
+                "--oob-exclude 10.0.0/8",
+                "--oob-advertise 10.0.0"
+            })
+    void aMalformedNetworkOptionIsRefusedWithTheInterfaces(String options) {
+        assertThat(shell.refusal(options + " true")).contains("This host has:", "\n  lo 127.0.0.1/8");
     }
 
     @Test
