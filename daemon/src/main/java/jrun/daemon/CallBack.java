@@ -3,7 +3,6 @@ package jrun.daemon;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -11,10 +10,10 @@ import java.util.Optional;
 import jrun.daemon.boot.Bootstrap;
 import jrun.daemon.boot.ParentChannel;
 import jrun.daemon.boot.Progress;
+import jrun.daemon.command.Directories;
 import jrun.daemon.files.Cache;
 import jrun.daemon.message.Json;
 import jrun.daemon.message.Messenger;
-import jrun.daemon.os.OsText;
 import jrun.daemon.os.Signal;
 import jrun.daemon.os.SignalHandlers;
 import jrun.daemon.os.Trouble;
@@ -148,7 +147,9 @@ final class CallBack {
 
     private void examine(Contact launcher, Optional<Contact> own, String directory) {
         parent.say(Progress.Kind.FILE_LIMIT, Trouble.openFileLimit());
-        parent.say(Progress.Kind.DIRECTORY, String.valueOf(Files.isDirectory(OsText.path(directory))));
+        parent.say(
+                Progress.Kind.DIRECTORY,
+                String.valueOf(Directories.fault(directory).isEmpty()));
         if (bootstrap.route() == Bootstrap.Route.TUNNEL) {
             network.dial(launcher, List.of(), new Dial(own, true));
             return;

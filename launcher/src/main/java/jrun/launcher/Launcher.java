@@ -64,7 +64,13 @@ final class Launcher {
 
     int examine(Command.Doctor command) throws InterruptedException {
         return perform(new Doctor(
-                command, invocation, this::context, pools(Integer.MAX_VALUE, true), ownMachine, loop, console));
+                command,
+                plan.examined().orElseThrow(),
+                this::context,
+                pools(Integer.MAX_VALUE, true),
+                ownMachine,
+                loop,
+                console));
     }
 
     int keepPool(Command.Pool command) throws IOException, InterruptedException {
@@ -76,9 +82,6 @@ final class Launcher {
 
     private Function<Pool.Listener, Pool> pools(int radix, boolean examining) {
         PoolConfig config = new PoolConfig(plan.hosts(), radix, settings.callbackTimeout(), examining);
-        if (examining) {
-            remote.askForDetails();
-        }
         return listener -> new Pool(config, loop, remote, console, listener);
     }
 

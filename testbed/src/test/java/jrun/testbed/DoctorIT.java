@@ -68,6 +68,18 @@ class DoctorIT {
                 .contains("n1", "10.128.128.1", System.getProperty("java.version"), "n99", "unknown host");
     }
 
+    @Test
+    void itLooksForTheDirectoryThatWasAskedFor(Testbed testbed) {
+        Result result = testbed.cluster()
+                .shell("mkdir /tmp/own && trap 'rmdir /tmp/own' EXIT && jrun --doctor --wdir /tmp/own -H head,n1")
+                .run();
+
+        assertThat(result.assertFailure(2, "n1: the working directory /tmp/own").out())
+                .containsPattern("head +ok .* visible")
+                .containsPattern("n1 +no working directory .* missing")
+                .contains("directory: /tmp/own", "A job cannot run");
+    }
+
     private static List<String> stringsOfOneJsonObject(String json) throws IOException {
         List<String> strings = new ArrayList<>();
         try (JsonParser parser = new JsonFactory().createParser(json)) {

@@ -2,13 +2,10 @@ package jrun.daemon.command;
 
 import static jrun.daemon.ExitStatus.BAD_INPUT;
 
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
-import jrun.daemon.os.OsText;
 import jrun.daemon.spec.JobSpec;
 import jrun.daemon.spec.Program;
 
@@ -41,7 +38,7 @@ record LocalProgram(ProgramCommand.Line line, Map<String, String> environment, S
 
     private static String directory(Program program, NodeContext node, Collection<String> notices)
             throws CannotStartException {
-        String fault = fault(program.directory());
+        String fault = Directories.fault(program.directory());
         if (fault.isEmpty()) {
             return program.directory();
         }
@@ -50,17 +47,9 @@ record LocalProgram(ProgramCommand.Line line, Map<String, String> environment, S
             throw new CannotStartException(problem + "; check --wdir", BAD_INPUT);
         }
         String home = node.environment().getOrDefault("HOME", "");
-        boolean hasHome = home.startsWith("/") && fault(home).isEmpty();
+        boolean hasHome = home.startsWith("/") && Directories.fault(home).isEmpty();
         notices.add(problem + "; ranks start in " + (hasHome ? "the home directory" : "/") + " instead");
         return hasHome ? home : "/";
-    }
-
-    private static String fault(String directory) {
-        Path path = OsText.path(directory);
-        if (!Files.isDirectory(path)) {
-            return Files.exists(path) ? "is not a directory" : "does not exist";
-        }
-        return Files.isExecutable(path) ? "" : "may not be entered";
     }
 
     /** A script may start a JVM, and {@code java} reads this variable as if it stood on its command line. */

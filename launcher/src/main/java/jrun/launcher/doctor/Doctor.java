@@ -17,7 +17,7 @@ import jrun.launcher.Task;
 import jrun.launcher.console.Terminal;
 import jrun.launcher.job.Cause;
 import jrun.launcher.options.Command;
-import jrun.launcher.options.Invocation;
+import jrun.launcher.placement.WorkingDirectory;
 import jrun.launcher.report.StartContext;
 import jrun.launcher.start.Enlistment;
 import jrun.launcher.start.Pool;
@@ -28,7 +28,7 @@ import jrun.rml.Names;
 /** Starts a daemon on every host, has each probe the next one round a ring, and prints what came of it. */
 public final class Doctor implements Task {
     private final Command.Doctor command;
-    private final Invocation invocation;
+    private final WorkingDirectory directory;
     private final Supplier<StartContext> context;
     private final Machine ownMachine;
     private final EventLoop loop;
@@ -42,14 +42,14 @@ public final class Doctor implements Task {
 
     public Doctor(
             Command.Doctor command,
-            Invocation invocation,
+            WorkingDirectory directory,
             Supplier<StartContext> context,
             Function<Pool.Listener, Pool> pools,
             Machine ownMachine,
             EventLoop loop,
             Terminal terminal) {
         this.command = command;
-        this.invocation = invocation;
+        this.directory = directory;
         this.context = context;
         this.ownMachine = ownMachine;
         this.loop = loop;
@@ -116,9 +116,10 @@ public final class Doctor implements Task {
     private void report() {
         probing.forEach((daemon, target) -> links.add(Findings.NodeLink.of(pool.daemon(daemon), target, List.of())));
         close(() -> {
-            Findings findings = new Examiner(context.get(), invocation).conclude(pool.daemons(), links);
+            Examiner examiner = new Examiner(context.get(), directory);
+            Findings findings = examiner.conclude(pool.daemons(), links);
             terminal.list(command.json() ? Json.toIndentedText(findings) + "\n" : FindingsText.of(findings));
-            done.accept(findings.ok() ? List.of() : List.of(new Cause.StartFailed(pool.daemons())));
+            done.accept(examiner.obstacles(pool.daemons()));
         });
     }
 

@@ -10,12 +10,15 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import jrun.daemon.ExitStatus;
 import jrun.daemon.boot.Progress.Kind;
+import jrun.daemon.command.Directories;
 import jrun.daemon.os.Trouble;
 import jrun.launcher.doctor.Findings.HostFindings;
 import jrun.launcher.doctor.Findings.NodeLink;
 import jrun.launcher.doctor.Findings.Reach;
-import jrun.launcher.options.Invocation;
+import jrun.launcher.job.Cause;
+import jrun.launcher.placement.WorkingDirectory;
 import jrun.launcher.report.Diagnosis;
 import jrun.launcher.report.Folding;
 import jrun.launcher.report.StartContext;
@@ -27,11 +30,11 @@ import jrun.net.LocalAddress;
 /** Draws {@link Findings} from what the daemons said. */
 final class Examiner {
     private final StartContext context;
-    private final Invocation invocation;
+    private final WorkingDirectory directory;
 
-    Examiner(StartContext context, Invocation invocation) {
+    Examiner(StartContext context, WorkingDirectory directory) {
         this.context = context;
-        this.invocation = invocation;
+        this.directory = directory;
     }
 
     Findings conclude(List<Enlistment> daemons, List<NodeLink> links) {
@@ -45,39 +48,69 @@ final class Examiner {
         return new Findings(
                 hosts.stream().allMatch(HostFindings::ok),
                 context.method().name().toLowerCase(Locale.ROOT),
-                invocation.directory(),
+                directory.name(),
                 context.settings().oobTunnel() ? List.of() : context.advertised(),
                 hosts,
                 sorted,
                 advise(daemons, hosts, sorted));
     }
 
+    /** What would end a job on these hosts, with the status that it would have. */
+    List<Cause> obstacles(List<Enlistment> daemons) {
+        List<Cause> causes = new ArrayList<>();
+        if (daemons.stream().anyMatch(Enlistment::hasFailed)) {
+            causes.add(new Cause.StartFailed(daemons));
+        }
+        String text = "the working directory " + directory.name() + " does not exist, or may not be entered";
+        daemons.stream()
+                .filter(this::lacksAskedDirectory)
+                .forEach(daemon -> causes.add(new Cause.Problem(ExitStatus.BAD_INPUT, daemon.host().name(), text)));
+        return causes;
+    }
+
     private HostFindings remoteHost(Enlistment daemon) {
         return new HostFindings(
                 daemon.host().name(),
-                !daemon.hasFailed(),
+                problem(daemon).isEmpty(),
                 daemon.stage().label(),
                 daemon.loginTime().map(Duration::toMillis),
                 daemon.said(Kind.STARTED),
                 daemon.interfaces(),
-                daemon.said(Kind.DIRECTORY).map(Boolean::valueOf),
+                seesDirectory(daemon),
                 daemon.said(Kind.FILE_LIMIT),
                 daemon.attempts().stream().map(Reach::of).toList(),
-                daemon.hasFailed() ? Optional.of(Diagnosis.of(daemon, context).title()) : Optional.empty());
+                problem(daemon));
     }
 
-    private static HostFindings ownHost(Enlistment daemon) {
+    private HostFindings ownHost(Enlistment daemon) {
         return new HostFindings(
                 daemon.host().name(),
-                true,
+                problem(daemon).isEmpty(),
                 daemon.stage().label(),
                 Optional.empty(),
                 Optional.of(System.getProperty("java.version")),
                 ownInterfaces(),
-                Optional.of(true),
+                seesDirectory(daemon),
                 Optional.of(Trouble.openFileLimit()),
                 List.of(),
-                Optional.empty());
+                problem(daemon));
+    }
+
+    private Optional<String> problem(Enlistment daemon) {
+        if (daemon.hasFailed()) {
+            return Optional.of(Diagnosis.of(daemon, context).title());
+        }
+        return lacksAskedDirectory(daemon) ? Optional.of("no working directory") : Optional.empty();
+    }
+
+    private boolean lacksAskedDirectory(Enlistment daemon) {
+        return directory.asked() && !seesDirectory(daemon).orElse(true);
+    }
+
+    private Optional<Boolean> seesDirectory(Enlistment daemon) {
+        return daemon.host().local()
+                ? Optional.of(Directories.fault(directory.name()).isEmpty())
+                : daemon.said(Kind.DIRECTORY).map(Boolean::valueOf);
     }
 
     private static List<String> ownInterfaces() {
@@ -104,8 +137,10 @@ final class Examiner {
         }
         List<String> blind = namesOf(hosts, host -> !host.directoryVisible().orElse(true));
         if (!blind.isEmpty()) {
-            advice.add(Folding.hosts(blind) + " (no working directory): ranks start in the home directory there;"
-                    + " --wdir chooses another, and --preload-files brings their input");
+            advice.add(Folding.hosts(blind) + " (no working directory): " + (directory.asked()
+                    ? "create it there, or choose another --wdir"
+                    : "ranks start in the home directory there;"
+                    + " --wdir chooses another, and --preload-files brings their input"));
         }
         List<String> cutOff =
                 links.stream().filter(link -> !link.ok()).map(NodeLink::from).toList();

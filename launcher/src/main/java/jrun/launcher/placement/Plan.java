@@ -16,6 +16,7 @@ import jrun.launcher.options.Option;
 import jrun.launcher.options.Options;
 import jrun.launcher.options.Segment;
 import jrun.launcher.options.UsageException;
+import jrun.launcher.options.Value;
 import jrun.launcher.output.OutputOptions;
 
 /** Where daemons are needed, and what they will run. Planning reads the files that the user named, and no more. */
@@ -27,16 +28,24 @@ public final class Plan {
     /** Empty for {@code --doctor} and {@code --pool}. */
     private final Optional<JobPlanner> job;
 
+    private final Optional<WorkingDirectory> examined;
     private final boolean showsAllocation;
     private final boolean showsMap;
     private final boolean launches;
 
-    private Plan(Allocation allocation, Policy policy, List<Integer> started, Optional<JobPlanner> job, Options options)
+    private Plan(
+            Allocation allocation,
+            Policy policy,
+            List<Integer> started,
+            Optional<JobPlanner> job,
+            Optional<WorkingDirectory> examined,
+            Options options)
             throws UsageException {
         this.allocation = allocation;
         this.policy = policy;
         this.started = List.copyOf(started);
         this.job = job;
+        this.examined = examined;
         this.launches = !options.isOn(Option.DO_NOT_LAUNCH);
         this.showsAllocation = options.isOn(Option.DISPLAY_ALLOCATION);
         this.showsMap = options.isOn(Option.DISPLAY_MAP, !launches && !showsAllocation);
@@ -58,11 +67,18 @@ public final class Plan {
     }
 
     public static Plan of(Command.Doctor doctor, Invocation in) throws UsageException {
-        return forEveryHost(doctor.options(), doctor.segments(), in);
+        WorkingDirectory directory = WorkingDirectory.of(doctor.options(), in);
+        for (Segment segment : doctor.segments()) {
+            Optional<Value> own = segment.options().last(Option.DIRECTORY);
+            if (own.isPresent() && !WorkingDirectory.of(segment.options(), in).equals(directory)) {
+                throw own.get().refusal("--doctor checks one directory at a time");
+            }
+        }
+        return forEveryHost(doctor.options(), doctor.segments(), Optional.of(directory), in);
     }
 
     public static Plan of(Command.Pool pool, Invocation in) throws UsageException {
-        return forEveryHost(pool.options(), pool.segments(), in);
+        return forEveryHost(pool.options(), pool.segments(), Optional.empty(), in);
     }
 
     private static Plan forJob(Command.Run run, Policy policy, Allocation allocation, Invocation in)
@@ -70,13 +86,15 @@ public final class Plan {
         // Bad output options should not wait until the daemons have started.
         OutputOptions.of(run.options());
         JobPlanner job = new JobPlanner(run, policy, allocation, in);
-        return new Plan(allocation, policy, job.nodesToStart(), Optional.of(job), run.options());
+        return new Plan(allocation, policy, job.nodesToStart(), Optional.of(job), Optional.empty(), run.options());
     }
 
-    private static Plan forEveryHost(Options options, List<Segment> segments, Invocation in) throws UsageException {
+    private static Plan forEveryHost(
+            Options options, List<Segment> segments, Optional<WorkingDirectory> examined, Invocation in)
+            throws UsageException {
         Policy policy = Policy.of(options, in.directory());
         Allocation allocation = Allocation.of(options, segments, policy.request(), in);
-        return new Plan(allocation, policy, JobPlanner.offered(allocation), Optional.empty(), options);
+        return new Plan(allocation, policy, JobPlanner.offered(allocation), Optional.empty(), examined, options);
     }
 
     /** All that a pool on these {@link #hosts} has to offer, given the facts of each. */
@@ -88,6 +106,11 @@ public final class Plan {
         }
         boolean thisMachine = allocation.offers().get(0).kind() == Offer.Kind.THIS_MACHINE;
         return new Allocation.Pool(startMethod(), hosts(), slots, thisMachine);
+    }
+
+    /** The directory that {@code --doctor} looks for on each host; empty for any other command. */
+    public Optional<WorkingDirectory> examined() {
+        return examined;
     }
 
     public StartMethod startMethod() {

@@ -61,37 +61,16 @@ final class Programs {
 
     private Program describe(Segment segment) throws UsageException {
         Options own = segment.options();
-        Optional<Value> asked = own.last(Option.DIRECTORY);
-        String directory = asked.isPresent() ? directory(asked.get().text()) : launchDirectory();
+        WorkingDirectory directory = WorkingDirectory.of(own, in);
         List<String> arguments = segment.words().subList(1, segment.words().size());
         return new Program(
-                executable(segment.words().get(0), arguments, own, directory),
+                executable(segment.words().get(0), arguments, own, directory.name()),
                 List.copyOf(arguments),
                 jvmOptions(own),
-                directory,
-                asked.isPresent(),
+                directory.name(),
+                directory.asked(),
                 variables.setFor(own),
                 variables.inheritedBy(own));
-    }
-
-    /** By the name that the shell shows, which is likelier to hold on other hosts than where its links lead. */
-    private String launchDirectory() {
-        String shown = in.environment().getOrDefault("PWD", "");
-        return shown.equals(in.directory()) || !isSameFile(shown, in.directory()) ? in.directory() : shown;
-    }
-
-    private String directory(String name) {
-        String absolute = OsText.resolve(launchDirectory(), name);
-        String tidy = Shipment.sourceName(absolute);
-        return !name.contains("..") || isSameFile(tidy, absolute) ? tidy : absolute;
-    }
-
-    private static boolean isSameFile(String a, String b) {
-        try {
-            return a.startsWith("/") && Files.isSameFile(OsText.path(a), OsText.path(b));
-        } catch (IOException e) {
-            return false;
-        }
     }
 
     private static List<String> jvmOptions(Options own) throws UsageException {

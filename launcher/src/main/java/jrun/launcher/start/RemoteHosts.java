@@ -5,7 +5,6 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import jrun.daemon.ExitStatus;
 import jrun.daemon.boot.Bootstrap;
@@ -19,6 +18,7 @@ import jrun.launcher.options.Invocation;
 import jrun.launcher.options.Settings;
 import jrun.launcher.options.UsageException;
 import jrun.launcher.placement.Plan;
+import jrun.launcher.placement.WorkingDirectory;
 import jrun.net.Contact;
 import jrun.net.PortRange;
 import jrun.net.Secret;
@@ -35,7 +35,6 @@ public final class RemoteHosts implements Remote {
     private final Invocation invocation;
     private final EventLoop loop;
     private final List<Starter> starters = new ArrayList<>();
-    private boolean examining;
     private volatile @Nullable Network network;
     private volatile List<InetSocketAddress> advertised = List.of();
 
@@ -44,11 +43,6 @@ public final class RemoteHosts implements Remote {
         this.plan = plan;
         this.invocation = invocation;
         this.loop = loop;
-    }
-
-    /** For {@code --doctor}: daemons are to describe their hosts and try every address. */
-    public void askForDetails() {
-        examining = true;
     }
 
     /** The addresses that daemons were told to dial. */
@@ -148,6 +142,6 @@ public final class RemoteHosts implements Remote {
                 settings.callbackTimeout(),
                 settings.heartbeatTimeout(),
                 List.copyOf(settings.trace()),
-                examining ? Optional.of(invocation.directory()) : Optional.empty());
+                plan.examined().map(WorkingDirectory::name));
     }
 }

@@ -1,0 +1,20 @@
+package jrun.launcher.placement;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import jrun.daemon.os.OsText;
+
+/** Chooses between the names that symbolic links give to one file. */
+final class Links {
+    private Links() {}
+
+    /** The preferred name if it is absolute and leads to the same file as the certain one, and otherwise that. */
+    static String either(String preferred, String certain) {
+        try {
+            boolean same = preferred.startsWith("/") && Files.isSameFile(OsText.path(preferred), OsText.path(certain));
+            return same ? preferred : certain;
+        } catch (IOException e) {
+            return certain;
+        }
+    }
+}
