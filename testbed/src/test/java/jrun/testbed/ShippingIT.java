@@ -86,6 +86,16 @@ class ShippingIT {
     }
 
     @Test
+    void aLinkedJarIsSentWithWhatItsManifestNames(Testbed testbed) {
+        Result result = inHeadsOwnDirectory(Way.SSH.stage(testbed), """
+                mkdir real && cp "$OLDPWD/programs.jar" real && echo 'Class-Path: programs.jar' >manifest
+                jar -cf real/thin.jar -m manifest -e jrun.testbed.programs.Unclosed && ln -s real/thin.jar app.jar
+                $JRUN app.jar""");
+
+        result.assertStatus(0).assertLines("rank 0 of 3", "rank 1 of 3", "rank 2 of 3");
+    }
+
+    @Test
     void binariesAndFilesArePreloaded(Testbed testbed) {
         Stage stage = Way.DEEP_TREE.stage(testbed);
         stage.site().script("sum", "sha256sum <data");

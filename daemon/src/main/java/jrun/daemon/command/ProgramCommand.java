@@ -99,7 +99,7 @@ final class ProgramCommand {
         for (Shipment shipment : shipments) {
             if (shipment.kind() == Shipment.Kind.FILE
                     && !base.contains("/")
-                    && shipment.source().endsWith("/" + base)) {
+                    && shipment.name().endsWith("/" + base)) {
                 return name.startsWith("./") || search.inPath(name).isEmpty();
             }
         }
@@ -166,7 +166,7 @@ final class ProgramCommand {
     /** A name for one of the application's files that holds on this node, in the directory that the rank got. */
     private String here(String name) {
         String source = OsText.resolve(program.directory(), name);
-        String sent = node.shipped().get(Shipment.sourceName(source));
+        String sent = node.shipped().get(Shipment.tidy(source));
         if (sent != null) {
             return sent;
         }

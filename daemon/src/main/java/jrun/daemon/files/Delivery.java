@@ -61,7 +61,7 @@ public final class Delivery {
             }
             if (group.get(0).kind() == Shipment.Kind.FILE) {
                 preloads.add(
-                        fetched.getOrDefault(group.get(0).source(), group.get(0).source()));
+                        fetched.getOrDefault(group.get(0).name(), group.get(0).source()));
             }
         }
         return fetched;
@@ -96,7 +96,7 @@ public final class Delivery {
 
     private static boolean isNeeded(List<Shipment> group) {
         for (Shipment shipment : group) {
-            if (shipment.kind() != Shipment.Kind.IF_MISSING || !Files.isReadable(OsText.path(shipment.source()))) {
+            if (shipment.kind() != Shipment.Kind.IF_MISSING || !Files.isReadable(OsText.path(shipment.name()))) {
                 return true;
             }
         }
@@ -114,7 +114,7 @@ public final class Delivery {
                         .data());
         for (int i = 0; i < group.size(); i++) {
             fetched.put(
-                    group.get(i).source(),
+                    group.get(i).name(),
                     OsText.resolve(directory, bundle.entries().get(i).name()));
         }
     }

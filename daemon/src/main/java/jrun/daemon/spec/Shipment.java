@@ -6,9 +6,14 @@ import java.util.Deque;
 /**
  * A file that the launcher sends to the nodes.
  *
- * @param source its absolute name on the launcher's host
+ * @param name the absolute name by which the job reaches it, and by which a node that has it is likely to know it
+ * @param source where it is read on the launcher's host, and so how it lies beside the files that it leads to
  */
-public record Shipment(String source, Kind kind) {
+public record Shipment(String name, String source, Kind kind) {
+    public Shipment(String name, Kind kind) {
+        this(name, name, kind);
+    }
+
     public enum Kind {
         /** The application's jar or one that it needs, for nodes that lack it. */
         IF_MISSING,
@@ -19,7 +24,7 @@ public record Shipment(String source, Kind kind) {
     }
 
     /** The name under which a file is shipped: its absolute name, without {@code .} and {@code ..}. */
-    public static String sourceName(String absoluteName) {
+    public static String tidy(String absoluteName) {
         Deque<String> parts = new ArrayDeque<>();
         for (String part : absoluteName.split("/", -1)) {
             if (part.equals("..")) {

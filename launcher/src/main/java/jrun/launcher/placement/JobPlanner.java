@@ -31,6 +31,7 @@ final class JobPlanner {
     private final Invocation in;
     private final Policy policy;
     private final Allocation allocation;
+    private final Cargo cargo;
     private final Programs programs;
     private final List<OptionalInt> counts = new ArrayList<>();
     private final boolean lineBuffered;
@@ -43,7 +44,10 @@ final class JobPlanner {
         for (Segment segment : run.segments()) {
             counts.add(count(segment, run.segments().size() > 1));
         }
-        this.programs = new Programs(run, in);
+        this.cargo = new Cargo(allocation.nodes().size() > 1
+                || !allocation.nodes().get(0).host().local());
+        this.programs = new Programs(run, in, cargo);
+        cargo.addPreloaded(options, in.directory());
         this.lineBuffered = options.isOn(Option.LINE_BUFFERED, in.stdoutIsTerminal());
     }
 
@@ -130,7 +134,7 @@ final class JobPlanner {
                 policy.binding(),
                 in.environment(),
                 streams(layout.size()),
-                programs.shipments(),
+                cargo.shipments(),
                 debug(layout, started));
     }
 
@@ -139,7 +143,9 @@ final class JobPlanner {
         if (ranks.isEmpty()) {
             return Optional.empty();
         }
-        List<String> logins = started.stream().map(node -> allocation.nodes().get(node).host().login()).toList();
+        List<String> logins = started.stream()
+                .map(node -> allocation.nodes().get(node).host().login())
+                .toList();
         return Optional.of(new JobSpec.Debug(ranks.get(), logins));
     }
 

@@ -17,4 +17,13 @@ final class Links {
             return certain;
         }
     }
+
+    /** The name with every link followed; as it is, if it leads nowhere. */
+    static String real(String absoluteName) {
+        try {
+            return OsText.name(OsText.path(absoluteName).toRealPath());
+        } catch (IOException e) {
+            return absoluteName;
+        }
+    }
 }

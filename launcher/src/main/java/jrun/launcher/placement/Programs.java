@@ -8,11 +8,8 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import jrun.daemon.command.CannotStartException;
 import jrun.daemon.command.JavaArguments;
@@ -30,29 +27,25 @@ import jrun.launcher.options.TextFile;
 import jrun.launcher.options.UsageException;
 import jrun.launcher.options.Value;
 
-/** Describes each program for the daemons, and lists the files that the nodes may need. */
+/** Describes each program for the daemons, and notes the files that it needs. */
 final class Programs {
 
     private final Invocation in;
     private final Variables variables;
     private final List<Program> programs = new ArrayList<>();
-    private final Map<String, Shipment> shipments = new LinkedHashMap<>();
+    private final Cargo cargo;
 
-    Programs(Command.Run run, Invocation in) throws UsageException {
+    Programs(Command.Run run, Invocation in, Cargo cargo) throws UsageException {
         this.in = in;
+        this.cargo = cargo;
         this.variables = new Variables(run.options(), run.segments().get(0).options(), in.environment());
         for (Segment segment : run.segments()) {
             programs.add(describe(segment));
         }
-        preloadFiles(run.options());
     }
 
     List<Program> list() {
         return List.copyOf(programs);
-    }
-
-    List<Shipment> shipments() {
-        return List.copyOf(shipments.values());
     }
 
     List<String> warnings() {
@@ -109,7 +102,7 @@ final class Programs {
             return jar(name, directory, own.isOn(Option.PRELOAD_BINARY));
         }
         if (name.endsWith(".java")) {
-            ship(requireFile("source file", name, directory), Shipment.Kind.IF_MISSING);
+            cargo.addFile(requireFile("source file", name, directory), Shipment.Kind.IF_MISSING);
         }
         if (classPath.isPresent() || name.endsWith(".java")) {
             return new Program.MainClass(
@@ -129,7 +122,8 @@ final class Programs {
     private Program.Jar jar(String name, String directory, boolean preload) throws UsageException {
         ApplicationJar jar;
         try {
-            jar = ApplicationJar.read(requireFile("jar", name, directory));
+            jar = cargo.addJar(
+                    requireFile("jar", name, directory), preload ? Shipment.Kind.BINARY : Shipment.Kind.IF_MISSING);
         } catch (IOException e) {
             throw new UsageException("cannot read " + Text.quote(name) + " as a jar: " + TextFile.reason(e));
         }
@@ -137,7 +131,6 @@ final class Programs {
             throw new UsageException("jar " + Text.quote(name) + " has no Main-Class in its manifest; name the class:"
                     + " jrun -cp " + OsText.quote(name) + " com.example.Main");
         }
-        shipAll(jar, preload ? Shipment.Kind.BINARY : Shipment.Kind.IF_MISSING);
         return new Program.Jar(name, jar.ownMpi());
     }
 
@@ -147,18 +140,11 @@ final class Programs {
             return false;
         }
         try {
-            ApplicationJar jar = ApplicationJar.read(OsText.resolve(directory, arguments.get(parts.main())));
-            shipAll(jar, Shipment.Kind.IF_MISSING);
-            return jar.ownMpi();
+            return cargo.addJar(OsText.resolve(directory, arguments.get(parts.main())), Shipment.Kind.IF_MISSING)
+                    .ownMpi();
         } catch (IOException e) {
             // The command is the user's own, and its jar may be on the nodes alone.
             return false;
-        }
-    }
-
-    private void shipAll(ApplicationJar jar, Shipment.Kind kind) {
-        for (String file : jar.files()) {
-            ship(file, kind);
         }
     }
 
@@ -169,10 +155,7 @@ final class Programs {
             entries.addAll(entry.equals("*") || entry.endsWith("/*") ? jarsMatching(entry, directory) : List.of(entry));
         }
         for (String entry : entries) {
-            String file = OsText.resolve(directory, entry);
-            if (Files.isRegularFile(OsText.path(file))) {
-                ship(file, Shipment.Kind.IF_MISSING);
-            }
+            cargo.addClassPathEntry(OsText.resolve(directory, entry));
         }
         return List.copyOf(entries);
     }
@@ -193,35 +176,11 @@ final class Programs {
     private String preload(String name, List<String> searchPath, String directory) throws UsageException {
         String from = Files.exists(OsText.path(OsText.resolve(directory, name))) ? directory : in.directory();
         try {
-            return ship(new ProgramSearch(from, in.environment()).find(name, searchPath), Shipment.Kind.BINARY);
+            return cargo.addFile(
+                    new ProgramSearch(from, in.environment()).find(name, searchPath), Shipment.Kind.BINARY);
         } catch (CannotStartException e) {
             throw new UsageException("--preload-binary: " + e.getMessage(), e.status());
         }
-    }
-
-    private void preloadFiles(Options options) throws UsageException {
-        Map<String, String> byBaseName = new HashMap<>();
-        for (Value list : options.all(Option.PRELOAD_FILES)) {
-            for (String name : list.items()) {
-                Value item = list.as(Option.PRELOAD_FILES, name);
-                String file = OsText.resolve(in.directory(), name);
-                Path path = OsText.path(file);
-                if (!Files.isRegularFile(path) || !Files.isReadable(path)) {
-                    throw item.refusal(Files.exists(path) ? "not a file that can be read" : "no such file");
-                }
-                String source = ship(file, Shipment.Kind.FILE);
-                String other = byBaseName.put(source.substring(source.lastIndexOf('/')), source);
-                if (other != null && !other.equals(source)) {
-                    throw item.refusal("it would overwrite " + Text.quote(other) + " in the working directory");
-                }
-            }
-        }
-    }
-
-    private String ship(String file, Shipment.Kind kind) {
-        String source = Shipment.sourceName(file);
-        shipments.putIfAbsent(kind + source, new Shipment(source, kind));
-        return source;
     }
 
     private static String requireFile(String kind, String name, String directory) throws UsageException {

@@ -23,7 +23,7 @@ public record WorkingDirectory(String name, boolean asked) {
             return new WorkingDirectory(current, false);
         }
         String absolute = OsText.resolve(current, asked.get().text());
-        String tidy = Shipment.sourceName(absolute);
+        String tidy = Shipment.tidy(absolute);
         return new WorkingDirectory(absolute.contains("..") ? Links.either(tidy, absolute) : tidy, true);
     }
 }

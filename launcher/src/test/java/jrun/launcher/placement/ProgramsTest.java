@@ -18,6 +18,8 @@ import jrun.launcher.options.UsageException;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ProgramsTest {
     @TempDir
@@ -42,6 +44,35 @@ class ProgramsTest {
         assertThat(program("bin/app.jar").executable()).isEqualTo(new Program.Jar("bin/app.jar", true));
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"app.jar", "java -jar app.jar", "-cp app.jar App"})
+    void aLinkedJarsClassPathIsSeenFromWhereTheJarIs(String command) throws IOException, UsageException {
+        jar("v2/bin/app-2.jar", "Main-Class: App\nClass-Path: ../lib.jar");
+        jar("store/lib.jar", "Class-Path: more.jar");
+        jar("v2/more.jar", "");
+        Files.createSymbolicLink(directory.resolve("app.jar"), Path.of("v2/bin/app-2.jar"));
+        Files.createSymbolicLink(directory.resolve("v2/lib.jar"), Path.of("../store/lib.jar"));
+
+        assertThat(shell.spec("-H n1 " + command).shipments())
+                .containsExactly(
+                        ifMissing("app.jar", "v2/bin/app-2.jar"), ifMissing("v2/lib.jar"), ifMissing("v2/more.jar"));
+    }
+
+    @Test
+    void hostsAreAskedForFilesByTheNameOfALinkedDirectory() throws IOException, UsageException {
+        jar("mount/home/app.jar", "Main-Class: App\nClass-Path: lib.jar ../up.jar");
+        jar("mount/home/lib.jar", "");
+        jar("mount/up.jar", "");
+        Files.createSymbolicLink(directory.resolve("home"), Path.of("mount/home"));
+
+        assertThat(shell.spec("--preload-files home/../up.jar home/app.jar").shipments())
+                .containsExactly(
+                        ifMissing("home/app.jar", "mount/home/app.jar"),
+                        ifMissing("home/lib.jar", "mount/home/lib.jar"),
+                        ifMissing("mount/up.jar"),
+                        new Shipment(file("mount/up.jar"), Kind.FILE));
+    }
+
     @Test
     void aJarThatCannotRunIsRefused() throws IOException {
         jar("library.jar", "");
@@ -57,7 +88,7 @@ class ProgramsTest {
     void aClassPathsWildcardsAreExpandedAndItsJarsTravel() throws IOException, UsageException {
         jar("lib/b.jar", "");
         jar("lib/a.jar", "");
-        JobSpec spec = shell.spec("-J-Xss1m -Dk=v -cp classes:lib/* Main 1");
+        JobSpec spec = shell.spec("-H n1 -J-Xss1m -Dk=v -cp classes:lib/* Main 1");
         assertThat(spec.shipments()).containsExactly(ifMissing("lib/a.jar"), ifMissing("lib/b.jar"));
         assertThat(spec.programs().get(0).executable())
                 .isEqualTo(new Program.MainClass("Main", List.of("classes", file("lib/a.jar"), file("lib/b.jar"))));
@@ -129,6 +160,10 @@ class ProgramsTest {
 
     private Shipment ifMissing(String name) {
         return new Shipment(file(name), Kind.IF_MISSING);
+    }
+
+    private Shipment ifMissing(String name, String source) {
+        return new Shipment(file(name), file(source), Kind.IF_MISSING);
     }
 
     private void jar(String name, String manifest, String... entries) throws IOException {
