@@ -19,7 +19,6 @@ import jrun.daemon.message.PoolOrder;
 import jrun.daemon.message.PoolReport;
 import jrun.daemon.message.Tag;
 import jrun.daemon.spec.NodeFacts;
-import jrun.launcher.allocation.Host;
 import jrun.launcher.console.Event;
 import jrun.launcher.console.Terminal;
 import jrun.oob.Link;
@@ -28,7 +27,6 @@ import jrun.rml.EventLoop.Timer;
 import jrun.rml.MemoryLink;
 import jrun.rml.Names;
 import jrun.rml.Rml;
-import jrun.rml.Tree;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -48,32 +46,20 @@ public final class Pool {
     private static final Duration QUIET_WAIT = Duration.ofSeconds(3);
     private static final Duration PROGRESS_PERIOD = Duration.ofSeconds(1);
 
-    /** Daemons have nothing left to do by now but exit. */
-    private static final Duration EXIT_DEADLINE = Duration.ofSeconds(5);
-
-    /** Enough for a daemon that was only frozen to wake up and end its ranks; one that is cut off never answers. */
-    private static final Duration EXIT_DEADLINE_AFTER_LOSS = Duration.ofSeconds(2);
-
-    private static final Duration CUT_DEADLINE = Duration.ofSeconds(2);
-
     private final PoolConfig config;
     private final EventLoop loop;
     private final Remote remote;
     private final Terminal terminal;
     private final Listener listener;
     private final Messenger messenger;
-    private final List<Enlistment> byHost = new ArrayList<>();
-    private final Map<Integer, Enlistment> byName = new HashMap<>();
-    private final Map<Integer, Long> begunAtNs = new HashMap<>();
-    private final Map<Integer, Timer> deadlines = new HashMap<>();
-    private final Set<Integer> running = new HashSet<>();
+    private final Roster roster;
+    private final RollCall rollCall;
+    private final Dismissal dismissal;
     private final Set<Integer> lost = new HashSet<>();
     private @Nullable TreeBuilder treeBuilder;
     private State state = State.CALLING_BACK;
-    private Timer timer = Timer.NONE;
-    private Runnable closed = () -> {};
-    private int unsettled;
-    private boolean anyFailed;
+    private Timer nextProgress = Timer.NONE;
+    private Timer linkDeadline = Timer.NONE;
 
     private enum State {
         CALLING_BACK,
@@ -90,16 +76,10 @@ public final class Pool {
         this.remote = remote;
         this.terminal = terminal;
         this.listener = listener;
-        // The launcher's own host gets the last name, which is always a leaf's.
-        int nextRemote = 1;
-        int nextLocal = config.hosts().size();
-        for (Host host : config.hosts()) {
-            Enlistment daemon = new Enlistment(host, host.local() ? nextLocal-- : nextRemote++);
-            byHost.add(daemon);
-            byName.put(daemon.name(), daemon);
-        }
-        this.unsettled = byHost.size();
-        this.messenger = new Messenger(new Rml<>(Messenger.LAUNCHER, size(), Tag.class, loop, new LinkFaults()));
+        this.roster = new Roster(config);
+        this.rollCall = new RollCall(config, loop, remote, this::onRollCalled);
+        this.dismissal = new Dismissal(loop, remote);
+        this.messenger = new Messenger(new Rml<>(Messenger.LAUNCHER, roster.size(), Tag.class, loop, new LinkFaults()));
         messenger.receiveAlways(PoolReport.class, this::onReport);
     }
 
@@ -109,93 +89,56 @@ public final class Pool {
 
     /** In the order of the hosts. */
     public List<Enlistment> daemons() {
-        return List.copyOf(byHost);
+        return roster.all();
     }
 
     /** What each host has, in their order, once the pool is ready. */
     public List<NodeFacts> facts() {
         List<NodeFacts> facts = new ArrayList<>();
-        for (Enlistment daemon : byHost) {
+        for (Enlistment daemon : roster.all()) {
             facts.add(daemon.hello().orElseThrow().facts());
         }
         return facts;
     }
 
     public Enlistment daemon(int name) {
-        Enlistment daemon = byName.get(name);
-        if (daemon == null) {
-            throw new IllegalArgumentException("no daemon " + name);
-        }
-        return daemon;
+        return roster.named(name);
     }
 
     /** Starts the daemons. The launcher's own host, if it is one of the hosts, is served in this process. */
     public void start(Machine ownMachine) {
-        Tree planned = plannedTree();
-        List<Recruit> recruits = new ArrayList<>();
-        for (Enlistment daemon : byHost) {
-            if (!daemon.host().local()) {
-                boolean listens =
-                        config.examining() || !planned.children(daemon.name()).isEmpty();
-                recruits.add(new Recruit(daemon.host().name(), daemon.name(), listens));
-            }
+        for (Enlistment daemon : roster.all()) {
             messenger.receiveOnce(daemon.name(), Hello.class, (source, hello) -> onHello(daemon, hello));
         }
+        List<Recruit> recruits = roster.recruits();
         if (!recruits.isEmpty()) {
-            remote.start(recruits, size(), new RemoteEvents());
+            remote.start(recruits, roster.size(), new RemoteEvents());
         }
-        for (Enlistment daemon : byHost) {
+        for (Enlistment daemon : roster.all()) {
             if (daemon.host().local()) {
-                startInProcess(daemon.name(), ownMachine);
+                startInProcess(daemon, ownMachine);
             }
         }
-        timer = loop.schedule(QUIET_WAIT, () -> showProgress(QUIET_WAIT));
+        nextProgress = loop.schedule(QUIET_WAIT, () -> showProgress(QUIET_WAIT));
     }
 
     /** Ends every daemon, within a deadline. Call it once. */
     public void close(Runnable done) {
         enter(State.CLOSING);
-        closed = done;
-        deadlines.values().forEach(Timer::cancel);
-        messenger.broadcast(Names.range(1, size()), new PoolOrder.Shutdown());
-        remote.stopStarting();
-        remote.release(lost);
-        for (int name : List.copyOf(running)) {
-            // Nothing of ours is running there yet, so there is nothing to wait for.
-            if (daemon(name).stage() == Enlistment.Stage.LOGIN) {
-                remote.cut(name);
-            }
-        }
-        timer = loop.schedule(lost.isEmpty() ? EXIT_DEADLINE : EXIT_DEADLINE_AFTER_LOSS, () -> {
-            LOG.debug("daemons {} have not exited in time", running);
-            List.copyOf(running).forEach(remote::cut);
-            timer = loop.schedule(CUT_DEADLINE, () -> {
-                running.clear();
-                closeIfEmpty();
-            });
+        messenger.broadcast(Names.range(1, roster.size()), new PoolOrder.Shutdown());
+        dismissal.await(lost, () -> {
+            enter(State.CLOSED);
+            messenger.rml().close();
+            done.run();
         });
-        closeIfEmpty();
     }
 
-    private int size() {
-        return config.hosts().size() + 1;
-    }
-
-    private Tree plannedTree() {
-        List<Integer> inProcess = new ArrayList<>();
-        for (Enlistment daemon : byHost) {
-            if (daemon.host().local()) {
-                inProcess.add(daemon.name());
-            }
-        }
-        return new Tree(size(), config.radix(), Names.of(inProcess));
-    }
-
-    private void startInProcess(int name, Machine machine) {
-        running.add(name);
+    private void startInProcess(Enlistment daemon, Machine machine) {
+        int name = daemon.name();
+        dismissal.onBegun(daemon);
         MemoryLink link = new MemoryLink(Messenger.LAUNCHER, name, loop);
         messenger.rml().attach(link);
-        new Daemon(name, size(), loop, machine, Optional.empty(), grievance -> onEnded(name))
+        new Daemon(name, roster.size(), loop, machine, Optional.empty(), grievance -> dismissal.onEnded(name))
                 .onLauncherLinked(link.farEnd(), Optional.empty());
     }
 
@@ -205,41 +148,30 @@ public final class Pool {
             daemon.onHello(hello);
             terminal.record(new Event.DaemonUp(
                     daemon.host().name(), daemon.loginTime().orElse(Duration.ZERO), daemon.javaStartTime()));
-            onSettled(daemon);
+            rollCall.onSettled(daemon);
         }
     }
 
-    /** Those already under way are waited for even after a failure, so that one run shows all that is wrong. */
-    private void onSettled(Enlistment daemon) {
-        deadlines.getOrDefault(daemon.name(), Timer.NONE).cancel();
-        deadlines.remove(daemon.name());
-        unsettled--;
-        anyFailed |= daemon.hasFailed();
-        boolean givingUp = anyFailed && !config.examining();
-        if (givingUp) {
-            remote.stopStarting();
-        }
-        if (anyFailed && (unsettled == 0 || (givingUp && deadlines.isEmpty()))) {
+    private void onRollCalled() {
+        if (rollCall.anyFailed()) {
             enter(State.FAILED);
             listener.onStartFailed();
-        } else if (unsettled == 0) {
+        } else {
             link();
         }
     }
 
     private void link() {
         state = State.LINKING;
-        TreeBuilder builder = new TreeBuilder(plannedTree(), messenger, this::daemon, () -> {
+        TreeBuilder builder = new TreeBuilder(roster.plannedTree(), messenger, roster::named, () -> {
             enter(State.READY);
             listener.onReady();
         });
         treeBuilder = builder;
         // A daemon's own dial gives up after one such time, and says so.
-        deadlines.put(Messenger.LAUNCHER, loop.schedule(config.callbackTimeout().multipliedBy(2), () -> {
-            if (state == State.LINKING) {
-                onLost(builder.awaited().get(0), "it neither linked to its parent nor said why not");
-            }
-        }));
+        linkDeadline = loop.schedule(
+                config.callbackTimeout().multipliedBy(2),
+                () -> onLost(builder.awaited().get(0), "it neither linked to its parent nor said why not"));
         builder.start();
     }
 
@@ -247,7 +179,7 @@ public final class Pool {
         if (report instanceof PoolReport.Lost loss) {
             onLost(loss.daemon(), loss.reason());
         } else if (report instanceof PoolReport.WindingDown parting) {
-            if (state != State.CLOSING && state != State.CLOSED) {
+            if (isOpen()) {
                 listener.onTrouble(daemon(source), parting.reason());
             }
         } else if (report instanceof PoolReport.Probed probed) {
@@ -258,7 +190,7 @@ public final class Pool {
     }
 
     private void onLost(int name, String reason) {
-        if (state != State.CLOSING && state != State.CLOSED && !lost.contains(name)) {
+        if (isOpen() && !lost.contains(name)) {
             LOG.debug("lost daemon {}: {}", name, reason);
             Names subtree = messenger.rml().tree().subtree(name);
             lost.addAll(subtree.toList());
@@ -270,58 +202,45 @@ public final class Pool {
         }
     }
 
-    private void onEnded(int name) {
-        running.remove(name);
-        closeIfEmpty();
-    }
-
-    private void closeIfEmpty() {
-        if (state == State.CLOSING && running.isEmpty()) {
-            enter(State.CLOSED);
-            messenger.rml().close();
-            closed.run();
-        }
+    private boolean isOpen() {
+        return state != State.CLOSING && state != State.CLOSED;
     }
 
     private void enter(State next) {
         LOG.debug("pool: {} -> {}", state, next);
         state = next;
-        timer.cancel();
-        deadlines.getOrDefault(Messenger.LAUNCHER, Timer.NONE).cancel();
+        rollCall.close();
+        linkDeadline.cancel();
+        nextProgress.cancel();
         terminal.endProgress();
     }
 
     private void showProgress(Duration waited) {
-        terminal.showProgress(Stragglers.progress(waited, byHost, awaitedLinks()));
-        timer = loop.schedule(PROGRESS_PERIOD, () -> showProgress(waited.plus(PROGRESS_PERIOD)));
+        terminal.showProgress(Stragglers.progress(waited, roster.all(), awaitedLinks()));
+        nextProgress = loop.schedule(PROGRESS_PERIOD, () -> showProgress(waited.plus(PROGRESS_PERIOD)));
     }
 
     public String describeAwaited() {
-        return Stragglers.describe(byHost, awaitedLinks());
+        return Stragglers.describe(roster.all(), awaitedLinks());
     }
 
     private List<Enlistment> awaitedLinks() {
         return treeBuilder == null
                 ? List.of()
-                : treeBuilder.awaited().stream().map(this::daemon).toList();
+                : treeBuilder.awaited().stream().map(roster::named).toList();
     }
 
     private final class RemoteEvents implements Remote.Events {
+        private final Map<Integer, Long> begunAtNs = new HashMap<>();
+
         @Override
         public void onBegun(int name) {
             Enlistment daemon = daemon(name);
             daemon.onBegun();
-            running.add(name);
+            dismissal.onBegun(daemon);
             begunAtNs.put(name, loop.nanoTime());
             if (state == State.CALLING_BACK) {
-                deadlines.put(name, loop.schedule(config.callbackTimeout(), () -> {
-                    daemon.onTimedOut();
-                    onSettled(daemon);
-                    boolean othersQueued = state == State.CALLING_BACK && unsettled > deadlines.size();
-                    if (othersQueued && daemon.stage() == Enlistment.Stage.LOGIN) {
-                        remote.cut(name);
-                    }
-                }));
+                rollCall.onBegun(daemon);
             }
         }
 
@@ -351,18 +270,18 @@ public final class Pool {
                 daemon.onEnded(status);
             }
             if (state == State.CALLING_BACK && wasAwaited) {
-                onSettled(daemon);
-            } else if (state != State.CLOSING && state != State.CLOSED && endedWithoutAWord(daemon)) {
+                rollCall.onSettled(daemon);
+            } else if (isOpen() && endedWithoutAWord(daemon)) {
                 // The daemon may still be alive and linked, and then it ends its ranks in good order.
                 listener.onTrouble(daemon, "");
             }
-            Pool.this.onEnded(name);
+            dismissal.onEnded(name);
         }
 
         @Override
         public void onLinked(Link link) {
             if (state == State.CALLING_BACK
-                    && byName.containsKey(link.peer())
+                    && roster.has(link.peer())
                     && !daemon(link.peer()).hasFailed()) {
                 messenger.rml().attach(link);
             } else {
