@@ -1,7 +1,6 @@
 package jrun.launcher.job;
 
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
@@ -21,7 +20,6 @@ import jrun.launcher.console.Terminal;
 import jrun.launcher.report.Folding;
 import jrun.launcher.report.RankStates;
 import jrun.launcher.report.Stacks;
-import jrun.launcher.report.Verdict;
 import jrun.rml.EventLoop;
 import jrun.rml.EventLoop.Timer;
 import jrun.rml.Names;
@@ -45,9 +43,6 @@ public final class JobRun {
     private static final Duration FINISH_DEADLINE = Duration.ofSeconds(20);
     private static final Duration IMPATIENT_DEADLINE = Duration.ofSeconds(3);
 
-    /** Time for a failed rank's last output to come first, and for its like to be folded with it. */
-    private static final Duration TELL_AFTER = Duration.ofSeconds(1);
-
     private final Crew crew;
     private final boolean keepGoing;
     private final EventLoop loop;
@@ -61,12 +56,11 @@ public final class JobRun {
     private final Stalls stalls;
     private final Notices notices;
     private final FileServer files;
-    private final List<Cause> causes = new ArrayList<>();
+    private final Causes causes;
     private final BitSet notEnded = new BitSet();
     private State state = State.RUNNING;
     private Timer deadline = Timer.NONE;
     private boolean impatient;
-    private int toldCauses;
     private boolean interrupted;
     private String lastDismissed = "";
 
@@ -89,6 +83,7 @@ public final class JobRun {
         this.loop = loop;
         this.terminal = terminal;
         this.done = done;
+        this.causes = new Causes(loop, terminal);
         this.blame = new Blame(loop, this::onBlamed);
         this.departures = new Departures(crew, loop);
         this.output = new OutputFlow(crew, terminal);
@@ -207,7 +202,7 @@ public final class JobRun {
             return;
         }
         blame.settle();
-        if (causes.isEmpty() || (state == State.RUNNING && keepGoing) || repeatsFirst(cause)) {
+        if ((state == State.RUNNING && keepGoing) || causes.isFirstOrItsEcho(cause)) {
             causes.add(cause);
         }
         if (state == State.RUNNING) {
@@ -225,16 +220,6 @@ public final class JobRun {
             crew.tellAll(new JobOrder.Stop(crew.job(), true));
             setDeadline(IMPATIENT_DEADLINE);
         }
-    }
-
-    private boolean repeatsFirst(Cause cause) {
-        if (causes.get(0) instanceof Cause.Problem first && cause instanceof Cause.Problem next) {
-            return first.text().equals(next.text());
-        } else if (causes.get(0) instanceof Cause.RankFailed first && cause instanceof Cause.RankFailed next) {
-            return !first.exit().detail().isEmpty()
-                    && first.exit().detail().equals(next.exit().detail());
-        }
-        return false;
     }
 
     private void onChanges(JobReport.Changes changes) {
@@ -259,22 +244,9 @@ public final class JobRun {
 
     private void onBlamed(Cause cause) {
         if (keepGoing && state == State.RUNNING && cause instanceof Cause.RankFailed) {
-            if (toldCauses == causes.size()) {
-                loop.schedule(TELL_AFTER, this::tellFailures);
-            }
-            causes.add(cause);
+            causes.addAndTellSoon(cause);
         } else {
             stop(cause);
-        }
-    }
-
-    /** A job that keeps going may do so for hours, so its failures cannot wait for the verdict. */
-    private void tellFailures() {
-        if (state == State.RUNNING) {
-            Verdict.ofRanks(causes.subList(toldCauses, causes.size())).forEach(terminal::say);
-            for (; toldCauses < causes.size(); toldCauses++) {
-                causes.set(toldCauses, new Cause.Told(causes.get(toldCauses)));
-            }
         }
     }
 
@@ -308,6 +280,7 @@ public final class JobRun {
         LOG.debug("job {}: {} -> {}", crew.job(), state, next);
         state = next;
         departures.close();
+        causes.leaveToVerdict();
         setDeadline(limit);
     }
 
@@ -347,6 +320,6 @@ public final class JobRun {
         census.close();
         terminal.record(new Event.CleanedUp(lastDismissed));
         crew.disband();
-        done.accept(List.copyOf(causes));
+        done.accept(causes.all());
     }
 }
