@@ -32,7 +32,7 @@ class InspectionIT {
                 .containsPattern("0 +n1 +\\d+ +in a fence +\\d+\\.\\d s +[1-9]\\d+ MiB")
                 .containsPattern("2 +n3 +\\d+ +running");
         assertThat(site.jrun("--ps " + id + " --json").run().assertSuccess().out())
-                .contains("\"host\" : \"n3\"", "\"state\" : \"in a fence\"", "\"residentBytes\"");
+                .contains("\"host\" : \"n3\"", "\"state\" : \"in_fence\"", "\"residentBytes\"");
         assertThat(site.jrun("--ps --json").run().assertSuccess().out()).contains("\"id\" : " + id, "\"Stuck\"");
 
         assertThat(site.jrun("--ps").as("bashuser").run().assertStatus(0).lines())

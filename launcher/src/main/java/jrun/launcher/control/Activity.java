@@ -9,7 +9,7 @@ import java.util.Optional;
  *
  * @param id the process id of its jrun
  * @param type {@code job} or {@code pool}
- * @param state {@code starting}, {@code queued}, {@code running}, {@code ending} or {@code not answering}
+ * @param state {@code starting}, {@code queued}, {@code running}, {@code ending} or {@code not_answering}
  * @param pool the pool that a job runs in
  * @param ranks for a pool, its slots
  * @param command jrun's arguments

@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -21,6 +20,7 @@ import jrun.launcher.job.Cause;
 import jrun.launcher.placement.WorkingDirectory;
 import jrun.launcher.report.Diagnosis;
 import jrun.launcher.report.Folding;
+import jrun.launcher.report.JsonWords;
 import jrun.launcher.report.StartContext;
 import jrun.launcher.start.Enlistment;
 import jrun.net.InterfaceFilter;
@@ -47,7 +47,7 @@ final class Examiner {
                 .toList();
         return new Findings(
                 hosts.stream().allMatch(HostFindings::ok),
-                context.method().name().toLowerCase(Locale.ROOT),
+                JsonWords.of(context.method()),
                 directory.name(),
                 context.settings().oobTunnel() ? List.of() : context.advertised(),
                 hosts,
@@ -64,7 +64,8 @@ final class Examiner {
         String text = "the working directory " + directory.name() + " does not exist, or may not be entered";
         daemons.stream()
                 .filter(this::lacksAskedDirectory)
-                .forEach(daemon -> causes.add(new Cause.Problem(ExitStatus.BAD_INPUT, daemon.host().name(), text)));
+                .forEach(daemon -> causes.add(
+                        new Cause.Problem(ExitStatus.BAD_INPUT, daemon.host().name(), text)));
         return causes;
     }
 
@@ -72,7 +73,7 @@ final class Examiner {
         return new HostFindings(
                 daemon.host().name(),
                 problem(daemon).isEmpty(),
-                daemon.stage().label(),
+                JsonWords.of(daemon.stage()),
                 daemon.loginTime().map(Duration::toMillis),
                 daemon.said(Kind.STARTED),
                 daemon.interfaces(),
@@ -86,7 +87,7 @@ final class Examiner {
         return new HostFindings(
                 daemon.host().name(),
                 problem(daemon).isEmpty(),
-                daemon.stage().label(),
+                JsonWords.of(daemon.stage()),
                 Optional.empty(),
                 Optional.of(System.getProperty("java.version")),
                 ownInterfaces(),
@@ -137,10 +138,11 @@ final class Examiner {
         }
         List<String> blind = namesOf(hosts, host -> !host.directoryVisible().orElse(true));
         if (!blind.isEmpty()) {
-            advice.add(Folding.hosts(blind) + " (no working directory): " + (directory.asked()
-                    ? "create it there, or choose another --wdir"
-                    : "ranks start in the home directory there;"
-                    + " --wdir chooses another, and --preload-files brings their input"));
+            advice.add(Folding.hosts(blind) + " (no working directory): "
+                    + (directory.asked()
+                            ? "create it there, or choose another --wdir"
+                            : "ranks start in the home directory there;"
+                                    + " --wdir chooses another, and --preload-files brings their input"));
         }
         List<String> cutOff =
                 links.stream().filter(link -> !link.ok()).map(NodeLink::from).toList();

@@ -1,7 +1,9 @@
 package jrun.launcher.doctor;
 
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import jrun.launcher.report.JsonWords;
 import jrun.launcher.start.Enlistment;
 import jrun.net.Attempt;
 
@@ -31,22 +33,26 @@ record Findings(
             List<String> interfaces,
             Optional<Boolean> directoryVisible,
             Optional<String> openFileLimit,
-            List<Reach> callBack,
+            List<Reach> attempts,
             Optional<String> problem) {}
 
     /** One address, as one host found it. */
-    record Reach(String address, String source, Attempt.Outcome outcome, long micros, String detail) {
+    record Reach(String address, String source, String outcome, long micros, String detail) {
         static Reach of(Attempt attempt) {
             return new Reach(
                     attempt.target(),
                     attempt.source(),
-                    attempt.outcome(),
+                    JsonWords.of(attempt.outcome()),
                     attempt.elapsed().toNanos() / 1000,
                     attempt.detail());
         }
 
         boolean connected() {
-            return outcome == Attempt.Outcome.CONNECTED;
+            return outcome.equals(JsonWords.of(Attempt.Outcome.CONNECTED));
+        }
+
+        String describeOutcome() {
+            return Attempt.Outcome.valueOf(outcome.toUpperCase(Locale.ROOT)).describe();
         }
     }
 

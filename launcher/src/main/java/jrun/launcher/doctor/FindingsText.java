@@ -18,7 +18,7 @@ final class FindingsText {
         StringBuilder text = new StringBuilder();
         text.append("Hosts (launcher: " + findings.launcher() + ", directory: " + findings.directory() + ")\n");
         text.append(Table.of("  ", hosts(findings)));
-        if (findings.hosts().stream().anyMatch(host -> !host.callBack().isEmpty())
+        if (findings.hosts().stream().anyMatch(host -> !host.attempts().isEmpty())
                 && !findings.addresses().isEmpty()) {
             text.append("\nWhat reaches the launcher\n").append(Table.of("  ", callBacks(findings)));
         }
@@ -54,10 +54,10 @@ final class FindingsText {
         header.addAll(findings.addresses());
         List<List<String>> rows = new ArrayList<>(List.of(header));
         for (HostFindings host : findings.hosts()) {
-            if (!host.callBack().isEmpty()) {
+            if (!host.attempts().isEmpty()) {
                 List<String> row = new ArrayList<>(List.of(host.host()));
                 for (String address : findings.addresses()) {
-                    row.add(host.callBack().stream()
+                    row.add(host.attempts().stream()
                             .filter(reach -> reach.address().equals(address))
                             .map(FindingsText::cell)
                             .findFirst()
@@ -84,6 +84,6 @@ final class FindingsText {
     private static String cell(Reach reach) {
         return reach.connected()
                 ? String.format(Locale.ROOT, "%.1f ms", reach.micros() / 1000.0)
-                : reach.outcome().describe();
+                : reach.describeOutcome();
     }
 }

@@ -65,7 +65,7 @@ public final class Inspection {
             rows.add(List.of(
                     Long.toString(activity.id()),
                     activity.type() + activity.pool().map(pool -> " in " + pool).orElse(""),
-                    activity.state(),
+                    activity.state().replace('_', ' '),
                     Integer.toString(activity.ranks()),
                     Folding.hosts(activity.hosts()),
                     activity.seconds() + "s",

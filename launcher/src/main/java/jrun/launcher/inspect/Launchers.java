@@ -43,7 +43,7 @@ final class Launchers {
                 question.getValue().cancel(true);
                 sockets.put(
                         new Activity(
-                                socket.pid(), "job", "not answering", Optional.empty(), 0, List.of(), 0, List.of()),
+                                socket.pid(), "job", "not_answering", Optional.empty(), 0, List.of(), 0, List.of()),
                         socket);
             } catch (ExecutionException ended) {
                 // It has ended since the directory was read.
@@ -66,7 +66,7 @@ final class Launchers {
 
     JobView inspect(Activity job, boolean withStacks) throws UsageException, InterruptedException {
         ControlSocket socket = sockets.get(job);
-        String trouble = "is " + job.state();
+        String trouble = "is " + job.state().replace('_', ' ');
         if (socket != null && (job.state().equals("running") || job.state().equals("ending"))) {
             try {
                 Reply reply = ask(socket, new Request.Inspect(job.id(), withStacks))

@@ -13,6 +13,7 @@ import java.util.function.ToLongFunction;
 import jrun.daemon.message.RankStatus;
 import jrun.launcher.job.JobView;
 import jrun.launcher.report.Folding;
+import jrun.launcher.report.JsonWords;
 import jrun.launcher.report.Table;
 
 /**
@@ -29,7 +30,7 @@ record RankRow(int rank, String host, Optional<Long> pid, String state, long cpu
                     status.rank(),
                     each.host(),
                     status.pid() == 0 ? Optional.empty() : Optional.of(status.pid()),
-                    label(status.state()),
+                    JsonWords.of(status.state()),
                     status.cpuMillis(),
                     status.residentBytes()));
         }
@@ -52,7 +53,7 @@ record RankRow(int rank, String host, Optional<Long> pid, String state, long cpu
                     Folding.numbers(group.stream().map(RankRow::rank).toList()),
                     Folding.hosts(group.stream().map(RankRow::host).toList()),
                     group.size() == 1 ? group.get(0).pid.map(String::valueOf).orElse("-") : "-",
-                    group.get(0).state,
+                    group.get(0).state.replace("in_fence", "in a fence"),
                     range(group, RankRow::cpuMillis, millis -> String.format(Locale.ROOT, "%.1f", millis / 1000.0))
                             + " s",
                     range(group, RankRow::residentBytes, bytes -> Long.toString(bytes >> 20)) + " MiB"));
@@ -65,15 +66,5 @@ record RankRow(int rank, String host, Optional<Long> pid, String state, long cpu
         String least = written.apply(all.getMin());
         String most = written.apply(all.getMax());
         return least.equals(most) ? least : least + "-" + most;
-    }
-
-    private static String label(RankStatus.State state) {
-        return switch (state) {
-            case STARTING -> "starting";
-            case RUNNING -> "running";
-            case IN_FENCE -> "in a fence";
-            case FINALIZED -> "finalized";
-            case EXITED -> "exited";
-        };
     }
 }
