@@ -15,6 +15,7 @@ import jrun.launcher.allocation.Allocation;
 import jrun.launcher.allocation.Offer;
 import jrun.launcher.options.Text;
 import jrun.launcher.options.UsageException;
+import jrun.launcher.report.Table;
 
 /** The tables of {@code --display-allocation}, {@code --display-map} and {@code --do-not-launch}. */
 final class Listing {
@@ -109,20 +110,6 @@ final class Listing {
     }
 
     private static String table(String title, List<List<String>> rows) {
-        int[] widths = new int[rows.get(0).size()];
-        for (List<String> row : rows) {
-            for (int column = 0; column < widths.length; column++) {
-                widths[column] = Math.max(widths[column], row.get(column).length());
-            }
-        }
-        StringBuilder table = new StringBuilder(title).append('\n');
-        for (List<String> row : rows) {
-            for (int column = 0; column < widths.length; column++) {
-                String cell = row.get(column);
-                table.append("  ").append(cell);
-                table.append(column + 1 < widths.length ? " ".repeat(widths[column] - cell.length()) : "\n");
-            }
-        }
-        return table.toString();
+        return title + "\n" + Table.of("  ", rows);
     }
 }
