@@ -48,7 +48,7 @@ public final class ProgramSearch {
     }
 
     /** What a shell would run for this bare name. */
-    public Optional<String> inPath(String name) {
+    Optional<String> inPath(String name) {
         return firstExecutable(name, path);
     }
 

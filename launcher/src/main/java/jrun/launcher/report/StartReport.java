@@ -9,11 +9,11 @@ import jrun.launcher.start.Enlistment;
 import jrun.net.Attempt;
 
 /** Why daemons did not start: the evidence from one host of each kind, then the likely cause and its cure. */
-public final class StartReport {
+final class StartReport {
     private StartReport() {}
 
     /** One message for each group of hosts that failed alike. */
-    public static List<String> of(List<Enlistment> daemons, StartContext context) {
+    static List<String> of(List<Enlistment> daemons, StartContext context) {
         Map<List<Object>, List<Enlistment>> alike = new LinkedHashMap<>();
         List<String> untried = new ArrayList<>();
         for (Enlistment daemon : daemons) {
