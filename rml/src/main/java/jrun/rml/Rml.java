@@ -3,6 +3,7 @@ package jrun.rml;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
@@ -41,6 +42,10 @@ public final class Rml<T extends Enum<T>> {
     private final List<Mailbox> mailboxes = new ArrayList<>();
     private final Map<T, GatherHandler> gatherHandlers;
     private final Map<Integer, Map<Integer, Gathering>> gatheringsByGroup = new HashMap<>();
+
+    /** A part may cross the order to abandon its group, or come long after it from a member that was frozen. */
+    private final BitSet abandonedGroups = new BitSet();
+
     private Tree tree;
 
     public Rml(int self, int size, Class<T> tagType, Executor owner, Listener listener) {
@@ -95,7 +100,8 @@ public final class Rml<T extends Enum<T>> {
     }
 
     /**
-     * From the root only: drops a group's unfinished gathers wherever they wait, once its members have fallen silent.
+     * From the root only: drops a group's unfinished gathers wherever they wait, and any part that comes later. Groups
+     * should be numbered from 0 up, since an endpoint keeps a bit for each.
      */
     public void abandon(int group, Names members) {
         requireRoot();
@@ -180,6 +186,9 @@ public final class Rml<T extends Enum<T>> {
     }
 
     private boolean gather(int contributor, Contribution envelope, ByteBuffer part) {
+        if (abandonedGroups.get(envelope.group())) {
+            return true;
+        }
         Map<Integer, Gathering> rounds = gatheringsByGroup.computeIfAbsent(envelope.group(), group -> new HashMap<>());
         Gathering gathering =
                 rounds.computeIfAbsent(envelope.round(), round -> new Gathering(tree, self, envelope.members()));
@@ -217,6 +226,7 @@ public final class Rml<T extends Enum<T>> {
     }
 
     private void onAbandon(Abandon envelope) {
+        abandonedGroups.set(envelope.group());
         gatheringsByGroup.remove(envelope.group());
         sendDown("(abandon)", envelope.members(), envelope.encode(), EMPTY);
     }
@@ -258,8 +268,9 @@ public final class Rml<T extends Enum<T>> {
                     deliver(broadcast.tag(), Tree.ROOT, in);
                 }
             } else if (envelope instanceof Contribution contribution) {
-                require(isTag(contribution.tag()) && gather(peer, contribution, in));
+                require(isTag(contribution.tag()) && contribution.group() >= 0 && gather(peer, contribution, in));
             } else if (envelope instanceof Abandon abandon) {
+                require(abandon.group() >= 0);
                 onAbandon(abandon);
             } else if (envelope instanceof Reshape reshape) {
                 require(reshape.tree().size() == tree.size());

@@ -3,6 +3,7 @@ package jrun.rml;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.lang.ref.WeakReference;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -117,15 +118,27 @@ class RmlTest {
     }
 
     @Test
-    void anAbandonedGatherLeavesNothingBehind() {
-        Names members = Names.of(List.of(4, 7));
-        at(7).contribute(Tag.RED, 9, 0, members, bytes("x"));
-        settle();
+    void anAbandonedGroupKeepsNoPartWhetherItCameBeforeOrAfter() {
+        Names members = Names.of(List.of(2, 3, 6, 7));
+        WeakReference<byte[]> before = contribute(3, members);
         at(0).abandon(9, members);
         settle();
-        at(4).contribute(Tag.RED, 9, 0, members, bytes("a"));
-        at(7).contribute(Tag.RED, 9, 0, members, bytes("b"));
-        assertThat(settle()).containsExactly("9.0 ab");
+        WeakReference<byte[]> after = contribute(2, members);
+        assertThat(settle()).isEmpty();
+
+        System.gc();
+        assertThat(List.of(before, after)).allMatch(part -> part.refersTo(null));
+    }
+
+    @Test
+    void anAbandonedGroupGathersNoMoreAndOthersGoOn() {
+        Names members = Names.of(List.of(4, 7));
+        at(0).abandon(9, members);
+        for (int group : new int[] {8, 9, 10}) {
+            at(4).contribute(Tag.RED, group, 0, members, bytes("a"));
+            at(7).contribute(Tag.RED, group, 0, members, bytes("b"));
+        }
+        assertThat(settle()).containsExactly("8.0 ab", "10.0 ab");
     }
 
     @Test
@@ -140,6 +153,12 @@ class RmlTest {
     void onlyItsNeighboursHearOfALostEndpoint() {
         at(3).close();
         assertThat(settle()).containsExactlyInAnyOrder("1 lost 3", "7 lost 3");
+    }
+
+    private WeakReference<byte[]> contribute(int name, Names members) {
+        byte[] part = bytes("x");
+        at(name).contribute(Tag.RED, 9, 0, members, part);
+        return new WeakReference<>(part);
     }
 
     private Rml<Tag> at(int name) {
