@@ -226,11 +226,15 @@ public final class MPI {
             throw new MPIException("MPI.Init has been called already");
         }
         int level = Math.max(THREAD_SINGLE, Math.min(THREAD_MULTIPLE, required));
-        Roster roster;
+        Roster roster = null;
         try {
             roster = new JobRoster();
             session = new Session(roster, System.getenv(), level, COMM_WORLD, COMM_SELF);
         } catch (IOException | JobException | IllegalArgumentException e) {
+            if (roster != null) {
+                // The program cannot call Finalize now, and the other ranks must not wait for this one.
+                roster.close();
+            }
             throw new MPIException("MPI.Init failed: " + e.getMessage());
         }
         String command = System.getProperty("sun.java.command", "java") + " ";
@@ -248,7 +252,10 @@ public final class MPI {
         return level;
     }
 
-    /** Delivers what this rank has sent, and leaves the job. It does not wait for the other ranks to do the same. */
+    /**
+     * Delivers what this rank has sent, and leaves the job. It does not wait for the other ranks to do the same. A rank
+     * that exits without calling it fails the job.
+     */
     public static synchronized void Finalize() throws MPIException {
         Session.running(session).close();
     }

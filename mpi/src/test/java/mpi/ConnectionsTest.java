@@ -3,14 +3,18 @@ package mpi;
 import static mpi.Ranks.fails;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.IntBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import mpi.Ranks.Transport;
@@ -93,14 +97,49 @@ class ConnectionsTest {
                         "from rank " + gone + " with tag 0",
                         () -> world.recv(buffer, 1, MPI.INT, gone, 0));
                 world.send(buffer, 1, MPI.INT, gone, 0);
-                fails(MPI.ERR_OTHER, "Finalize or ended", () -> world.send(buffer, buffer.length, MPI.INT, gone, 0));
+                fails(MPI.ERR_OTHER, "has called Finalize", () -> world.send(buffer, buffer.length, MPI.INT, gone, 0));
             }
             fails(MPI.ERR_OTHER, "all the other ranks", () -> world.probe(MPI.ANY_SOURCE, 0));
             fails(MPI.ERR_OTHER, "in a collective", world::barrier);
             fails(MPI.ERR_OTHER, "in a collective", world.iBarrier()::waitFor);
             Request[] unwanted = {world.iRecv(null, 0, MPI.INT, 1, 0), world.iRecv(null, 0, MPI.INT, 2, 0)};
             assertThat(Request.testAny(unwanted)).isEqualTo(MPI.UNDEFINED);
-            fails(MPI.ERR_OTHER, "Finalize or ended", () -> Request.waitAny(unwanted));
+            fails(MPI.ERR_OTHER, "has called Finalize", () -> Request.waitAny(unwanted));
+        });
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void everyKindOfWaitNoticesARankThatDiedBeforeItHadALink(Wait wait) {
+        Ranks ranks = new Ranks(3, Transport.SHARED_MEMORY).multithreaded();
+        ranks.run(world -> {
+            int rank = world.getRank();
+            if (rank == 2) {
+                ranks.desert(world);
+            }
+            ranks.meet();
+            if (rank == 0) {
+                fails(MPI.ERR_OTHER, "rank 2 ended without calling Finalize", () -> wait.call.accept(world));
+            }
+            ranks.meet();
+        });
+    }
+
+    @Test
+    void pollingARankThatHasFinalizedFailsOnlyInACollectiveWhichCannotBeCancelled() {
+        Ranks ranks = new Ranks(2, Transport.SHARED_MEMORY);
+        ranks.run(world -> {
+            int rank = world.getRank();
+            if (rank == 1) {
+                world.session().close();
+            }
+            ranks.meet();
+            if (rank == 0) {
+                assertThat(world.iProbe(1, 0)).isNull();
+                assertThat(world.iRecv(null, 0, MPI.INT, 1, 0).test()).isFalse();
+                Request broadcast = world.iBcast(IntBuffer.allocate(1), 1, MPI.INT, 1);
+                fails(MPI.ERR_OTHER, "has called Finalize", () -> poll(broadcast::test));
+            }
         });
     }
 
@@ -168,6 +207,33 @@ class ConnectionsTest {
     void aMalformedParameterIsRefusedByName() {
         Ranks ranks = new Ranks(2, Transport.TCP).with("OMPI_MCA_btl_tcp_port_min_v4", "many");
         assertThatThrownBy(() -> ranks.run(world -> {})).hasMessageContaining("btl_tcp_port_min_v4 must be a number");
+    }
+
+    /** Ways to wait for rank 2. */
+    enum Wait {
+        TEST(world -> poll(world.iRecv(null, 0, MPI.INT, 2, 0)::test)),
+        TEST_ANY(world -> {
+            Request[] requests = {world.iRecv(null, 0, MPI.INT, 1, 0), world.iRecv(null, 0, MPI.INT, 2, 0)};
+            poll(() -> Request.testAny(requests) != MPI.UNDEFINED);
+        }),
+        PROBE(world -> poll(() -> world.iProbe(2, 0) != null)),
+        MATCHED_PROBE_OF_ANY(world -> poll(() -> new Message().imProbe(MPI.ANY_SOURCE, 0, world) != null)),
+        RECEIVE(world -> world.recv(null, 0, MPI.INT, 2, 0)),
+        RECEIVE_FROM_ANY(world -> world.recv(null, 0, MPI.INT, MPI.ANY_SOURCE, 0)),
+        SHORT_SEND(world -> world.send(null, 0, MPI.INT, 2, 0));
+
+        final Consumer<Intracomm> call;
+
+        Wait(Consumer<Intracomm> call) {
+            this.call = call;
+        }
+    }
+
+    private static void poll(Callable<Boolean> done) {
+        await().pollInSameThread()
+                .pollInterval(Duration.ofMillis(1))
+                .atMost(Duration.ofSeconds(30))
+                .until(done);
     }
 
     private static int portOf(byte[] card) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -48,7 +49,8 @@ final class Ranks {
     private final int size;
     private final Transport transport;
     private final Map<Integer, byte[]> cards = new ConcurrentHashMap<>();
-    private final Set<Integer> departed = ConcurrentHashMap.newKeySet();
+    private final Set<Integer> finalized = ConcurrentHashMap.newKeySet();
+    private final Set<Integer> deserted = ConcurrentHashMap.newKeySet();
     private final CyclicBarrier fence;
     private final Map<String, String> environment =
             new HashMap<>(Map.of("JRUN_LOOPBACK", "1", "JRUN_OVERSUBSCRIBED", "1"));
@@ -89,6 +91,12 @@ final class Ranks {
         } catch (InterruptedException | BrokenBarrierException e) {
             throw new IllegalStateException(e);
         }
+    }
+
+    /** Ends a rank that has no links, as the launcher would tell of its death. */
+    void desert(Intracomm world) {
+        deserted.add(world.getRank());
+        world.session().close();
     }
 
     Map<Integer, byte[]> cards() {
@@ -179,8 +187,15 @@ final class Ranks {
         }
 
         @Override
-        public boolean hasLeft(int other) {
-            return departed.contains(other);
+        public boolean hasFinalized(int other) {
+            return finalized.contains(other);
+        }
+
+        @Override
+        public BitSet deserters() {
+            BitSet deserters = new BitSet();
+            deserted.stream().filter(other -> other != rank).forEach(deserters::set);
+            return deserters;
         }
 
         @Override
@@ -190,7 +205,9 @@ final class Ranks {
 
         @Override
         public void close() {
-            departed.add(rank);
+            if (!deserted.contains(rank)) {
+                finalized.add(rank);
+            }
         }
     }
 }

@@ -7,6 +7,8 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import jrun.api.internal.MpiStanding;
 import jrun.api.wire.Wire;
 
 /**
@@ -29,6 +31,16 @@ public final class Job implements AutoCloseable {
     public static final int ANY_SOURCE = -1;
 
     private static final Membership PROCESS = new Membership(System.getenv(), MailboxLimits.forThisJvm());
+
+    static {
+        // Not a lambda, since the first one costs a JVM tens of milliseconds.
+        MpiStanding.Access.grant(new Function<>() {
+            @Override
+            public MpiStanding apply(Job job) {
+                return job.open();
+            }
+        });
+    }
 
     private final Membership membership;
     private final Session session;
@@ -79,15 +91,6 @@ public final class Job implements AutoCloseable {
      */
     public String host(int rank) {
         return open().host(checkRank(rank));
-    }
-
-    /**
-     * {@return whether a rank is known to have left the job} The news takes a moment to arrive.
-     *
-     * @param rank any rank of the job
-     */
-    public boolean hasLeft(int rank) {
-        return open().hasLeft(checkRank(rank));
     }
 
     /**

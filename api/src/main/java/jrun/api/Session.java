@@ -9,13 +9,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import jrun.api.internal.MpiStanding;
 import jrun.api.wire.ToDaemon;
 import jrun.api.wire.ToRank;
 import jrun.api.wire.Wire;
 import org.jspecify.annotations.Nullable;
 
 /** A rank's conversation with its daemon, from joining to leaving. This object's monitor guards all of its state. */
-final class Session implements Link.Listener {
+final class Session implements Link.Listener, MpiStanding {
     private static final long SECOND_NS = 1_000_000_000;
     private static final int DAEMON_PATIENCE_SECONDS = 60;
     private static final int MAX_REASON_CHARS = 64 << 10;
@@ -30,6 +31,7 @@ final class Session implements Link.Listener {
     private final Map<Integer, @Nullable ToRank> replies = new HashMap<>();
 
     private final BitSet departed = new BitSet();
+    private final BitSet finalized = new BitSet();
 
     /** The targets to which some thread is in the middle of a message. */
     private final BitSet sendingTo = new BitSet();
@@ -73,11 +75,6 @@ final class Session implements Link.Listener {
         int request = newRequest();
         byte[] name = ask(request, new ToDaemon.HostOf(request, of), "the name of a host");
         return new String(Objects.requireNonNull(name), UTF_8);
-    }
-
-    synchronized boolean hasLeft(int other) {
-        requireLive();
-        return departed.get(other);
     }
 
     synchronized void put(String key, byte[] value) {
@@ -161,6 +158,30 @@ final class Session implements Link.Listener {
     }
 
     @Override
+    public void announceInit() {
+        announce(false);
+    }
+
+    @Override
+    public void announceFinalize() {
+        announce(true);
+    }
+
+    @Override
+    public synchronized boolean hasFinalized(int other) {
+        requireLive();
+        return finalized.get(other);
+    }
+
+    @Override
+    public synchronized BitSet deserters() {
+        requireLive();
+        BitSet deserters = (BitSet) departed.clone();
+        deserters.andNot(finalized);
+        return deserters;
+    }
+
+    @Override
     public synchronized void onMessages(List<ToRank> messages) {
         for (ToRank message : messages) {
             if (message instanceof ToRank.Deliver deliver) {
@@ -171,6 +192,10 @@ final class Session implements Link.Listener {
                 onReply(failed.request(), failed);
             } else if (message instanceof ToRank.Left left) {
                 onLeft(left.ranks());
+            } else if (message instanceof ToRank.Finalized news) {
+                for (int other : news.ranks()) {
+                    finalized.set(other);
+                }
             } else if (message instanceof ToRank.Welcome welcome) {
                 window = new SendWindow(Wire.window(welcome.size()));
                 layout = welcome;
@@ -202,6 +227,30 @@ final class Session implements Link.Listener {
                 }
                 wait.pause();
             }
+        }
+    }
+
+    /**
+     * The daemon must know before it sees this process end, so only its answer or its loss ends the wait: neither an
+     * interrupt nor a full mailbox does.
+     */
+    private synchronized void announce(boolean hasFinalized) {
+        int request = newRequest();
+        replies.put(request, null);
+        if (ending == null) {
+            link.send(new ToDaemon.Mpi(request, hasFinalized));
+        }
+        boolean interrupted = false;
+        while (ending == null && replies.get(request) == null) {
+            try {
+                wait();
+            } catch (InterruptedException e) {
+                interrupted = true;
+            }
+        }
+        replies.remove(request);
+        if (interrupted) {
+            Thread.currentThread().interrupt();
         }
     }
 

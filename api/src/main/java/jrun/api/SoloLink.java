@@ -34,6 +34,8 @@ final class SoloLink implements Link {
             reply(new ToRank.Answer(get.request(), value == null ? null : value.clone()));
         } else if (message instanceof ToDaemon.Fence fence) {
             reply(new ToRank.Answer(fence.request(), null));
+        } else if (message instanceof ToDaemon.Mpi mpi) {
+            reply(new ToRank.Answer(mpi.request(), null));
         } else if (message instanceof ToDaemon.HostOf hostOf) {
             reply(new ToRank.Answer(hostOf.request(), hostName().getBytes(UTF_8)));
         } else {

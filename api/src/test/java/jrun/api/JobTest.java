@@ -16,6 +16,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import jrun.api.internal.MpiStanding;
 import jrun.api.wire.ToDaemon;
 import jrun.api.wire.Wire;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
@@ -93,10 +94,25 @@ class JobTest {
         assertThat(job.receive(1, 2).payload()).isEqualTo(bytes(2 * MIB));
         assertThat(job.receive(1, 1).tag()).isEqualTo(1);
         fails(() -> job.send(1, 0, bytes(0)), "to rank 1: it has left");
-        assertThat(List.of(job.hasLeft(1), job.hasLeft(2))).containsExactly(true, false);
         fails(job::fence, "left: [1]");
         join(2).close();
         fails(() -> job.receive(Job.ANY_SOURCE, 0), "every rank but 0 has left");
+    }
+
+    @Test
+    void aRankThatFinalizesIsToldFromOneThatJustLeavesEvenIfItIsInterrupted() {
+        Job job = join(0);
+        try (Job orderly = join(1)) {
+            Thread.currentThread().interrupt();
+            MpiStanding.of(orderly).announceFinalize();
+            assertThat(Thread.interrupted()).isTrue();
+        }
+        join(2).close();
+        fails(() -> job.receive(Job.ANY_SOURCE, 0), "every rank but 0 has left");
+
+        MpiStanding standing = MpiStanding.of(job);
+        assertThat(List.of(standing.hasFinalized(1), standing.hasFinalized(2))).containsExactly(true, false);
+        assertThat(standing.deserters().stream()).containsExactly(2);
     }
 
     @Test

@@ -108,6 +108,11 @@ final class TestDaemon implements AutoCloseable {
             outbox.add(new ToRank.Answer(get.request(), values.get(get.rank() + "/" + get.key())));
         } else if (message instanceof ToDaemon.HostOf hostOf) {
             outbox.add(new ToRank.Answer(hostOf.request(), ("n" + hostOf.rank() / 2).getBytes(UTF_8)));
+        } else if (message instanceof ToDaemon.Mpi mpi) {
+            if (mpi.finalized()) {
+                outboxes.forEach(each -> each.add(new ToRank.Finalized(new int[] {rank})));
+            }
+            outbox.add(new ToRank.Answer(mpi.request(), null));
         } else if (message instanceof ToDaemon.Fence fence) {
             if (fencing.put(rank, fence.request()) != null) {
                 outbox.add(new ToRank.Failed(fence.request(), "two fences at once"));

@@ -127,12 +127,14 @@ class MpiIT {
         assertThat(result.err()).contains("at jrun.testbed.programs.MpiScenario.main");
     }
 
-    @Test
-    void aRankThatEndsWithoutFinalizeLeavesNoneHanging(Testbed testbed) {
+    @ParameterizedTest
+    @ValueSource(strings = {"exit 0", "desert"})
+    void aRankThatEndsWithoutFinalizeFailsTheJobAndLeavesNoneHanging(String scenario, Testbed testbed) {
         Way.SSH
                 .stage(testbed)
-                .jrun(SCENARIO + "exit 0")
+                .jrun("--keep-going" + SCENARIO + scenario)
                 .run()
+                .assertFailure(1, "rank 2", "exited without calling MPI.Finalize")
                 .assertLines("rank 2 ended without calling Finalize", "rank 2 ended without calling Finalize");
     }
 

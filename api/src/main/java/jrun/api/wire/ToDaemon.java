@@ -21,6 +21,9 @@ public sealed interface ToDaemon {
     /** A packet for another rank, which the daemons relay without looking inside. */
     record Send(int target, byte[] packet) implements ToDaemon {}
 
+    /** The rank has called {@code MPI.Init} or {@code MPI.Finalize}. The answer says that the daemon knows. */
+    record Mpi(int request, boolean finalized) implements ToDaemon {}
+
     /** Ends the job, this rank included. */
     record Abort(int status, String reason) implements ToDaemon {}
 }

@@ -20,6 +20,9 @@ public sealed interface ToRank {
     /** Another rank's {@link ToDaemon.Send}, in order per source. */
     record Deliver(int source, byte[] packet) implements ToRank {}
 
+    /** These ranks have called {@code MPI.Finalize}. It comes before the news that they have left. */
+    record Finalized(int[] ranks) implements ToRank {}
+
     /** These ranks have left, and every packet of theirs has been delivered. */
     record Left(int[] ranks) implements ToRank {}
 }

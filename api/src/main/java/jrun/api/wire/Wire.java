@@ -16,7 +16,7 @@ public final class Wire {
     /** The variable that holds the path of the daemon's Unix socket. */
     public static final String SOCKET_VARIABLE = "JRUN_SOCKET";
 
-    public static final int VERSION = 1;
+    public static final int VERSION = 2;
     public static final int MAX_KEY_BYTES = 1 << 10;
     public static final int MAX_VALUE_BYTES = 4 << 20;
 
@@ -30,6 +30,8 @@ public final class Wire {
     private static final byte HOST_OF = 5;
     private static final byte SEND = 6;
     private static final byte ABORT = 7;
+    private static final byte MPI_INIT = 8;
+    private static final byte MPI_FINALIZE = 9;
 
     private static final byte WELCOME = 65;
     private static final byte REFUSED = 66;
@@ -38,6 +40,7 @@ public final class Wire {
     private static final byte FAILED = 69;
     private static final byte DELIVER = 70;
     private static final byte LEFT = 71;
+    private static final byte FINALIZED = 72;
 
     private Wire() {}
 
@@ -60,6 +63,8 @@ public final class Wire {
             return frame(GET, ints(get.request(), get.rank()), get.key().getBytes(UTF_8));
         } else if (message instanceof ToDaemon.HostOf hostOf) {
             return frame(HOST_OF, ints(hostOf.request(), hostOf.rank()));
+        } else if (message instanceof ToDaemon.Mpi mpi) {
+            return frame(mpi.finalized() ? MPI_FINALIZE : MPI_INIT, ints(mpi.request()));
         }
         ToDaemon.Abort abort = (ToDaemon.Abort) message;
         return frame(ABORT, ints(abort.status()), abort.reason().getBytes(UTF_8));
@@ -76,10 +81,9 @@ public final class Wire {
             int[] request = ints(answer.request());
             return value == null ? frame(EMPTY_ANSWER, request) : frame(ANSWER, request, value);
         } else if (message instanceof ToRank.Left left) {
-            int[] counted = new int[1 + left.ranks().length];
-            counted[0] = left.ranks().length;
-            System.arraycopy(left.ranks(), 0, counted, 1, counted[0]);
-            return frame(LEFT, counted);
+            return frame(LEFT, counted(left.ranks()));
+        } else if (message instanceof ToRank.Finalized finalized) {
+            return frame(FINALIZED, counted(finalized.ranks()));
         } else if (message instanceof ToRank.Failed failed) {
             return frame(FAILED, ints(failed.request()), failed.reason().getBytes(UTF_8));
         }
@@ -97,6 +101,7 @@ public final class Wire {
                 case GET -> new ToDaemon.Get(body.getInt(), body.getInt(), text(body, MAX_KEY_BYTES));
                 case HOST_OF -> new ToDaemon.HostOf(body.getInt(), body.getInt());
                 case SEND -> new ToDaemon.Send(body.getInt(), bytes(body, MAX_VALUE_BYTES));
+                case MPI_INIT, MPI_FINALIZE -> new ToDaemon.Mpi(body.getInt(), kind == MPI_FINALIZE);
                 case ABORT -> new ToDaemon.Abort(body.getInt(), text(body, MAX_VALUE_BYTES));
                 default -> throw new ProtocolException("a message of unknown kind " + kind);
             };
@@ -118,6 +123,7 @@ public final class Wire {
                 case EMPTY_ANSWER -> new ToRank.Answer(body.getInt(), null);
                 case FAILED -> new ToRank.Failed(body.getInt(), text(body, MAX_VALUE_BYTES));
                 case DELIVER -> new ToRank.Deliver(body.getInt(), bytes(body, MAX_VALUE_BYTES));
+                case FINALIZED -> new ToRank.Finalized(ranks(body));
                 case LEFT -> new ToRank.Left(ranks(body));
                 default -> throw new ProtocolException("a message of unknown kind " + kind);
             };
@@ -130,6 +136,13 @@ public final class Wire {
 
     private static int[] ints(int... values) {
         return values;
+    }
+
+    private static int[] counted(int[] values) {
+        int[] counted = new int[1 + values.length];
+        counted[0] = values.length;
+        System.arraycopy(values, 0, counted, 1, values.length);
+        return counted;
     }
 
     private static ByteBuffer frame(byte kind, int[] numbers, byte[]... arrays) {

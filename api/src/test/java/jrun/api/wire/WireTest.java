@@ -33,6 +33,7 @@ class WireTest {
                 new ToDaemon.Fence(a),
                 new ToDaemon.Get(a, b, text),
                 new ToDaemon.HostOf(a, b),
+                new ToDaemon.Mpi(a, b < 0),
                 new ToDaemon.Send(a, bytes),
                 new ToDaemon.Abort(a, text))) {
             ByteBuffer body = Wire.encode(message).position(4);
@@ -50,6 +51,7 @@ class WireTest {
                 new ToRank.Answer(a, null),
                 new ToRank.Failed(a, text),
                 new ToRank.Deliver(a, bytes),
+                new ToRank.Finalized(new int[] {a, b}),
                 new ToRank.Left(new int[] {a, b}))) {
             ByteBuffer body = Wire.encode(message).position(4);
             assertThat(Wire.decodeToRank(body.slice()))
@@ -62,7 +64,7 @@ class WireTest {
     }
 
     @Property
-    void junkIsAMessageOrAProtocolError(@ForAll @IntRange(max = 8) int kind, @ForAll @Size(max = 16) byte[] junk) {
+    void junkIsAMessageOrAProtocolError(@ForAll @IntRange(max = 10) int kind, @ForAll @Size(max = 16) byte[] junk) {
         ByteBuffer body =
                 ByteBuffer.allocate(1 + junk.length).put((byte) kind).put(junk).flip();
         Throwable toDaemon = catchThrowable(() -> Wire.decodeToDaemon(body.slice()));

@@ -83,6 +83,7 @@ public final class NodeJob {
         } else if (order instanceof JobOrder.Release release) {
             wireUp.onRelease(release.entries());
         } else if (order instanceof JobOrder.Departed departed) {
+            wireUp.onFinalized(departed.finalized());
             wireUp.onDeparted(departed.ranks());
         } else if (order instanceof JobOrder.Forward forward) {
             forward(forward.signal());

@@ -61,8 +61,8 @@ public sealed interface JobOrder extends Message {
     /** Every rank has entered the fence, and these are the entries that they brought. */
     record Release(int job, byte[] entries) implements JobOrder {}
 
-    /** These ranks take no more part in fences or messages. */
-    record Departed(int job, List<Integer> ranks) implements JobOrder {}
+    /** The first ranks take no more part in Java's MPI, and the second in fences or messages. */
+    record Departed(int job, List<Integer> finalized, List<Integer> ranks) implements JobOrder {}
 
     /** Report the state of every rank. */
     record TakeCensus(int job, int census, boolean withStacks) implements JobOrder {}

@@ -35,6 +35,12 @@ public sealed interface JobReport extends Message {
     /** A rank finalized its MPI library the time of the stall notice ago. All may well be in order. */
     record FinalizeStalled(int job) implements JobReport {}
 
+    /** This rank is the node's first to use this library for its n-th MPI program. A script may run several. */
+    record MpiBegun(int job, int rank, int nth, MpiLibrary library) implements JobReport {}
+
+    /** A Java rank has called {@code MPI.Finalize}, and may or may not stay in the job. */
+    record Finalized(int job, int rank) implements JobReport {}
+
     record Census(int job, int census, NodeView view) implements JobReport {}
 
     /** Asks what is in one of the job's bundles of files. */

@@ -8,6 +8,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.ReadableByteChannel;
 import java.util.Optional;
 import jrun.daemon.ExitStatus;
+import jrun.daemon.message.MpiLibrary;
 import jrun.daemon.spec.JobSpec;
 import jrun.daemon.wireup.NativeRanks;
 import jrun.daemon.wireup.RankSockets;
@@ -134,7 +135,7 @@ final class PmiSession implements RankSockets.Session {
                     "a second process of rank " + rank + " called MPI_Init, and the first has not finalized");
         } else {
             state = State.INITIALIZED;
-            natives.onInitialized(rank);
+            natives.onInitialized(rank, MpiLibrary.MPICH);
             reply("response_to_init rc=0 pmi_version=1 pmi_subversion=1");
         }
     }

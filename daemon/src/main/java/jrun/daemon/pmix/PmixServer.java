@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import jrun.daemon.ExitStatus;
 import jrun.daemon.message.JobChannel;
+import jrun.daemon.message.MpiLibrary;
 import jrun.daemon.message.PeerMessage;
 import jrun.daemon.message.RankExit;
 import jrun.daemon.os.Trouble;
@@ -83,7 +84,7 @@ final class PmixServer implements Helper.Listener {
         if (clientsByRank.merge(rank, 1, Integer::sum) == 1) {
             programsByRank.merge(rank, 1, Integer::sum);
         }
-        natives.onInitialized(rank);
+        natives.onInitialized(rank, MpiLibrary.OPEN_MPI);
         checkForAbsentees();
     }
 

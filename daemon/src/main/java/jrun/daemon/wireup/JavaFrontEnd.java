@@ -20,6 +20,7 @@ import jrun.api.wire.Wire;
 import jrun.daemon.ExitStatus;
 import jrun.daemon.message.JobChannel;
 import jrun.daemon.message.JobReport;
+import jrun.daemon.message.MpiLibrary;
 import jrun.daemon.os.OsText;
 
 /** Serves {@code jrun.api.Job} on a Unix socket, which only the job's user can reach through its directory. */
@@ -85,6 +86,8 @@ public final class JavaFrontEnd implements FrontEnd {
                 reply(new ToRank.Answer(query.request(), host.getBytes(StandardCharsets.UTF_8)));
             } else if (request instanceof ToDaemon.Fence fence) {
                 wireUp.enterFence(rank, new FenceReply(fence.request()));
+            } else if (request instanceof ToDaemon.Mpi mpi) {
+                onMpi(mpi);
             } else if (request instanceof ToDaemon.Abort abort) {
                 wireUp.abort(rank, abort.status(), abort.reason());
             } else {
@@ -107,6 +110,16 @@ public final class JavaFrontEnd implements FrontEnd {
             wireUp.join(rank, this);
         }
 
+        private void onMpi(ToDaemon.Mpi mpi) {
+            if (mpi.finalized()) {
+                wireUp.programs().onFinalized(rank);
+                channel.report(new JobReport.Finalized(channel.job(), rank));
+            } else {
+                wireUp.programs().onInitialized(rank, MpiLibrary.JAVA);
+            }
+            reply(new ToRank.Answer(mpi.request(), null));
+        }
+
         @Override
         public void onClosed(Optional<String> problem) {
             if (rank != NOT_JOINED) {
@@ -119,6 +132,11 @@ public final class JavaFrontEnd implements FrontEnd {
         @Override
         public void onPacket(int source, byte[] data) {
             reply(new ToRank.Deliver(source, data));
+        }
+
+        @Override
+        public void onFinalized(int[] ranks) {
+            reply(new ToRank.Finalized(ranks));
         }
 
         @Override

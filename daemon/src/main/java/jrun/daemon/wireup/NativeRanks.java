@@ -5,6 +5,7 @@ import java.util.BitSet;
 import java.util.function.Consumer;
 import jrun.daemon.message.JobChannel;
 import jrun.daemon.message.JobReport;
+import jrun.daemon.message.MpiLibrary;
 import jrun.daemon.message.PeerMessage;
 import jrun.daemon.message.RankExit;
 import jrun.daemon.message.RankStatus;
@@ -30,7 +31,7 @@ public final class NativeRanks {
 
     private final JobChannel channel;
     private final WireUp wireUp;
-    private final BitSet initialized = new BitSet();
+    private final MpiPrograms programs;
     private final BitSet finalized = new BitSet();
     private final BitSet waiting = new BitSet();
     private final BitSet aborting = new BitSet();
@@ -41,13 +42,14 @@ public final class NativeRanks {
     private boolean hasSymptom;
     private boolean stopping;
 
-    NativeRanks(JobChannel channel, WireUp wireUp) {
+    NativeRanks(JobChannel channel, WireUp wireUp, MpiPrograms programs) {
         this.channel = channel;
         this.wireUp = wireUp;
+        this.programs = programs;
     }
 
-    public void onInitialized(int rank) {
-        initialized.set(rank);
+    public void onInitialized(int rank, MpiLibrary library) {
+        programs.onInitialized(rank, library);
         finalized.clear(rank);
         if (finalized.isEmpty()) {
             finalizeStall.cancel();
@@ -58,13 +60,13 @@ public final class NativeRanks {
         if (finalized.isEmpty()) {
             watchFinalize();
         }
-        initialized.clear(rank);
+        programs.onFinalized(rank);
         finalized.set(rank);
     }
 
     /** Whether the rank has initialised, and not finalized since. */
     public boolean isInitialized(int rank) {
-        return initialized.get(rank);
+        return programs.isRunning(rank);
     }
 
     public boolean hasFinalized(int rank) {
@@ -74,7 +76,7 @@ public final class NativeRanks {
     /** The rank has departed, if it had not finalized. To say so at once puts it ahead of those that trip over it. */
     public void onDisconnected(int rank) {
         setWaiting(rank, false);
-        if (initialized.get(rank) && !aborting.get(rank)) {
+        if (programs.isRunning(rank) && !aborting.get(rank)) {
             wireUp.leave(rank);
         }
     }
@@ -161,13 +163,6 @@ public final class NativeRanks {
             // This node is still preparing its ranks.
             channel.loop().schedule(Duration.ofMillis(50), () -> onFetch(message));
         }
-    }
-
-    RankExit judge(RankExit exit) {
-        if (exit.failed() || stopping || !initialized.get(exit.rank())) {
-            return exit;
-        }
-        return new RankExit(exit.rank(), exit.manner(), FAILED, "exited without calling MPI_Finalize");
     }
 
     RankStatus.State stateOf(int rank) {

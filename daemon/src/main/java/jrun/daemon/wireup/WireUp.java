@@ -35,6 +35,7 @@ public final class WireUp {
     private final Map<Integer, List<PeerMessage.Packet>> heldForJoin = new HashMap<>();
     private final Map<Integer, Waiter> inFence = new LinkedHashMap<>();
     private final BitSet departed = new BitSet();
+    private final MpiPrograms programs;
     private final NativeRanks natives;
     private int firstDeparted = -1;
     private int fence;
@@ -46,12 +47,17 @@ public final class WireUp {
         this.channel = channel;
         this.departures = departures;
         this.localSize = channel.ranks().length;
-        this.natives = new NativeRanks(channel, this);
+        this.programs = new MpiPrograms(channel);
+        this.natives = new NativeRanks(channel, this, programs);
     }
 
     /** Where the front ends for native MPI libraries say how far each rank has got. */
     public NativeRanks natives() {
         return natives;
+    }
+
+    MpiPrograms programs() {
+        return programs;
     }
 
     /** Why {@code rank} may not join, if it may not. */
@@ -134,7 +140,7 @@ public final class WireUp {
         if (!members.containsKey(exit.rank())) {
             leave(exit.rank());
         }
-        return natives.judge(exit);
+        return stopping ? exit : programs.judge(exit);
     }
 
     public void onRelease(byte[] entries) {
@@ -145,11 +151,22 @@ public final class WireUp {
         }
     }
 
+    public void onFinalized(List<Integer> ranks) {
+        if (!ranks.isEmpty()) {
+            int[] news = toArray(ranks);
+            for (Member member : List.copyOf(members.values())) {
+                member.onFinalized(news);
+            }
+        }
+    }
+
     public void onDeparted(List<Integer> ranks) {
-        int[] news = new int[ranks.size()];
-        for (int i = 0; i < news.length; i++) {
-            news[i] = ranks.get(i);
-            departed.set(news[i]);
+        if (ranks.isEmpty()) {
+            return;
+        }
+        int[] news = toArray(ranks);
+        for (int rank : news) {
+            departed.set(rank);
         }
         if (firstDeparted < 0) {
             firstDeparted = news[0];
@@ -192,10 +209,18 @@ public final class WireUp {
 
     /** The state of a rank that has started and not ended. */
     public RankStatus.State stateOf(int rank) {
-        if (departed.get(rank) && !natives.isInitialized(rank)) {
+        if (departed.get(rank) && !programs.isRunning(rank)) {
             return RankStatus.State.FINALIZED;
         }
         return inFence.containsKey(rank) ? RankStatus.State.IN_FENCE : natives.stateOf(rank);
+    }
+
+    private static int[] toArray(List<Integer> ranks) {
+        int[] array = new int[ranks.size()];
+        for (int i = 0; i < array.length; i++) {
+            array[i] = ranks.get(i);
+        }
+        return array;
     }
 
     private void watchForStall() {
@@ -232,6 +257,9 @@ public final class WireUp {
     /** A rank that has joined, as its front end stands for it. */
     public interface Member {
         void onPacket(int source, byte[] data);
+
+        /** Those ranks have called {@code MPI.Finalize}, which matters only to a member that uses it too. */
+        default void onFinalized(int[] ranks) {}
 
         /** Comes after every packet from those ranks. */
         void onDeparted(int[] ranks);

@@ -7,13 +7,14 @@ import jrun.daemon.message.JobOrder;
 import jrun.rml.EventLoop;
 import jrun.rml.EventLoop.Timer;
 
-/** Tells every daemon which ranks have left. They mostly leave together, so one broadcast does for many. */
+/** Tells every daemon which ranks have finalized or left. They mostly do so together, so news is batched. */
 final class Departures {
     private static final Duration BATCH = Duration.ofMillis(20);
 
     private final Crew crew;
     private final EventLoop loop;
     private final List<Integer> untold = new ArrayList<>();
+    private final List<Integer> untoldFinalized = new ArrayList<>();
     private Timer batch = Timer.NONE;
     private boolean closed;
 
@@ -23,12 +24,11 @@ final class Departures {
     }
 
     void add(int rank) {
-        if (!closed) {
-            if (untold.isEmpty()) {
-                batch = loop.schedule(BATCH, this::tell);
-            }
-            untold.add(rank);
-        }
+        addTo(untold, rank);
+    }
+
+    void addFinalized(int rank) {
+        addTo(untoldFinalized, rank);
     }
 
     /** The job is ending, and nobody needs to know any more. */
@@ -37,8 +37,18 @@ final class Departures {
         batch.cancel();
     }
 
+    private void addTo(List<Integer> news, int rank) {
+        if (!closed) {
+            if (untold.isEmpty() && untoldFinalized.isEmpty()) {
+                batch = loop.schedule(BATCH, this::tell);
+            }
+            news.add(rank);
+        }
+    }
+
     private void tell() {
-        crew.tellAll(new JobOrder.Departed(crew.job(), List.copyOf(untold)));
+        crew.tellAll(new JobOrder.Departed(crew.job(), List.copyOf(untoldFinalized), List.copyOf(untold)));
+        untoldFinalized.clear();
         untold.clear();
     }
 }

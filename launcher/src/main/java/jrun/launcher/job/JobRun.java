@@ -14,6 +14,8 @@ import jrun.daemon.message.Messenger;
 import jrun.daemon.message.RankExit;
 import jrun.daemon.message.RankStart;
 import jrun.daemon.os.Signal;
+import jrun.daemon.wireup.LibraryCheck;
+import jrun.daemon.wireup.NativeRanks;
 import jrun.daemon.wireup.WireUp;
 import jrun.launcher.console.Event;
 import jrun.launcher.console.Terminal;
@@ -57,6 +59,7 @@ public final class JobRun {
     private final Notices notices;
     private final FileServer files;
     private final Causes causes;
+    private final LibraryCheck libraries;
     private final BitSet notEnded = new BitSet();
     private State state = State.RUNNING;
     private Timer deadline = Timer.NONE;
@@ -92,6 +95,7 @@ public final class JobRun {
         this.stalls = new Stalls(census, launch.stallNotice(), this::sayIfRunning);
         this.notices = new Notices(loop, terminal);
         this.files = new FileServer(crew, loop, this::stop);
+        this.libraries = new LibraryCheck(crew::hostOfRank);
         notEnded.set(0, launch.spec().ranks().size());
     }
 
@@ -124,6 +128,10 @@ public final class JobRun {
             stalls.onFenceStalled(stalled.fence());
         } else if (report instanceof JobReport.FinalizeStalled) {
             stalls.onFinalizeStalled();
+        } else if (report instanceof JobReport.MpiBegun begun) {
+            libraries.objectionTo(begun).ifPresent(text -> stop(new Cause.Problem(NativeRanks.FAILED, "", text)));
+        } else if (report instanceof JobReport.Finalized finalized) {
+            departures.addFinalized(finalized.rank());
         } else if (report instanceof JobReport.Census answer) {
             census.onAnswer(daemon, answer);
         } else if (report instanceof JobReport.Done) {

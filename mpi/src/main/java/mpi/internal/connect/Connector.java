@@ -40,7 +40,7 @@ public final class Connector {
 
         void onLink(int peer, Link link, int credit);
 
-        /** With no trouble, the peer has left the job. */
+        /** With no trouble, the peer has finalized. */
         void onNoLink(int peer, @Nullable String trouble);
 
         /** No more links can be made. */
@@ -52,7 +52,7 @@ public final class Connector {
 
     private static final long TICK_MILLIS = 50;
 
-    /** How long the news that a rank has left may lag behind the closing of its sockets. */
+    /** How long the news that a rank is gone may lag behind the closing of its sockets. */
     private static final long NEWS_NANOS = 1_000_000_000L;
 
     /** How long a rank that has declined a call may take over its own. */
@@ -176,10 +176,24 @@ public final class Connector {
                 call.begin();
             }
         }
+        giveUpOnDeserters();
         for (Call call : List.copyOf(calls.values())) {
             call.onTime();
         }
         lobby.onTime();
+    }
+
+    /** The end of a link tells of its peer's death. Without one, only the launcher can. */
+    private void giveUpOnDeserters() {
+        BitSet unlinked = roster.deserters();
+        unlinked.andNot(settled);
+        for (int peer = unlinked.nextSetBit(0); peer >= 0; peer = unlinked.nextSetBit(peer + 1)) {
+            Call call = calls.getOrDefault(peer, new Call(peer));
+            if (!call.hasGreeted()) {
+                call.end();
+                listener.onNoLink(peer, "rank " + peer + " ended without calling Finalize");
+            }
+        }
     }
 
     private Secret fetchSecret() throws IOException {
@@ -275,7 +289,7 @@ public final class Connector {
             if (hasGreeted()) {
                 return;
             }
-            if (roster.hasLeft(peer)) {
+            if (roster.hasFinalized(peer)) {
                 end();
                 listener.onNoLink(peer, null);
             } else if (dial != null) {

@@ -1,6 +1,8 @@
 package mpi.internal.connect;
 
+import java.util.BitSet;
 import jrun.api.Job;
+import jrun.api.internal.MpiStanding;
 import org.jspecify.annotations.Nullable;
 
 /** The roster of a jrun job. */
@@ -8,10 +10,13 @@ public final class JobRoster implements Roster {
     private static final String CARD_KEY = "mpi.card";
 
     private final Job job = Job.join();
+    private final MpiStanding standing = MpiStanding.of(job);
     private final String host = job.host(job.rank());
 
     /** Joins this process's job. */
-    public JobRoster() {}
+    public JobRoster() {
+        standing.announceInit();
+    }
 
     @Override
     public int rank() {
@@ -45,8 +50,13 @@ public final class JobRoster implements Roster {
     }
 
     @Override
-    public boolean hasLeft(int rank) {
-        return job.hasLeft(rank);
+    public boolean hasFinalized(int rank) {
+        return standing.hasFinalized(rank);
+    }
+
+    @Override
+    public BitSet deserters() {
+        return standing.deserters();
     }
 
     @Override
@@ -56,6 +66,7 @@ public final class JobRoster implements Roster {
 
     @Override
     public void close() {
+        standing.announceFinalize();
         job.close();
     }
 }

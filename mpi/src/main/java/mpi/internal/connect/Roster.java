@@ -1,5 +1,6 @@
 package mpi.internal.connect;
 
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,10 +20,14 @@ public interface Roster {
 
     byte @Nullable [] cardOf(int rank);
 
-    boolean hasLeft(int rank);
+    boolean hasFinalized(int rank);
+
+    /** The ranks that have ended without finalizing, in a set that is the caller's. */
+    BitSet deserters();
 
     /** Ends the job, and does not return. */
     void abort(int status, String reason);
 
+    /** Says that this rank has finalized. */
     void close();
 }

@@ -161,9 +161,7 @@ public final class Engine {
             while (!operation.isDone() && turns++ < MAX_TURNS && progress()) {
                 poller.rouse();
             }
-            if (poller.hasLostAny() || breakdown != null) {
-                giveUpIfHopeless(operation, false);
-            }
+            giveUpIfHopeless(operation, false);
             if (operation.isDone()) {
                 return true;
             }
@@ -187,7 +185,7 @@ public final class Engine {
             while (!operation.isDone()) {
                 if (!spin()) {
                     awaitProgress(operation);
-                } else if (poller.hasLostAny()) {
+                } else if (matcher.hasLostAny()) {
                     giveUpIfHopeless(operation, false);
                 }
                 poller.rouse();

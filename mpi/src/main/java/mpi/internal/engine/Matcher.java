@@ -21,6 +21,7 @@ final class Matcher {
     private final List<Peer> known = new ArrayList<>();
     private final ArrayDeque<Receive> wildcards = new ArrayDeque<>();
     private long count;
+    private boolean anyLost;
 
     Matcher(Roster roster, int grantedCredit, boolean manyThreads) {
         this.roster = roster;
@@ -45,6 +46,14 @@ final class Matcher {
 
     List<Peer> peers() {
         return known;
+    }
+
+    void onPeerLost() {
+        anyLost = true;
+    }
+
+    boolean hasLostAny() {
+        return anyLost;
     }
 
     /** Gives the receive the oldest message that it accepts, or else queues it. */
@@ -119,6 +128,9 @@ final class Matcher {
     /** See {@link Operation#obstacle}. */
     @Nullable
     Failure obstacle(Receive receive, boolean blocked) {
+        if (!blocked && !anyLost) {
+            return null;
+        }
         if (receive.source != Context.ANY_SOURCE) {
             Peer peer = sender(receive);
             return (peer.loss() != null || (blocked && isGone(peer.rank))) ? peer.absence(receive) : null;
@@ -132,13 +144,13 @@ final class Matcher {
             }
             allGone = allGone && (member == roster.rank() || isGone(member));
         }
-        return allGone ? hopeless(receive, "all the other ranks have called Finalize or ended") : null;
+        return allGone ? hopeless(receive, "all the other ranks have called Finalize") : null;
     }
 
     /** Only the launcher knows about a rank to which there is no link. */
     private boolean isGone(int rank) {
         Peer peer = byRank[rank];
-        return (peer == null || peer.state() == Peer.State.UNUSED) ? roster.hasLeft(rank) : peer.isGone();
+        return (peer == null || peer.state() == Peer.State.UNUSED) ? roster.hasFinalized(rank) : peer.isGone();
     }
 
     private Peer sender(Receive receive) {

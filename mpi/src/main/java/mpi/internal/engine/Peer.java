@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  * This rank's side of the protocol of {@link Frames} with one other rank.
  *
  * <pre>
- * UNUSED -> CONNECTING -> OPEN -> FINALIZED -> CLOSED     the peer said goodbye, or left before there was a link
- *              and from CONNECTING or OPEN -> LOST        it died, or cannot be reached
+ * UNUSED -> CONNECTING -> OPEN -> FINALIZED -> CLOSED     the peer said goodbye, or finalized before there was a link
+ *              and from any of the first three -> LOST    it died, or cannot be reached
  * </pre>
  */
 final class Peer implements Link.Receiver {
@@ -94,6 +94,9 @@ final class Peer implements Link.Receiver {
         loss = state == State.FINALIZED ? null : why;
         state = loss == null ? State.CLOSED : State.LOST;
         link = null;
+        if (loss != null) {
+            matcher.onPeerLost();
+        }
         for (Send send : outbox.takeAll()) {
             refuse(send);
         }
@@ -137,7 +140,7 @@ final class Peer implements Link.Receiver {
     }
 
     Failure absence(Operation operation) {
-        return loss != null ? loss : Matcher.hopeless(operation, "that rank has called Finalize or ended");
+        return loss != null ? loss : Matcher.hopeless(operation, "that rank has called Finalize");
     }
 
     @Override

@@ -50,7 +50,6 @@ final class Poller {
     private final List<Entry> entries = new ArrayList<>();
     private int streams;
     private boolean selecting;
-    private boolean anyLost;
 
     Poller(Lock lock) throws IOException {
         this.lock = lock;
@@ -77,10 +76,6 @@ final class Poller {
         return streams > 0;
     }
 
-    boolean hasLostAny() {
-        return anyLost;
-    }
-
     void close(Peer peer, @Nullable Failure why) {
         for (int i = 0; i < entries.size(); i++) {
             Entry entry = entries.get(i);
@@ -94,7 +89,6 @@ final class Poller {
             }
         }
         peer.onClosed(why);
-        anyLost |= peer.loss() != null;
     }
 
     void shutDown() {

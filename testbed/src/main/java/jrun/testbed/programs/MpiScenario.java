@@ -23,11 +23,12 @@ public final class MpiScenario {
 
     public static void main(String[] args) throws IOException {
         try (Job job = Job.join()) {
-            MPI.Init(args);
+            MPI.InitThread(args, args[0].equals("desert") ? MPI.THREAD_MULTIPLE : MPI.THREAD_SINGLE);
             switch (args[0]) {
                 case "exchange" -> exchange();
                 case "wrong-rank" -> WORLD.barrier();
                 case "exit" -> lastRankExits(Integer.parseInt(args[1]));
+                case "desert" -> lastRankDeserts();
                 case "no-descriptors" -> sendWithNoDescriptors();
                 default -> throw new IllegalArgumentException(args[0]);
             }
@@ -74,6 +75,25 @@ public final class MpiScenario {
             WORLD.recv(null, 0, MPI.INT, WORLD.getRank() == 0 ? last : MPI.ANY_SOURCE, 0);
         } catch (MPIException e) {
             System.out.println(String.valueOf(e.getMessage()).replaceAll(",.*", ""));
+            MPI.Finalize();
+            System.exit(0);
+        }
+    }
+
+    /** It has a link to neither of the others, of which one polls and one listens to all. */
+    private static void lastRankDeserts() {
+        int last = WORLD.getSize() - 1;
+        if (WORLD.getRank() == last) {
+            System.exit(0);
+        }
+        WORLD.setErrhandler(MPI.ERRORS_RETURN);
+        try {
+            while (WORLD.getRank() == 0 && WORLD.iProbe(last, 0) == null) {
+                Thread.onSpinWait();
+            }
+            WORLD.recv(null, 0, MPI.INT, MPI.ANY_SOURCE, 0);
+        } catch (MPIException e) {
+            System.out.println(e.getMessage());
             MPI.Finalize();
             System.exit(0);
         }

@@ -56,6 +56,18 @@ class NativeFailuresIT {
     }
 
     @ParameterizedTest
+    @CsvSource({"head:2, ./open-mpi, Open MPI", "'n1,n2', ./open-mpi, Open MPI", "head:2, examples.jar heat, Java"})
+    void programsOfDifferentLibrariesAreRefused(String hosts, String other, String library, Testbed testbed) {
+        Site site = Family.OPEN_MPI.equip(testbed.cluster());
+        site.command("mv trials open-mpi").run().assertSuccess();
+        Family.MPICH
+                .equip(site)
+                .jrun("-H " + hosts + " -np 1 ./trials : -np 1 " + other)
+                .run()
+                .assertFailure(1, "uses MPICH and rank 1", "uses " + library, "one MPI library");
+    }
+
+    @ParameterizedTest
     @EnumSource
     void aScriptThatLeavesBeforeASecondProgramIsNamed(Family family, Testbed testbed) {
         Site site = testbed.thisMachine();
