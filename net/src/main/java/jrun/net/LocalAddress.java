@@ -9,7 +9,7 @@ public record LocalAddress(String interfaceName, InetAddress address, int prefix
         return interfaceName + " " + Addresses.format(address) + "/" + prefixLength;
     }
 
-    public boolean sharesSubnetWith(InetAddress other) {
+    boolean sharesSubnetWith(InetAddress other) {
         return new Subnet(address, prefixLength).contains(other);
     }
 }

@@ -182,7 +182,7 @@ public final class Race {
     }
 
     /** The handshake gave {@link Handshake.Verified}. */
-    public void onVerified(int index, long nowNanos) {
+    void onVerified(int index, long nowNanos) {
         long now = nowNanos - startNanos;
         Lane lane = lanes.get(index);
         if (lane.state != State.GREETING) {
@@ -205,12 +205,23 @@ public final class Race {
     }
 
     /** The handshake gave {@link Handshake.Established}. */
-    public void onEstablished(int index, long nowNanos) {
+    void onEstablished(int index, long nowNanos) {
         Lane lane = lanes.get(index);
         if (lane.state == State.PROVING) {
             lane.state = State.DONE;
             over = true;
             actions.add(new Won(index, attempt(lane, Outcome.CONNECTED, nowNanos - startNanos - lane.started, "")));
+        }
+    }
+
+    /** Takes what came of reading a lane's handshake. */
+    public void onStep(int index, Handshake.@Nullable Step step, long nowNanos) {
+        if (step instanceof Handshake.Verified) {
+            onVerified(index, nowNanos);
+        } else if (step instanceof Handshake.Established) {
+            onEstablished(index, nowNanos);
+        } else if (step instanceof Handshake.Rejected rejected) {
+            onFailed(index, rejected.outcome(), rejected.detail(), nowNanos);
         }
     }
 

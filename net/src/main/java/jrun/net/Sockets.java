@@ -1,5 +1,6 @@
 package jrun.net;
 
+import java.io.Closeable;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -18,6 +19,7 @@ import java.util.OptionalInt;
 import java.util.SplittableRandom;
 import java.util.StringTokenizer;
 import jrun.net.Attempt.Outcome;
+import org.jspecify.annotations.Nullable;
 
 /** The socket calls that every transport needs, and plain words for their failures. */
 public final class Sockets {
@@ -104,6 +106,17 @@ public final class Sockets {
     /** This process's {@code ulimit -n}. Ask once early: reading it takes a descriptor, and the answer is kept. */
     public static OptionalInt descriptorLimit() {
         return DescriptorLimit.VALUE;
+    }
+
+    /** For where a failure to close changes nothing. */
+    public static void closeQuietly(@Nullable Closeable resource) {
+        try {
+            if (resource != null) {
+                resource.close();
+            }
+        } catch (IOException e) {
+            // The descriptor is released all the same.
+        }
     }
 
     private static ServerSocketChannel bind(int port, boolean loopbackOnly) throws IOException {

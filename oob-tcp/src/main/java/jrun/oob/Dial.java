@@ -154,12 +154,8 @@ final class Dial {
             Handshake.Step step = handshake.read(in);
             if (step instanceof Handshake.Verified verified) {
                 proof = verified.proof();
-                race.onVerified(index, System.nanoTime());
-            } else if (step instanceof Handshake.Established) {
-                race.onEstablished(index, System.nanoTime());
-            } else if (step instanceof Handshake.Rejected rejected) {
-                race.onFailed(index, rejected.outcome(), rejected.detail(), System.nanoTime());
             }
+            race.onStep(index, step, System.nanoTime());
             act();
             // The race's verdict was not carried out, so nothing else will end this connection.
             if (links.isSilenced() && lanes.containsKey(index)) {

@@ -45,13 +45,13 @@ public record Tree(int size, int radix, Names underRoot) {
         return children;
     }
 
-    public boolean areNeighbours(int a, int b) {
+    boolean areNeighbours(int a, int b) {
         // A parent's name is always the lower one.
         return a != b && contains(a) && contains(b) && parent(Math.max(a, b)) == Math.min(a, b);
     }
 
     /** The neighbour of {@code from} on the way to a different endpoint {@code to}. */
-    public int nextHop(int from, int to) {
+    int nextHop(int from, int to) {
         for (int below = to; below > from; below = parent(below)) {
             if (parent(below) == from) {
                 return below;

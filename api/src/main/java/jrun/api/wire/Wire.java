@@ -21,7 +21,7 @@ public final class Wire {
     public static final int MAX_VALUE_BYTES = 4 << 20;
 
     /** The longest body: the largest put, with room for its framing. */
-    public static final int MAX_FRAME_BYTES = MAX_VALUE_BYTES + MAX_KEY_BYTES + 64;
+    static final int MAX_FRAME_BYTES = MAX_VALUE_BYTES + MAX_KEY_BYTES + 64;
 
     private static final byte JOIN = 1;
     private static final byte PUT = 2;

@@ -10,6 +10,7 @@ import java.util.Optional;
 import jrun.daemon.ExitStatus;
 import jrun.daemon.message.MpiLibrary;
 import jrun.daemon.spec.JobSpec;
+import jrun.daemon.wireup.MpiFailures;
 import jrun.daemon.wireup.NativeRanks;
 import jrun.daemon.wireup.RankSockets;
 
@@ -28,6 +29,7 @@ final class PmiSession implements RankSockets.Session {
     private final PmiJob job;
     private final JobSpec spec;
     private final NativeRanks natives;
+    private final MpiFailures failures;
     private final RankSockets.Connection connection;
     private final ByteBuffer unread = ByteBuffer.allocate(MAX_LINE_BYTES);
     private State state = State.ANONYMOUS;
@@ -46,6 +48,7 @@ final class PmiSession implements RankSockets.Session {
         this.job = job;
         this.spec = job.channel().launch().spec();
         this.natives = job.wireUp().natives();
+        this.failures = job.wireUp().failures();
         this.connection = connection;
     }
 
@@ -68,7 +71,7 @@ final class PmiSession implements RankSockets.Session {
     @Override
     public void onClosed(Optional<String> problem) {
         if (state != State.ANONYMOUS && problem.isPresent()) {
-            natives.fail(ExitStatus.JRUN_FAILED, "rank " + rank + " broke the PMI protocol: " + problem.get());
+            failures.fail(ExitStatus.JRUN_FAILED, "rank " + rank + " broke the PMI protocol: " + problem.get());
         } else if (state == State.INITIALIZED) {
             natives.onDisconnected(rank);
         }
@@ -112,15 +115,15 @@ final class PmiSession implements RankSockets.Session {
                 Optional<String> value = job.get(request.get("key"));
                 reply(value.isPresent() ? "get_result rc=0 value=" + value.get() : "get_result rc=-1 msg=not_found");
             }
-            case "barrier_in" -> job.wireUp().enterFence(rank, natives.waiter(() -> reply("barrier_out rc=0")));
+            case "barrier_in" -> job.wireUp().enterFence(rank, failures.waiter(() -> reply("barrier_out rc=0")));
             case "finalize" -> {
                 state = State.NAMED;
                 natives.onFinalized(rank);
                 reply("finalize_ack rc=0");
             }
             case "abort" -> onAbort(request.number("exitcode"));
-            case "spawn" -> refuse(NativeRanks.SPAWNING);
-            case "publish_name", "unpublish_name", "lookup_name" -> refuse(NativeRanks.NAME_PUBLISHING);
+            case "spawn" -> refuse(MpiFailures.SPAWNING);
+            case "publish_name", "unpublish_name", "lookup_name" -> refuse(MpiFailures.NAME_PUBLISHING);
             default -> refuse("the PMI command " + request.command());
         }
     }
@@ -130,8 +133,8 @@ final class PmiSession implements RankSockets.Session {
             refuse("PMI version " + version);
         } else if (state == State.NAMED && natives.isInitialized(rank)) {
             state = State.DOOMED;
-            natives.failForWantOfACause(
-                    NativeRanks.FAILED,
+            failures.failForWantOfACause(
+                    MpiFailures.STATUS,
                     "a second process of rank " + rank + " called MPI_Init, and the first has not finalized");
         } else {
             state = State.INITIALIZED;
@@ -145,7 +148,7 @@ final class PmiSession implements RankSockets.Session {
         state = State.DOOMED;
         if (status > MAX_EXIT_STATUS) {
             // One of MPICH's own error codes.
-            natives.abortUnlessPreceded(rank, status);
+            failures.abortUnlessPreceded(rank, status);
         } else {
             job.wireUp().abort(rank, status, "");
         }
@@ -153,7 +156,7 @@ final class PmiSession implements RankSockets.Session {
 
     private void refuse(String what) {
         state = State.DOOMED;
-        natives.refuse(rank, what);
+        failures.refuse(rank, what);
     }
 
     private void reply(String text) {

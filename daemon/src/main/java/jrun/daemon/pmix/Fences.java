@@ -36,7 +36,7 @@ final class Fences {
         wireUp.put(WireUp.JOB, KEY_PREFIX + channel.host(), fence.data());
         int[] ranks = channel.ranks();
         for (int i = 0; i < ranks.length; i++) {
-            wireUp.enterFence(ranks[i], wireUp.natives().waiter(i == 0 ? this::onReleased : () -> {}));
+            wireUp.enterFence(ranks[i], wireUp.failures().waiter(i == 0 ? this::onReleased : () -> {}));
         }
     }
 

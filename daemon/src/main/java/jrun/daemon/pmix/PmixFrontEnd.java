@@ -109,7 +109,7 @@ public final class PmixFrontEnd extends LoopbackPort implements FrontEnd, Consum
 
     @Override
     protected RankSockets.Session serve(RankSockets.Connection connection) {
-        return new Relay(this, connection, wireUp.natives());
+        return new Relay(this, connection, wireUp);
     }
 
     @Override

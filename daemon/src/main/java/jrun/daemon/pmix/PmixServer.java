@@ -17,6 +17,7 @@ import jrun.daemon.message.RankExit;
 import jrun.daemon.os.Trouble;
 import jrun.daemon.pmix.helper.Note;
 import jrun.daemon.pmix.helper.Note.Kind;
+import jrun.daemon.wireup.MpiFailures;
 import jrun.daemon.wireup.NativeRanks;
 import jrun.daemon.wireup.WireUp;
 import jrun.rml.EventLoop.Timer;
@@ -35,6 +36,7 @@ final class PmixServer implements Helper.Listener {
     private final PmixFrontEnd frontEnd;
     private final JobChannel channel;
     private final NativeRanks natives;
+    private final MpiFailures failures;
     private final Helper helper;
     private final Fences fences;
     private final Fetches fetches;
@@ -62,6 +64,7 @@ final class PmixServer implements Helper.Listener {
         this.frontEnd = frontEnd;
         this.channel = channel;
         this.natives = wireUp.natives();
+        this.failures = wireUp.failures();
         this.helper = helper;
         this.fences = new Fences(channel, wireUp, helper::tell);
         this.fetches = new Fetches(channel, helper::tell);
@@ -119,8 +122,8 @@ final class PmixServer implements Helper.Listener {
             case READY -> onReady();
             case FAILED -> onLost(note.text());
             case FINALIZED -> onFinalized(note);
-            case ABORTED -> natives.abortUnlessPreceded(note.subject(), note.request());
-            case UNSUPPORTED -> natives.refuse(note.subject(), note.text());
+            case ABORTED -> failures.abortUnlessPreceded(note.subject(), note.request());
+            case UNSUPPORTED -> failures.refuse(note.subject(), note.text());
             case FENCE -> fences.enter(note);
             case FETCH -> fetches.ask(note);
             case ANSWER -> fetches.onAnswer(note);
@@ -132,7 +135,7 @@ final class PmixServer implements Helper.Listener {
     public void onLost(String how) {
         if (state != State.GONE) {
             close();
-            natives.fail(ExitStatus.JRUN_FAILED, "the PMIx server for Open MPI " + how);
+            failures.fail(ExitStatus.JRUN_FAILED, "the PMIx server for Open MPI " + how);
             List.copyOf(heldExits.keySet()).forEach(this::releaseExit);
         }
     }
@@ -156,7 +159,7 @@ final class PmixServer implements Helper.Listener {
                 relay.onServerReady(helper);
             }
         } catch (IOException e) {
-            natives.failForWantOfACause(
+            failures.failForWantOfACause(
                     ExitStatus.JRUN_FAILED, "cannot connect to the PMIx server: " + Trouble.describe(e));
         }
         greeters.clear();
@@ -190,7 +193,7 @@ final class PmixServer implements Helper.Listener {
             }
         }
         if (absentee >= 0 && (!clientsByRank.isEmpty() || fetches.isAwaited())) {
-            natives.onStranded("rank " + absentee + " has left the job");
+            failures.onStranded("rank " + absentee + " has left the job");
         }
     }
 }

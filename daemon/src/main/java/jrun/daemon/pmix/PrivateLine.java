@@ -8,6 +8,7 @@ import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
 import jrun.daemon.wireup.LoopbackPort;
+import jrun.net.Sockets;
 
 /**
  * The only way to libpmix's own port. libpmix believes whoever connects, so the helper has the kernel drop every packet
@@ -46,11 +47,7 @@ final class PrivateLine {
     }
 
     void close() {
-        try {
-            holder.close();
-        } catch (IOException e) {
-            // It never carried anything.
-        }
+        Sockets.closeQuietly(holder);
     }
 
     private static SocketChannel bind(int address, int port) throws IOException {

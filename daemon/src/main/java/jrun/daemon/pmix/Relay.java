@@ -9,9 +9,11 @@ import java.util.Arrays;
 import java.util.Optional;
 import java.util.OptionalInt;
 import jrun.daemon.ExitStatus;
+import jrun.daemon.wireup.MpiFailures;
 import jrun.daemon.wireup.NativeRanks;
 import jrun.daemon.wireup.RankSockets;
 import jrun.daemon.wireup.RankSockets.Connection;
+import jrun.daemon.wireup.WireUp;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +29,7 @@ final class Relay implements RankSockets.Session {
     private final PmixFrontEnd frontEnd;
     private final Connection client;
     private final NativeRanks natives;
+    private final MpiFailures failures;
     private final ByteArrayOutputStream greeting = new ByteArrayOutputStream();
     private @Nullable Connection server;
     private State state = State.ANONYMOUS;
@@ -40,10 +43,11 @@ final class Relay implements RankSockets.Session {
         CLOSED
     }
 
-    Relay(PmixFrontEnd frontEnd, Connection client, NativeRanks natives) {
+    Relay(PmixFrontEnd frontEnd, Connection client, WireUp wireUp) {
         this.frontEnd = frontEnd;
         this.client = client;
-        this.natives = natives;
+        this.natives = wireUp.natives();
+        this.failures = wireUp.failures();
     }
 
     void onServerReady(Helper helper) throws IOException {
@@ -107,7 +111,7 @@ final class Relay implements RankSockets.Session {
     /** The rank is not told, because Open MPI would carry on as a job of its own. */
     private void onRefused() {
         state = State.CLOSED;
-        natives.failForWantOfACause(
+        failures.failForWantOfACause(
                 ExitStatus.JRUN_FAILED,
                 "libpmix would not serve rank " + rank + "; name the one that its MPI uses with --pmix-library");
     }

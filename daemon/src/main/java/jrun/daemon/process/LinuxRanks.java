@@ -210,7 +210,7 @@ final class LinuxRanks implements Ranks {
         public void onEnded(RankExit exit) {
             running.remove(exit.rank());
             Objects.requireNonNull(pmix)
-                    .afterLastWords(exit, last -> wireUp.natives().afterAbort(last, events::onEnded));
+                    .afterLastWords(exit, last -> wireUp.failures().afterAbort(last, events::onEnded));
         }
     }
 }

@@ -14,6 +14,7 @@ import java.util.List;
 import jrun.daemon.message.JobChannel;
 import jrun.daemon.os.Threads;
 import jrun.daemon.wireup.RankSockets.Connection;
+import jrun.net.Sockets;
 
 /**
  * A TCP port on loopback, for the MPI libraries, which cannot use a Unix socket. Other users' connections are closed
@@ -72,7 +73,7 @@ public abstract class LoopbackPort implements RankSockets.Porter {
                 List<SocketChannel> ours = SocketOwners.keepOurs(arrivals, port);
                 channel.loop().execute(() -> admit(ours, next));
             } catch (IOException e) {
-                arrivals.forEach(RankSockets::closeQuietly);
+                arrivals.forEach(Sockets::closeQuietly);
                 channel.loop().execute(() -> sockets.fail(e));
             }
         });
@@ -84,7 +85,7 @@ public abstract class LoopbackPort implements RankSockets.Porter {
                 socket.setOption(StandardSocketOptions.TCP_NODELAY, true);
                 anonymous.add(sockets.attach(socket, this::serve));
             } catch (IOException gone) {
-                RankSockets.closeQuietly(socket);
+                Sockets.closeQuietly(socket);
             }
         }
         while (anonymous.size() > maxAnonymous) {

@@ -45,6 +45,6 @@ final class MpiPrograms {
             return exit;
         }
         String call = library == MpiLibrary.JAVA ? "MPI.Finalize" : "MPI_Finalize";
-        return new RankExit(exit.rank(), exit.manner(), NativeRanks.FAILED, "exited without calling " + call);
+        return new RankExit(exit.rank(), exit.manner(), MpiFailures.STATUS, "exited without calling " + call);
     }
 }

@@ -7,7 +7,6 @@ import jrun.daemon.message.JobChannel;
 import jrun.daemon.message.JobReport;
 import jrun.daemon.message.MpiLibrary;
 import jrun.daemon.message.PeerMessage;
-import jrun.daemon.message.RankExit;
 import jrun.daemon.message.RankStatus;
 import jrun.rml.EventLoop.Timer;
 import org.jspecify.annotations.Nullable;
@@ -17,29 +16,14 @@ import org.jspecify.annotations.Nullable;
  * runs one MPI program after another.
  */
 public final class NativeRanks {
-    /** The status of a job whose ranks misuse MPI, or ask for what jrun does not do. */
-    public static final int FAILED = 1;
-
-    public static final String SPAWNING = "new processes (MPI_Comm_spawn)";
-    public static final String NAME_PUBLISHING = "name publishing (MPI_Publish_name, MPI_Lookup_name)";
-
-    /** Long enough for the launcher to have heard of a failure that lies behind a symptom, and acted on it. */
-    private static final Duration PRECEDENCE = Duration.ofMillis(1500);
-
-    /** The start that the news of a rank's death gets over that of an abort which it may have caused. */
-    private static final Duration HEAD_START = Duration.ofSeconds(1);
-
     private final JobChannel channel;
     private final WireUp wireUp;
     private final MpiPrograms programs;
     private final BitSet finalized = new BitSet();
     private final BitSet waiting = new BitSet();
-    private final BitSet aborting = new BitSet();
     private volatile @Nullable Consumer<PeerMessage> fetches;
     private Timer finalizeStall = Timer.NONE;
     private Timer fenceStall = Timer.NONE;
-    private Timer symptom = Timer.NONE;
-    private boolean hasSymptom;
     private boolean stopping;
 
     NativeRanks(JobChannel channel, WireUp wireUp, MpiPrograms programs) {
@@ -76,27 +60,8 @@ public final class NativeRanks {
     /** The rank has departed, if it had not finalized. To say so at once puts it ahead of those that trip over it. */
     public void onDisconnected(int rank) {
         setWaiting(rank, false);
-        if (programs.isRunning(rank) && !aborting.get(rank)) {
+        if (programs.isRunning(rank) && !wireUp.failures().isAborting(rank)) {
             wireUp.leave(rank);
-        }
-    }
-
-    /** For an abort that may be no more than a library's answer to the death of a rank on another node. */
-    public void abortUnlessPreceded(int rank, int status) {
-        aborting.set(rank);
-        channel.loop().schedule(HEAD_START, () -> {
-            if (!stopping) {
-                wireUp.abort(rank, status, "");
-            }
-        });
-    }
-
-    /** Passes a rank's exit on, but not ahead of its abort. */
-    public void afterAbort(RankExit exit, Consumer<RankExit> then) {
-        if (aborting.get(exit.rank()) && !stopping) {
-            channel.loop().schedule(HEAD_START, () -> then.accept(exit));
-        } else {
-            then.accept(exit);
         }
     }
 
@@ -108,45 +73,6 @@ public final class NativeRanks {
         waiting.set(rank, inFence);
         if (waiting.isEmpty()) {
             fenceStall.cancel();
-        }
-    }
-
-    /** A place in the fence for a library that would only hang or crash if it were told that the fence had failed. */
-    public WireUp.Waiter waiter(Runnable released) {
-        return new WireUp.Waiter() {
-            @Override
-            public void onReleased() {
-                released.run();
-            }
-
-            @Override
-            public void onFailed(String reason) {
-                onStranded(reason);
-            }
-        };
-    }
-
-    /** Ranks wait for one that will never come. */
-    public void onStranded(String reason) {
-        failForWantOfACause(FAILED, reason + "; every rank of an MPI job must call MPI_Init and MPI_Finalize");
-    }
-
-    /** Fails the job in a moment, unless whatever led to this has failed it by then. */
-    public void failForWantOfACause(int status, String text) {
-        if (!hasSymptom && !stopping) {
-            hasSymptom = true;
-            symptom = channel.loop().schedule(PRECEDENCE, () -> fail(status, text));
-        }
-    }
-
-    /** Fails the job because the rank asked for {@code what}. */
-    public void refuse(int rank, String what) {
-        fail(FAILED, "rank " + rank + " asked for " + what + ", which jrun does not provide");
-    }
-
-    public void fail(int status, String text) {
-        if (!stopping) {
-            channel.report(new JobReport.Fault(channel.job(), status, text));
         }
     }
 
@@ -187,7 +113,6 @@ public final class NativeRanks {
         stopping = true;
         finalizeStall.cancel();
         fenceStall.cancel();
-        symptom.cancel();
     }
 
     private void watchFinalize() {

@@ -1,6 +1,5 @@
 package jrun.daemon.wireup;
 
-import java.io.Closeable;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
@@ -23,6 +22,7 @@ import jrun.daemon.message.JobChannel;
 import jrun.daemon.message.JobReport;
 import jrun.daemon.os.Threads;
 import jrun.daemon.os.Trouble;
+import jrun.net.Sockets;
 
 /**
  * The sockets of one job's front ends. A thread of its own only waits for them to be ready; the event loop does all
@@ -67,9 +67,9 @@ public final class RankSockets {
     /** Closes every socket, and tells no session. */
     public void close() {
         for (SelectionKey key : List.copyOf(selector.keys())) {
-            closeQuietly(key.channel());
+            Sockets.closeQuietly(key.channel());
         }
-        closeQuietly(selector);
+        Sockets.closeQuietly(selector);
     }
 
     private void select() {
@@ -104,14 +104,6 @@ public final class RankSockets {
         }
     }
 
-    static void closeQuietly(Closeable closeable) {
-        try {
-            closeable.close();
-        } catch (IOException e) {
-            // Nothing more can be done for it.
-        }
-    }
-
     private final class Door implements Runnable {
         private final ServerSocketChannel listener;
         private final SelectionKey key;
@@ -136,7 +128,7 @@ public final class RankSockets {
                 }
                 porter.onArrivals(arrivals, this::reopen);
             } catch (IOException e) {
-                arrivals.forEach(RankSockets::closeQuietly);
+                arrivals.forEach(Sockets::closeQuietly);
                 fail(e);
             }
         }
@@ -218,7 +210,7 @@ public final class RankSockets {
 
         private void end(Optional<String> problem) {
             if (key.isValid()) {
-                closeQuietly(socket);
+                Sockets.closeQuietly(socket);
                 selector.wakeup();
                 session.onClosed(problem);
             }

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringTokenizer;
 import jrun.daemon.os.Self;
+import jrun.net.Sockets;
 
 /** Asks the kernel's table of TCP sockets which user is at the far end of a loopback connection. */
 final class SocketOwners {
@@ -42,12 +43,12 @@ final class SocketOwners {
                 } else if (owner == user) {
                     ours.add(connection);
                 } else {
-                    RankSockets.closeQuietly(connection);
+                    Sockets.closeQuietly(connection);
                 }
             }
             unknown = missing;
         }
-        unknown.forEach(RankSockets::closeQuietly);
+        unknown.forEach(Sockets::closeQuietly);
         return ours;
     }
 

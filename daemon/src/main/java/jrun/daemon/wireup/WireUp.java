@@ -37,6 +37,7 @@ public final class WireUp {
     private final BitSet departed = new BitSet();
     private final MpiPrograms programs;
     private final NativeRanks natives;
+    private final MpiFailures failures;
     private int firstDeparted = -1;
     private int fence;
     private Timer stall = Timer.NONE;
@@ -49,11 +50,16 @@ public final class WireUp {
         this.localSize = channel.ranks().length;
         this.programs = new MpiPrograms(channel);
         this.natives = new NativeRanks(channel, this, programs);
+        this.failures = new MpiFailures(channel);
     }
 
     /** Where the front ends for native MPI libraries say how far each rank has got. */
     public NativeRanks natives() {
         return natives;
+    }
+
+    public MpiFailures failures() {
+        return failures;
     }
 
     MpiPrograms programs() {
@@ -196,6 +202,7 @@ public final class WireUp {
     public void onStopping() {
         stopping = true;
         natives.onStopping();
+        failures.onStopping();
         stall.cancel();
     }
 

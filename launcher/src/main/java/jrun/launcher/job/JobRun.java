@@ -15,7 +15,7 @@ import jrun.daemon.message.RankExit;
 import jrun.daemon.message.RankStart;
 import jrun.daemon.os.Signal;
 import jrun.daemon.wireup.LibraryCheck;
-import jrun.daemon.wireup.NativeRanks;
+import jrun.daemon.wireup.MpiFailures;
 import jrun.daemon.wireup.WireUp;
 import jrun.launcher.console.Event;
 import jrun.launcher.console.Terminal;
@@ -129,7 +129,7 @@ public final class JobRun {
         } else if (report instanceof JobReport.FinalizeStalled) {
             stalls.onFinalizeStalled();
         } else if (report instanceof JobReport.MpiBegun begun) {
-            libraries.objectionTo(begun).ifPresent(text -> stop(new Cause.Problem(NativeRanks.FAILED, "", text)));
+            libraries.objectionTo(begun).ifPresent(text -> stop(new Cause.Problem(MpiFailures.STATUS, "", text)));
         } else if (report instanceof JobReport.Finalized finalized) {
             departures.addFinalized(finalized.rank());
         } else if (report instanceof JobReport.Census answer) {

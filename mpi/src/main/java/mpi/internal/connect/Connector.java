@@ -19,7 +19,6 @@ import jrun.net.DialOrder;
 import jrun.net.LocalAddress;
 import jrun.net.Secret;
 import jrun.net.Sockets;
-import mpi.internal.link.Channels;
 import mpi.internal.link.Link;
 import mpi.internal.link.SharedLink;
 import mpi.internal.link.StreamLink;
@@ -153,9 +152,9 @@ public final class Connector {
             listener.onBroken(Sockets.describe(e));
         } finally {
             for (SelectionKey key : selector.keys()) {
-                Channels.close(key.isValid() ? key.channel() : null);
+                Sockets.closeQuietly(key.isValid() ? key.channel() : null);
             }
-            Channels.close(selector);
+            Sockets.closeQuietly(selector);
             if (!card.directory().isEmpty()) {
                 directory.close();
             }
@@ -211,13 +210,13 @@ public final class Connector {
         public void onCaller(SocketChannel channel, Greeting greeting) {
             int peer = greeting.rank();
             if (peer < 0 || peer >= roster.size() || peer == roster.rank()) {
-                Channels.close(channel);
+                Sockets.closeQuietly(channel);
                 return;
             }
             Call own = calls.get(peer);
             if (settled.get(peer) || (own != null && own.hasGreeted() && roster.rank() < peer)) {
                 answer(channel, new Greeting(Greeting.DECLINED, 0, 0));
-                Channels.close(channel);
+                Sockets.closeQuietly(channel);
                 return;
             }
             if (own != null) {
@@ -361,7 +360,7 @@ public final class Connector {
                 directory.release(peer, reserved);
                 reserved = null;
             }
-            Channels.close(greeted);
+            Sockets.closeQuietly(greeted);
             greeted = null;
         }
     }

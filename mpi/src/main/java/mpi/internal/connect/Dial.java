@@ -21,7 +21,6 @@ import jrun.net.Handshake;
 import jrun.net.Race;
 import jrun.net.Secret;
 import jrun.net.Sockets;
-import mpi.internal.link.Channels;
 import org.jspecify.annotations.Nullable;
 
 /** Does the I/O of a {@link Race} for one rank's TCP addresses. */
@@ -64,7 +63,7 @@ final class Dial {
 
     void abandon() {
         for (Lane lane : lanes.values()) {
-            Channels.close(lane.channel);
+            Sockets.closeQuietly(lane.channel);
         }
         lanes.clear();
     }
@@ -77,7 +76,7 @@ final class Dial {
                 Objects.requireNonNull(lanes.get(prove.lane())).prove();
             } else if (action instanceof Race.Close close) {
                 Lane lane = lanes.remove(close.lane());
-                Channels.close(lane == null ? null : lane.channel);
+                Sockets.closeQuietly(lane == null ? null : lane.channel);
             } else if (action instanceof Race.Won won) {
                 listener.onAuthenticated(Objects.requireNonNull(lanes.remove(won.lane())).channel);
             } else if (action instanceof Race.Ended ended) {
@@ -163,12 +162,8 @@ final class Dial {
         private void onStep(Handshake.@Nullable Step step) {
             if (step instanceof Handshake.Verified verified) {
                 proof = verified.proof();
-                race.onVerified(index, System.nanoTime());
-            } else if (step instanceof Handshake.Established) {
-                race.onEstablished(index, System.nanoTime());
-            } else if (step instanceof Handshake.Rejected rejected) {
-                race.onFailed(index, rejected.outcome(), rejected.detail(), System.nanoTime());
             }
+            race.onStep(index, step, System.nanoTime());
         }
     }
 }

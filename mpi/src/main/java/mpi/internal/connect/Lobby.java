@@ -12,7 +12,6 @@ import java.util.Set;
 import jrun.net.Handshake;
 import jrun.net.Secret;
 import jrun.net.Sockets;
-import mpi.internal.link.Channels;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,7 +65,7 @@ final class Lobby {
             }
         } catch (IOException e) {
             if (unproven.isEmpty()) {
-                Channels.close(server);
+                Sockets.closeQuietly(server);
                 listener.onCannotAccept(Sockets.describe(e));
             } else {
                 oldest().turnAway();
@@ -123,7 +122,7 @@ final class Lobby {
 
         void turnAway() {
             unproven.remove(this);
-            Channels.close(channel);
+            Sockets.closeQuietly(channel);
         }
 
         private void onStep(Handshake.@Nullable Step step) throws IOException {

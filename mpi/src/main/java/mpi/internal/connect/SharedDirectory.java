@@ -10,7 +10,6 @@ import java.nio.channels.FileChannel;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import jrun.net.Sockets;
-import mpi.internal.link.Channels;
 import mpi.internal.link.SharedLink;
 import org.jspecify.annotations.Nullable;
 
@@ -102,7 +101,7 @@ final class SharedDirectory {
 
     /** Closes and removes what {@link #reserve} made. The memory lasts as long as it is mapped. */
     void release(int peer, @Nullable RandomAccessFile file) {
-        Channels.close(file);
+        Sockets.closeQuietly(file);
         rings(rank, peer).delete();
     }
 

@@ -12,7 +12,6 @@ import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.Lock;
 import jrun.net.Sockets;
 import mpi.internal.Failure;
-import mpi.internal.link.Channels;
 import mpi.internal.link.Link;
 import mpi.internal.link.StreamLink;
 import org.jspecify.annotations.Nullable;
@@ -96,7 +95,7 @@ final class Poller {
             selector.wakeup();
             sleeperIsBack.awaitUninterruptibly();
         }
-        Channels.close(selector);
+        Sockets.closeQuietly(selector);
     }
 
     /** Gives every link one turn, and returns whether anything moved. */

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
+import jrun.net.Sockets;
 import mpi.internal.data.Region;
 import org.jspecify.annotations.Nullable;
 
@@ -113,7 +114,7 @@ public final class SharedLink implements Link {
 
     @Override
     public void close() {
-        Channels.close(doorbell);
+        Sockets.closeQuietly(doorbell);
     }
 
     private void wakePeer(int reason) {

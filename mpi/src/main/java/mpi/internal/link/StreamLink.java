@@ -7,6 +7,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
+import jrun.net.Sockets;
 import mpi.internal.data.Memory;
 import mpi.internal.data.Region;
 
@@ -104,7 +105,7 @@ public final class StreamLink implements Link {
 
     @Override
     public void close() {
-        Channels.close(channel);
+        Sockets.closeQuietly(channel);
     }
 
     /** Delivers every whole frame, and returns the size of the next as far as it is known. */

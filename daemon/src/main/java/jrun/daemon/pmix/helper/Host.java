@@ -17,7 +17,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import jrun.daemon.pmix.helper.Note.Kind;
-import jrun.daemon.wireup.NativeRanks;
+import jrun.daemon.wireup.MpiFailures;
 import org.jspecify.annotations.Nullable;
 
 /** What PMIx calls the host of a server: it turns libpmix's calls into notes, and the answers into callbacks. */
@@ -107,9 +107,9 @@ final class Host {
         // Open MPI registers its files for removal this way, and gives up if there is nobody to tell.
         install(JOB_CONTROL, (Upcalls.Request) proc -> LibPmix.DONE);
         for (int slot : new int[] {PUBLISH, LOOKUP, UNPUBLISH}) {
-            installRefusal(slot, NativeRanks.NAME_PUBLISHING);
+            installRefusal(slot, MpiFailures.NAME_PUBLISHING);
         }
-        installRefusal(SPAWN, NativeRanks.SPAWNING);
+        installRefusal(SPAWN, MpiFailures.SPAWNING);
         installRefusal(CONNECT, "a connection between jobs (MPI_Comm_connect, MPI_Comm_accept)");
         install(GROUP, (Upcalls.Group)
                 (operation, name, procs) -> refuse(procs, "a PMIx group (MPI_Comm_create_from_group)"));
