@@ -89,7 +89,7 @@ class ShippingIT {
     void aLinkedJarIsSentWithWhatItsManifestNames(Testbed testbed) {
         Result result = inHeadsOwnDirectory(Way.SSH.stage(testbed), """
                 mkdir real && cp "$OLDPWD/programs.jar" real && echo 'Class-Path: programs.jar' >manifest
-                jar -cf real/thin.jar -m manifest -e jrun.testbed.programs.Unclosed && ln -s real/thin.jar app.jar
+                jar -cfme real/thin.jar manifest jrun.testbed.programs.Unclosed && ln -s real/thin.jar app.jar
                 $JRUN app.jar""");
 
         result.assertStatus(0).assertLines("rank 0 of 3", "rank 1 of 3", "rank 2 of 3");
