@@ -25,7 +25,7 @@ final class Spellings {
 
     /** With as many dashes as the manual gives it. */
     static String usual(String name) {
-        return (name.length() <= 2 ? "-" : "--") + name;
+        return (name.length() == 1 || List.of("np", "cp", "rf", "gx").contains(name) ? "-" : "--") + name;
     }
 
     static String objection(String word) {

@@ -130,7 +130,9 @@ class CommandTest {
     void helpFitsOnTwoScreens() throws UsageException {
         Command.Print help = (Command.Print) Command.parse(shell.invocation("-np 2 --help"));
         assertThat(help.text().lines()).hasSizeLessThanOrEqualTo(48).allMatch(line -> line.length() < 80);
-        assertThat(help.text()).contains("--oob-include", "--doctor", "--map-by");
+        assertThat(help.text())
+                .contains("--oob-include", "--doctor", "--map-by", " -np N")
+                .doesNotContain(" -ps");
     }
 
     @Test
