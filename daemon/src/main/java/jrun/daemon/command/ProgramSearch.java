@@ -77,6 +77,10 @@ public final class ProgramSearch {
             throw new CannotStartException(
                     program + (Files.isDirectory(file) ? " is a directory" : " is not a regular file"), NOT_EXECUTABLE);
         }
+        if (!Files.isExecutable(file) && name.endsWith(".class")) {
+            throw new CannotStartException(
+                    program + " is a class file; give its class path and name, as in -cp . Main", NOT_EXECUTABLE);
+        }
         if (!Files.isExecutable(file)) {
             throw new CannotStartException(
                     program + " is not executable; try chmod +x " + OsText.quote(absoluteName), NOT_EXECUTABLE);

@@ -109,11 +109,12 @@ class RankCommandsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            absent   | 127 | not found in the PATH or
-            ./absent | 127 | not found in
-            Main     | 127 | add -cp .
-            plain    | 126 | try chmod +x
-            ./bin    | 126 | is a directory
+            absent     | 127 | not found in the PATH or
+            ./absent   | 127 | not found in
+            Main       | 127 | add -cp .
+            Main.class | 126 | as in -cp . Main
+            plain      | 126 | try chmod +x
+            ./bin      | 126 | is a directory
             """)
     void whatCannotStartSaysWhy(String name, int status, String cause) throws IOException {
         Files.createFile(root.resolve("plain"));
