@@ -166,6 +166,18 @@ class DiagnosesIT {
     }
 
     @Test
+    void aDeadDaemonLeavesNothingForItsCarrierToWaitFor(Testbed testbed) {
+        Site site = testbed.cluster();
+        // Like srun, it ends only when nothing holds its output open.
+        site.script("agent", "shift; \"$@\" 2>&1 | cat");
+        site.script("java", "exit 3");
+
+        site.jrun("--launch-agent ./agent --java ./java --callback-timeout 10m -H n1 true")
+                .run()
+                .assertFailure(125, "n1", "Java start");
+    }
+
+    @Test
     void srunWaitsForResources(Testbed testbed) {
         Stage stage = Way.SLURM.stage(testbed.privateCluster("--nodes 2 --slurm"));
         stage.site().shell("scontrol suspend $SLURM_JOB_ID").run().assertSuccess();

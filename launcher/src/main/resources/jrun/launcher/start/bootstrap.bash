@@ -85,16 +85,17 @@ main() {
   # shellcheck source=launcher/src/main/lib/jvm.bash
   source "$lib/jvm.bash"
   JRUN_CLASS_DATA=$class_data jrun_jvm "$java" "$lib"
-  # The daemon keeps stderr, but bash is not to describe its death there.
-  {
-    (
-      exec 2>&4 4>&-
-      self=$BASHPID
-      LC_ALL=C.UTF-8 _JAVA_SR_SIGNUM=60 exec "${jrun_jvm[@]}" jrun.daemon.DaemonMain "$release" \
-        3< <(printf %s "$bootstrap") < <(keep "$self")
-    )
-  } 4>&2 2>/dev/null
+  # The daemon keeps stderr, but bash is not to describe its death there. A redirected group would leave keep with
+  # bash's saved copy of stderr, for which srun would wait.
+  exec 4>&2 2>/dev/null
+  (
+    exec 2>&4 4>&-
+    self=$BASHPID
+    LC_ALL=C.UTF-8 _JAVA_SR_SIGNUM=60 exec "${jrun_jvm[@]}" jrun.daemon.DaemonMain "$release" \
+      3< <(printf %s "$bootstrap") < <(keep "$self")
+  )
   status=$?
+  exec 2>&4 4>&-
   # Status 1 is a JVM's own, when it cannot start or cannot read the classes.
   if ((status == 1)); then
     say java_version "$("$java" -version 2>&1 </dev/null)"
