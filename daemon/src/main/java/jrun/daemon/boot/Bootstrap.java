@@ -8,7 +8,7 @@ import java.util.Optional;
  * All that a new daemon is told, as one line of JSON on the stdin of ssh or srun, where no other user can see it.
  *
  * @param hosts the daemons that get this line: one under ssh, all of them under srun
- * @param directory the launcher's working directory, if daemons are to report on their hosts for {@code --doctor}
+ * @param directory the job's working directory, if daemons are to report on their hosts for {@code --doctor}
  */
 public record Bootstrap(
         String contact,

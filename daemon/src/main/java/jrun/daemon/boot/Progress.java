@@ -38,7 +38,7 @@ public record Progress(Kind kind, String text) {
         ATTEMPT,
         /** For {@code --doctor}: the limit on open files. */
         FILE_LIMIT,
-        /** For {@code --doctor}: whether the launcher's directory is visible. */
+        /** For {@code --doctor}: whether ranks could start in the job's directory. */
         DIRECTORY,
         /** Why the daemon or the script is giving up. */
         FAILED,
