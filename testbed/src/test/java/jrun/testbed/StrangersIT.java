@@ -91,7 +91,7 @@ class StrangersIT {
                 .as("bashuser")
                 .start()
                 .awaitOut("ready");
-        assertThat(node.temporaryFiles()).isNotEmpty();
+        assertThat(site.newFiles(node)).isNotEmpty();
 
         site.shell("find /tmp/jrun-* /dev/shm/jrun-* -maxdepth 0 -readable -o -writable -o -executable | wc -l")
                 .on(node)

@@ -15,7 +15,7 @@ public final class Cut {
     public void mendOnceTheNodeIsClean() {
         Wait.until(
                 node + " to clean up while it is cut off",
-                () -> node.temporaryFiles().isEmpty()
+                () -> site.newFiles(node).isEmpty()
                         && node.processes().stream().noneMatch(Cut::belongsToAJob));
         // These are not jrun's to end, and would go on retransmitting for minutes.
         node.processes().stream()

@@ -97,7 +97,7 @@ public final class Host {
     }
 
     /** What lies in the places where a job keeps its directories, sockets and shared memory. */
-    public List<Path> temporaryFiles() {
+    List<Path> temporaryFiles() {
         List<Path> found = new ArrayList<>();
         for (String directory : temporaryDirectories) {
             try (Stream<Path> files = Files.list(path(directory))) {

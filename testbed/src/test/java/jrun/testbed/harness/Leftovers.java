@@ -35,6 +35,12 @@ final class Leftovers {
         return hosts.stream().flatMap(host -> newProcesses(host).stream()).toList();
     }
 
+    List<Path> newFiles(Host host) {
+        return host.temporaryFiles().stream()
+                .filter(file -> !oldFiles.contains(file))
+                .toList();
+    }
+
     /** Nodes may finish their clean-up after the launcher has gone, so this waits. */
     void awaitNone(Duration deadline, List<Run> fixtures) {
         try {
@@ -54,10 +60,9 @@ final class Leftovers {
             newProcesses(host).stream()
                     .filter(process -> !excused.contains(process))
                     .forEach(process -> found.add(host + ": process " + process));
-            host.temporaryFiles().stream()
-                    .filter(file -> !oldFiles.contains(file))
-                    .forEach(
-                            file -> found.add(host + ": file /" + host.path("/").relativize(file)));
+            for (Path file : newFiles(host)) {
+                found.add(host + ": file /" + host.path("/").relativize(file));
+            }
         }
         return found;
     }

@@ -163,6 +163,11 @@ public final class Site {
         leftovers.processes().forEach(process -> process.signal("KILL"));
     }
 
+    /** A host's {@code /tmp} is not empty to begin with when the checkout lies in it. */
+    public List<Path> newFiles(Host host) {
+        return leftovers.newFiles(host);
+    }
+
     List<Proc> newProcesses() {
         return leftovers.processes();
     }
