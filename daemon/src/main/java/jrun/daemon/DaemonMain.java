@@ -10,6 +10,7 @@ import jrun.daemon.boot.Bootstrap;
 import jrun.daemon.boot.ParentChannel;
 import jrun.daemon.boot.Progress;
 import jrun.daemon.message.Json;
+import jrun.daemon.os.JdkTuning;
 import jrun.daemon.os.Self;
 import jrun.daemon.os.Trouble;
 
@@ -23,6 +24,7 @@ public final class DaemonMain {
     private DaemonMain() {}
 
     public static void main(String[] arguments) {
+        JdkTuning.apply();
         Trouble.prepare();
         Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> fail(Trouble.describe(failure)));
         PARENT.say(Progress.Kind.STARTED, System.getProperty("java.version"));

@@ -15,7 +15,7 @@ import jrun.daemon.os.OsText;
  * @param directory absolute
  */
 public record Installation(String directory) {
-    private static final List<String> OWN_FILES = List.of("jrun.jar", "jvm.bash", "class-data.bash");
+    private static final List<String> OWN_FILES = List.of("jrun.jar", "jvm.bash", "class-data.bash", "warden.bash");
     private static final List<String> RANK_JARS = List.of("jrun-api.jar", "jrun-net.jar", "jrun-mpi.jar");
 
     /** The one that this process runs from. */
@@ -37,6 +37,18 @@ public record Installation(String directory) {
             }
         }
         return jars;
+    }
+
+    /** The text of one of its scripts, less comment lines and indentation. */
+    public String script(String name) throws IOException {
+        StringBuilder script = new StringBuilder();
+        for (String line : Files.readString(OsText.path(OsText.resolve(directory, name))).split("\n", -1)) {
+            String words = line.strip();
+            if (!words.isEmpty() && !words.startsWith("#")) {
+                script.append(words).append('\n');
+            }
+        }
+        return script.toString();
     }
 
     /** All that a node needs. */

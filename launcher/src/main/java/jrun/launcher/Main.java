@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import jrun.daemon.ExitStatus;
 import jrun.daemon.Installation;
+import jrun.daemon.os.JdkTuning;
 import jrun.daemon.os.OsText;
 import jrun.daemon.os.Self;
 import jrun.daemon.os.Threads;
@@ -24,6 +25,7 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
+        JdkTuning.apply();
         Threads.start("preload", new Preload());
         Trouble.prepare();
         // The wardens and the daemons clean up after a launcher that dies, so it need not try to.

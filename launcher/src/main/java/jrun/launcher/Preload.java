@@ -6,15 +6,11 @@ import java.nio.channels.Selector;
 import java.nio.channels.ServerSocketChannel;
 import jrun.daemon.message.Json;
 import jrun.daemon.message.PoolOrder;
-import jrun.daemon.os.Signal;
-import jrun.daemon.os.SignalHandlers;
 
 /** Pays, on a second core, for the first use of what nearly every run needs, while the first core reads the options. */
 final class Preload implements Runnable {
     @Override
     public void run() {
-        // It does nothing by default either, but the first handler of all takes a new class.
-        SignalHandlers.handle(Signal.URG, () -> {});
         try {
             Json.fromText(PoolOrder.class, Json.toText(new PoolOrder.Shutdown()));
             ServerSocketChannel.open(StandardProtocolFamily.UNIX).close();

@@ -1,5 +1,6 @@
 package jrun.daemon.os;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
@@ -38,6 +39,9 @@ public final class OsText {
     }
 
     public static byte[] encode(String text) {
+        if (isAscii(text)) {
+            return text.getBytes(US_ASCII);
+        }
         ByteArrayOutputStream out = new ByteArrayOutputStream(text.length());
         int plainFrom = 0;
         for (int i = 0; i < text.length(); i += Character.charCount(text.codePointAt(i))) {
@@ -54,6 +58,9 @@ public final class OsText {
 
     /** The file with this absolute name. A URI is the one way to give the JDK a name as bytes. */
     public static Path path(String absoluteName) {
+        if (isAscii(absoluteName)) {
+            return Path.of(absoluteName);
+        }
         StringBuilder uri = new StringBuilder("file://");
         byte previous = 0;
         for (byte b : encode(absoluteName)) {
@@ -69,6 +76,9 @@ public final class OsText {
 
     /** The absolute name of a file; the inverse of {@link #path}. */
     public static String name(Path path) {
+        if (path.isAbsolute() && isAscii(path.toString())) {
+            return path.toString();
+        }
         String uri = path.toUri().getRawPath();
         int end = uri.length() > 1 && uri.endsWith("/") ? uri.length() - 1 : uri.length();
         ByteArrayOutputStream bytes = new ByteArrayOutputStream(end);
@@ -76,6 +86,11 @@ public final class OsText {
             bytes.write(uri.charAt(i) == '%' ? HexFormat.fromHexDigits(uri, i + 1, i + 3) : uri.charAt(i));
         }
         return decode(bytes.toByteArray());
+    }
+
+    /** Such text is the same in every locale. */
+    public static boolean isAscii(String text) {
+        return new String(text.getBytes(US_ASCII), US_ASCII).equals(text);
     }
 
     /** {@code name} as seen from the absolute {@code directory}. */

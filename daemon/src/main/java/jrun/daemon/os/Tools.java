@@ -2,15 +2,10 @@ package jrun.daemon.os;
 
 import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Objects;
 
-/**
- * The system's own programs, which jrun finds whatever the user has done to PATH, and the scripts that it gives them.
- */
+/** The system's own programs, which jrun finds whatever the user has done to PATH. */
 public final class Tools {
     /** The system's directories, and then the user's, for systems that keep their programs elsewhere. */
     public static final String PATH = "/usr/bin:/bin:" + Objects.requireNonNullElse(System.getenv("PATH"), "/sbin");
@@ -33,20 +28,5 @@ public final class Tools {
         builder.environment().clear();
         builder.environment().put("PATH", PATH);
         return builder.directory(new File("/"));
-    }
-
-    /** A script that lies beside {@code owner}, less its comment lines and indentation. */
-    public static String script(Class<?> owner, String name) {
-        try (InputStream in = Objects.requireNonNull(owner.getResourceAsStream(name), name)) {
-            StringBuilder script = new StringBuilder();
-            for (String line : new String(in.readAllBytes(), StandardCharsets.UTF_8).split("\n", -1)) {
-                if (!line.isBlank() && !line.strip().startsWith("#")) {
-                    script.append(line.strip()).append('\n');
-                }
-            }
-            return script.toString();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 }

@@ -1,7 +1,6 @@
 package jrun.daemon.process;
 
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -31,7 +30,7 @@ record JobDirectories(Path sockets, Optional<Path> sharedMemory) {
         List<String> problems = new ArrayList<>();
         for (String parent : List.of(preferred, "/tmp", "/var/tmp", "/dev/shm")) {
             // A rank's JVM cannot name anything but ASCII in every locale.
-            if (parent.startsWith("/") && parent.length() <= MAX_PARENT_LENGTH && isAscii(parent)) {
+            if (parent.startsWith("/") && parent.length() <= MAX_PARENT_LENGTH && OsText.isAscii(parent)) {
                 try {
                     return createIn(parent, warden);
                 } catch (IOException e) {
@@ -55,9 +54,5 @@ record JobDirectories(Path sockets, Optional<Path> sharedMemory) {
         warden.removeAtTheEnd(name);
         return Files.createDirectory(
                 Path.of(name), PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-    }
-
-    private static boolean isAscii(String text) {
-        return StandardCharsets.US_ASCII.newEncoder().canEncode(text);
     }
 }

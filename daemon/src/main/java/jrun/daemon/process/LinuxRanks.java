@@ -123,7 +123,7 @@ final class LinuxRanks implements Ranks {
             waiting.add(rank);
         }
         try {
-            Warden guard = new Warden(marker());
+            Warden guard = new Warden(machine.installation(), marker());
             warden = guard;
             Map<String, String> jobVariables = openWireUp(guard);
             RankCommands commands = prepareCommands();

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
+import jrun.daemon.Installation;
 import jrun.daemon.os.OsText;
 import jrun.daemon.os.Signal;
 import jrun.daemon.os.Tools;
@@ -21,8 +22,8 @@ final class Warden {
     private final OutputStream orders;
 
     /** @param marker an environment entry that the job's processes have, and no others */
-    Warden(String marker) throws IOException {
-        ProcessBuilder builder = Tools.detachedBash(Tools.script(Warden.class, "warden.bash"), "jrun-warden");
+    Warden(Installation installation, String marker) throws IOException {
+        ProcessBuilder builder = Tools.detachedBash(installation.script("warden.bash"), "jrun-warden");
         builder.environment().put("probe", envResetsSignals == null ? "yes" : "");
         process = builder.redirectError(ProcessBuilder.Redirect.DISCARD).start();
         orders = process.getOutputStream();

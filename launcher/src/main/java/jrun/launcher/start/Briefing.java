@@ -17,7 +17,6 @@ import jrun.daemon.boot.Bootstrap.Recruit;
 import jrun.daemon.files.Bundle;
 import jrun.daemon.message.Json;
 import jrun.daemon.os.OsText;
-import jrun.daemon.os.Tools;
 import jrun.launcher.allocation.StartMethod;
 import jrun.launcher.options.Invocation;
 import jrun.launcher.options.Settings;
@@ -36,7 +35,7 @@ final class Briefing {
     private final boolean tunnels;
     private @Nullable Bundle bundle;
 
-    Briefing(Settings settings, Invocation invocation, StartMethod method) {
+    Briefing(Settings settings, Invocation invocation, StartMethod method) throws IOException {
         this.tunnels = settings.oobTunnel();
         String call = String.join(
                 " ",
@@ -47,7 +46,7 @@ final class Briefing {
                 method == StartMethod.SLURM ? "srun" : "login",
                 quote(settings.java().orElse(invocation.javaCommand())),
                 settings.java().isPresent() ? "" : "fallback");
-        this.script = OsText.encode(Tools.script(Briefing.class, "bootstrap.bash") + call + "\n");
+        this.script = OsText.encode(installation.script("bootstrap.bash") + call + "\n");
     }
 
     /** The launcher is listening. */

@@ -53,13 +53,17 @@ public final class RemoteHosts implements Remote {
     @Override
     public void start(List<Recruit> recruits, int poolSize, Events events) {
         Advertisement advertisement;
+        Briefing briefing;
         try {
             advertisement = Advertisement.prepare(route(), settings);
+            briefing = new Briefing(settings, invocation, plan.startMethod());
         } catch (UsageException e) {
             loop.execute(() -> events.onUnable(e.status(), String.valueOf(e.getMessage())));
             return;
+        } catch (IOException e) {
+            loop.execute(() -> events.onUnable(ExitStatus.JRUN_FAILED, Trouble.describe(e)));
+            return;
         }
-        Briefing briefing = new Briefing(settings, invocation, plan.startMethod());
         if (plan.startMethod() == StartMethod.SLURM) {
             SrunCommand srun = new SrunCommand(settings, plan);
             for (List<Recruit> step : srun.steps(recruits)) {
