@@ -61,13 +61,8 @@ fetch_files() {
 
 # Passes stdin on. Its end means that the launcher is done, and a daemon that was frozen is woken to clean up.
 keep() {
-  # ssh and srun wait for whoever still holds stderr, and bash has put copies of it aside.
-  local descriptor
+  # ssh and srun wait for whoever still holds stderr.
   exec 2>/dev/null
-  for descriptor in /proc/self/fd/??*; do
-    descriptor=${descriptor##*/}
-    exec {descriptor}>&-
-  done
   cat
   kill -s CONT "$1"
 }

@@ -1,6 +1,6 @@
 #!/bin/bash
-# Outlives its daemon: whenever stdin ends, it kills what is left of one job and removes the job's files.
-# Until then it obeys one NUL-terminated order at a time, and sends the signals that Java cannot.
+# Watches over one job at a time, and outlives its daemon: when told to, or when stdin ends, it kills what is left of
+# the job and removes the job's files. It obeys one NUL-terminated order at a time, and sends signals that Java cannot.
 trap '' HUP INT QUIT TERM USR1 USR2 ALRM PIPE
 declare -A groups
 files=()
@@ -11,7 +11,21 @@ signal_groups() {
   for pid in "${!groups[@]}"; do kill -s "$1" -- "-$pid"; done 2>/dev/null
 }
 
-watch_over_job() {
+sweep() {
+  [[ $marker ]] || return 0
+  signal_groups KILL
+  # Strays that left their group still carry the marker. They may be forking, so look until none is found.
+  for ((round = 0; round < 50; round++)); do
+    strays=$(exec grep -lsxzF -e "$marker" /proc/[0-9]*/environ)
+    [[ $strays ]] || break
+    for stray in $strays; do kill -s KILL "${stray//[^0-9]/}"; done 2>/dev/null
+    ((round == 0)) || sleep 0.02
+  done
+  groups=() marker=
+  rm -rf -- "${files[@]}" && files=()
+}
+
+obey() {
   while IFS= read -r -d '' order; do
     argument=${order#* }
     case ${order%% *} in
@@ -22,25 +36,18 @@ watch_over_job() {
       ended) kill -0 -- "-$argument" 2>/dev/null || unset "groups[$argument]" ;;
       signal) signal_groups "$argument" ;;
       kill) kill -s KILL -- "-$argument" 2>/dev/null ;;
+      sweep) if sweep; then printf s; else printf f; fi ;;
     esac
   done
-
-  signal_groups KILL
-  # Strays that left their group still carry the marker. They may be forking, so look until none is found.
-  for ((round = 0; round < 50; round++)); do
-    strays=$(grep -lsxzF -e "$marker" /proc/[0-9]*/environ)
-    [[ $marker && $strays ]] || break
-    for stray in $strays; do kill -s KILL "${stray//[^0-9]/}"; done 2>/dev/null
-    ((round == 0)) || sleep 0.02
-  done
-  rm -rf -- "${files[@]}"
+  sweep
 }
 
-# Slurm kills a step by its tree of processes, so the one that does the work is orphaned. This one waits for its word.
-({ watch_over_job && echo swept; } <&0 &) | {
+# Slurm kills a step by its tree of processes, so the one that does the work is orphaned. This one waits for its end.
+exec 3>&1
+(obey <&0 4>&1 >&3 &) | {
   # Ranks start with default signal handling where env can arrange it (coreutils 8.31 on).
   if [[ ${probe:-} ]]; then
-    if env --default-signal true; then echo y; else echo n; fi
+    if env --default-signal true; then printf y; else printf n; fi
   fi
   read -r _
 }

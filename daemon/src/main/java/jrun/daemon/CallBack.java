@@ -61,7 +61,7 @@ final class CallBack {
                         bootstrap.callbackTimeout(),
                         bootstrap.heartbeatTimeout()),
                 loop);
-        LinuxMachine machine = new LinuxMachine(environment, Installation.current(), false, loopback);
+        LinuxMachine machine = LinuxMachine.ofDaemon(environment, loopback);
         this.daemon = new Daemon(self.name(), bootstrap.poolSize(), loop, machine, Optional.of(network), this::onGone);
     }
 

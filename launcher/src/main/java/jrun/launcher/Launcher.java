@@ -2,7 +2,6 @@ package jrun.launcher;
 
 import java.io.IOException;
 import java.util.function.Function;
-import jrun.daemon.Installation;
 import jrun.daemon.Tracing;
 import jrun.daemon.job.Machine;
 import jrun.daemon.process.LinuxMachine;
@@ -42,7 +41,7 @@ final class Launcher {
         this.invocation = invocation;
         this.settings = settings;
         this.plan = plan;
-        this.ownMachine = new LinuxMachine(invocation.environment(), Installation.current(), true, false);
+        this.ownMachine = LinuxMachine.ofLauncher(invocation.environment());
         this.remote = new RemoteHosts(settings, plan, invocation, loop);
         plan.warnings().forEach(console::say);
     }

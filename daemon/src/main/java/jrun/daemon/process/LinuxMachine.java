@@ -15,16 +15,31 @@ import jrun.daemon.os.Threads;
 import jrun.daemon.spec.NodeFacts;
 import jrun.daemon.wireup.WireUp;
 
-/**
- * The node that this process runs on.
- *
- * @param environment the daemon's own
- * @param launcherHost whether the launcher runs here, so that its files and variables need no translating
- * @param loopbackOnly whether all of the job's "hosts" are in truth this machine
- */
-public record LinuxMachine(
-        Map<String, String> environment, Installation installation, boolean launcherHost, boolean loopbackOnly)
-        implements Machine {
+/** The node that this process runs on. */
+public final class LinuxMachine implements Machine {
+    private final Setting setting;
+    private final Wardens wardens;
+
+    /**
+     * @param environment the daemon's own
+     * @param launcherHost whether the launcher runs here, so that its files and variables need no translating
+     * @param loopbackOnly whether all of the job's "hosts" are in truth this machine
+     */
+    record Setting(
+            Map<String, String> environment, Installation installation, boolean launcherHost, boolean loopbackOnly) {}
+
+    private LinuxMachine(Setting setting) {
+        this.setting = setting;
+        this.wardens = new Wardens(setting.installation());
+    }
+
+    public static LinuxMachine ofLauncher(Map<String, String> environment) {
+        return new LinuxMachine(new Setting(environment, Installation.current(), true, false));
+    }
+
+    public static LinuxMachine ofDaemon(Map<String, String> environment, boolean loopbackOnly) {
+        return new LinuxMachine(new Setting(environment, Installation.current(), false, loopbackOnly));
+    }
 
     @Override
     public NodeFacts facts() {
@@ -43,6 +58,6 @@ public record LinuxMachine(
 
     @Override
     public Ranks start(JobChannel channel, WireUp wireUp, Ranks.Events events) {
-        return new LinuxRanks(this, channel, wireUp, events);
+        return new LinuxRanks(setting, wardens, channel, wireUp, events);
     }
 }

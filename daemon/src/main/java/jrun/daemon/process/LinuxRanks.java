@@ -34,6 +34,7 @@ import jrun.daemon.wireup.JavaFrontEnd;
 import jrun.daemon.wireup.Premises;
 import jrun.daemon.wireup.RankSockets;
 import jrun.daemon.wireup.WireUp;
+import jrun.rml.EventLoop.Timer;
 import org.jspecify.annotations.Nullable;
 
 /** Prepares a node for a job and starts its ranks one by one, on a thread of its own, since all of that blocks. */
@@ -41,20 +42,24 @@ final class LinuxRanks implements Ranks {
     static final String JOB_ID_VARIABLE = "JRUN_JOB_ID";
     private static final Duration SWEEP_DEADLINE = Duration.ofSeconds(10);
 
-    private final LinuxMachine machine;
+    private final LinuxMachine.Setting machine;
+    private final Wardens wardens;
     private final JobChannel channel;
     private final WireUp wireUp;
     private final Events events;
     private final Delivery delivery;
     private final List<FrontEnd> frontEnds = new CopyOnWriteArrayList<>();
     private final Map<Integer, ProcessHandle> running = new HashMap<>();
+    private @Nullable Runnable whenSwept;
+    private Timer sweepDeadline = Timer.NONE;
     private volatile @Nullable Warden warden;
     private volatile @Nullable RankSockets sockets;
     private volatile @Nullable PmixFrontEnd pmix;
     private volatile boolean stopped;
 
-    LinuxRanks(LinuxMachine machine, JobChannel channel, WireUp wireUp, Events events) {
+    LinuxRanks(LinuxMachine.Setting machine, Wardens wardens, JobChannel channel, WireUp wireUp, Events events) {
         this.machine = machine;
+        this.wardens = wardens;
         this.channel = channel;
         this.wireUp = wireUp;
         this.events = events;
@@ -101,16 +106,29 @@ final class LinuxRanks implements Ranks {
             open.close();
         }
         frontEnds.forEach(FrontEnd::close);
+        Warden current = warden;
+        warden = null;
+        whenSwept = done;
+        sweepDeadline = channel.loop().schedule(SWEEP_DEADLINE, () -> onSwept(false));
         Threads.start("sweep", () -> {
-            Warden current = warden;
-            if (current != null && !current.dismiss(SWEEP_DEADLINE)) {
-                report(new JobReport.Notice(
+            boolean clean = current == null || wardens.relieve(current);
+            channel.loop().execute(() -> onSwept(clean));
+        });
+    }
+
+    private void onSwept(boolean clean) {
+        Runnable done = whenSwept;
+        whenSwept = null;
+        sweepDeadline.cancel();
+        if (done != null) {
+            if (!clean) {
+                channel.report(new JobReport.Notice(
                         channel.job(),
                         "the clean-up did not finish: processes with " + marker()
                                 + " in their environment, and jrun-* directories, may be left"));
             }
-            channel.loop().execute(done);
-        });
+            done.run();
+        }
     }
 
     private String marker() {
@@ -123,7 +141,7 @@ final class LinuxRanks implements Ranks {
             waiting.add(rank);
         }
         try {
-            Warden guard = new Warden(machine.installation(), marker());
+            Warden guard = wardens.hire(marker());
             warden = guard;
             Map<String, String> jobVariables = openWireUp(guard);
             RankCommands commands = prepareCommands();

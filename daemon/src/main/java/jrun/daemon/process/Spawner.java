@@ -38,10 +38,11 @@ final class Spawner {
         Process process = trampoline.start();
         List<PipeOutlet> outlets = new ArrayList<>();
         try {
+            byte[] script = Trampoline.script(command, readsStdin ? "" : "</dev/null", warden.envResetsSignals());
             takeOverOutput(process, outlets);
             warden.onStarted(process.pid());
             OutputStream stdin = process.getOutputStream();
-            stdin.write(Trampoline.script(command, readsStdin ? "" : "</dev/null", warden.envResetsSignals()));
+            stdin.write(script);
             stdin.flush();
             if (!readsStdin) {
                 stdin.close();

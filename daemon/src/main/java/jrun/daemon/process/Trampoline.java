@@ -3,6 +3,7 @@ package jrun.daemon.process;
 import static jrun.daemon.os.OsText.quote;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.Map;
 import jrun.daemon.command.RankCommand;
 import jrun.daemon.os.OsText;
@@ -55,6 +56,8 @@ final class Trampoline {
             script.append(' ').append(quote(argument));
         }
         script.append(' ').append(redirections);
-        return OsText.encode(OsText.encode(script.toString()).length + "\n" + script);
+        byte[] body = OsText.encode(script.toString());
+        byte[] length = OsText.encode(body.length + "\n");
+        return ByteBuffer.allocate(length.length + body.length).put(length).put(body).array();
     }
 }

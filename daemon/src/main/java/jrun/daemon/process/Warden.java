@@ -4,30 +4,38 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
-import jrun.daemon.Installation;
 import jrun.daemon.os.OsText;
 import jrun.daemon.os.Signal;
 import jrun.daemon.os.Tools;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The daemon's end of {@code warden.bash}, which cleans up after one job on one node even if the daemon is killed.
- * Safe for any thread.
+ * The daemon's end of {@code warden.bash}, which cleans up after one job at a time even if the daemon is killed. Safe
+ * for any thread.
  */
 final class Warden {
+    private static final Duration EXIT_DEADLINE = Duration.ofSeconds(1);
+
     /** The same for all jobs, so wardens are asked only until one has answered. */
     private static volatile @Nullable Boolean envResetsSignals;
 
     private final Process process;
     private final OutputStream orders;
 
-    /** @param marker an environment entry that the job's processes have, and no others */
-    Warden(Installation installation, String marker) throws IOException {
-        ProcessBuilder builder = Tools.detachedBash(installation.script("warden.bash"), "jrun-warden");
+    Warden(String script) throws IOException {
+        ProcessBuilder builder = Tools.detachedBash(script, "jrun-warden");
         builder.environment().put("probe", envResetsSignals == null ? "yes" : "");
         process = builder.redirectError(ProcessBuilder.Redirect.DISCARD).start();
         orders = process.getOutputStream();
-        order("marker " + marker);
+    }
+
+    /**
+     * Returns false if the warden has been killed.
+     *
+     * @param marker an environment entry that the job's processes have, and no others
+     */
+    boolean watchOver(String marker) {
+        return process.isAlive() && order("marker " + marker);
     }
 
     /** On the thread that starts the ranks. */
@@ -66,13 +74,26 @@ final class Warden {
         order("kill " + group);
     }
 
-    /** Lets it clean up, and returns whether it did so in time. */
-    boolean dismiss(Duration deadline) {
+    /** Blocks until the job's processes and files are gone, and returns whether they are. */
+    boolean sweep() {
+        try {
+            int answer = order("sweep") ? process.getInputStream().read() : -1;
+            // The answer about env may never have been asked for.
+            while (answer == 'y' || answer == 'n') {
+                answer = process.getInputStream().read();
+            }
+            return answer == 's';
+        } catch (IOException killed) {
+            return false;
+        }
+    }
+
+    void dismiss() {
         try {
             orders.close();
-            return process.waitFor(deadline.toMillis(), TimeUnit.MILLISECONDS) && process.exitValue() == 0;
+            process.waitFor(EXIT_DEADLINE.toMillis(), TimeUnit.MILLISECONDS);
         } catch (IOException | InterruptedException e) {
-            return false;
+            // It has nothing left to do but exit.
         }
     }
 
