@@ -39,7 +39,7 @@ dump() {
 rehearse -np 2 "$java" '-XX:DumpLoadedClassList=rank-%p.list' mpi.internal.Rehearsal
 rehearse --pool --launcher fork -H a,b --radix 1 -- \
   "$java" '-XX:DumpLoadedClassList=jrun-%p.list' -cp "$lib/jrun.jar" jrun.launcher.Main echo
-dump jrun -XX:+UseG1GC -Xms16m -Xmx512m -cp "$lib/jrun.jar"
+dump jrun -XX:+UseG1GC -Xms24m -Xmx512m -cp "$lib/jrun.jar"
 dump rank "-Xbootclasspath/a:$lib/jrun-api.jar:$lib/jrun-net.jar:$lib/jrun-mpi.jar"
 
 ln -sfn -- "$lib" ../lib

@@ -10,10 +10,10 @@ jrun_jvm() {
   local java=$1 lib=$2 archives='' options
   [[ ${JRUN_CLASS_DATA:-} == off ]] || jrun_find_archives "$java" "$lib"
   # Most of these JVMs are over before compiling would pay, and their stdout is not theirs to write to.
-  jrun_jvm=("$java" -XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=5 -XX:-UsePerfData -Xms16m -Xmx512m
+  jrun_jvm=("$java" -XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=5 -XX:-UsePerfData -Xms24m -Xmx512m
     -Xlog:disable -XX:+DisplayVMOutputToStderr)
   # Java 17 takes its ready-made modules from an archive only under G1, which is kept as small as it goes.
-  jrun_jvm+=(-XX:+UseG1GC -XX:ParallelGCThreads=1 -XX:G1ConcRefinementThreads=0 -Xmn8m)
+  jrun_jvm+=(-XX:+UseG1GC -XX:ParallelGCThreads=1 -XX:G1ConcRefinementThreads=0 -Xmn16m)
   # An archive that is mapped where it was made needs no patching, and its pages are shared between JVMs.
   [[ ! $archives ]] || jrun_jvm+=("-XX:SharedArchiveFile=$archives/jrun.jsa" "-Djrun.archives=$archives"
     -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0)

@@ -6,6 +6,7 @@ import java.nio.ByteBuffer;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Executor;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import jrun.daemon.job.Ranks;
 import jrun.daemon.os.Threads;
@@ -18,16 +19,20 @@ final class PipeOutlet implements Ranks.Outlet {
     /** Most ranks say little, so the buffer grows only for those that fill it. */
     private static final int FIRST_BUFFER_BYTES = 4 << 10;
 
-    private static final int PIPE_BYTES = 64 << 10;
+    /** Less than a fast writer takes to fill the pipe. */
+    private static final long FLOOD_PAUSE_NS = 50_000;
 
     private final FileInputStream pipe;
+    private final int pieceBytes;
     private final Executor loop;
     private final BlockingQueue<Consumer<byte[]>> request = new ArrayBlockingQueue<>(1);
     private final Thread thread;
     private volatile boolean waitingForBytes;
 
-    PipeOutlet(long pid, int descriptor, Executor loop) throws IOException {
+    /** @param pieceBytes how much of a flood is passed on at once */
+    PipeOutlet(long pid, int descriptor, int pieceBytes, Executor loop) throws IOException {
         this.pipe = new FileInputStream("/proc/" + pid + "/fd/" + descriptor);
+        this.pieceBytes = pieceBytes;
         this.loop = loop;
         this.thread = Threads.start("output of " + pid, this::serve);
     }
@@ -56,10 +61,10 @@ final class PipeOutlet implements Ranks.Outlet {
         try (pipe) {
             while (true) {
                 Consumer<byte[]> then = request.take();
-                byte[] data = readOnce(buffer.clear());
+                byte[] data = readPiece(buffer.clear());
                 loop.execute(() -> then.accept(data));
-                if (data.length == buffer.capacity() && data.length < PIPE_BYTES) {
-                    buffer = ByteBuffer.allocateDirect(PIPE_BYTES);
+                if (data.length == buffer.capacity() && data.length < pieceBytes) {
+                    buffer = ByteBuffer.allocateDirect(pieceBytes);
                 }
             }
         } catch (InterruptedException | IOException closed) {
@@ -67,12 +72,21 @@ final class PipeOutlet implements Ranks.Outlet {
         }
     }
 
-    private byte[] readOnce(ByteBuffer buffer) throws IOException {
+    private byte[] readPiece(ByteBuffer buffer) throws IOException {
         waitingForBytes = true;
         pipe.getChannel().read(buffer);
         waitingForBytes = false;
+        // Each piece crosses five threads on its way, so a flood is gathered into few.
+        while (buffer.position() >= FIRST_BUFFER_BYTES && buffer.hasRemaining() && isFlowing()) {
+            pipe.getChannel().read(buffer);
+        }
         byte[] data = new byte[buffer.flip().remaining()];
         buffer.get(data);
         return data;
+    }
+
+    private boolean isFlowing() throws IOException {
+        LockSupport.parkNanos(FLOOD_PAUSE_NS);
+        return pipe.available() > 0;
     }
 }

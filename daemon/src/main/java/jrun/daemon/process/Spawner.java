@@ -16,7 +16,13 @@ import jrun.rml.EventLoop;
 
 /** Turns a command into a running rank. */
 final class Spawner {
+    private static final int PIPE_BYTES = 64 << 10;
+
+    /** So many pieces of each rank's output fit in the node's window. */
+    private static final int PIECES_IN_FLIGHT = 5;
+
     private final EventLoop loop;
+    private final int pieceBytes;
     private final Warden warden;
     private final Ranks.Events events;
     private final int[] stdinRanks;
@@ -25,6 +31,7 @@ final class Spawner {
 
     Spawner(JobChannel channel, Warden warden, Ranks.Events events) throws IOException {
         this.loop = channel.loop();
+        this.pieceBytes = Math.max(PIPE_BYTES, channel.launch().window() / PIECES_IN_FLIGHT / channel.ranks().length);
         this.warden = warden;
         this.events = events;
         this.stdinRanks = channel.launch().spec().stdinRanks().clone();
@@ -61,8 +68,8 @@ final class Spawner {
     private void takeOverOutput(Process process, List<PipeOutlet> outlets) throws IOException {
         try {
             Trampoline.awaitGreeting(process);
-            outlets.add(new PipeOutlet(process.pid(), 1, loop));
-            outlets.add(new PipeOutlet(process.pid(), 2, loop));
+            outlets.add(new PipeOutlet(process.pid(), 1, pieceBytes, loop));
+            outlets.add(new PipeOutlet(process.pid(), 2, pieceBytes, loop));
         } finally {
             process.getInputStream().close();
             process.getErrorStream().close();
