@@ -37,8 +37,7 @@ dump() {
 }
 
 rehearse -np 2 "$java" '-XX:DumpLoadedClassList=rank-%p.list' mpi.internal.Rehearsal
-rehearse --pool --launcher fork -H a,b --radix 1 -- \
-  "$java" '-XX:DumpLoadedClassList=jrun-%p.list' -cp "$lib/jrun.jar" jrun.launcher.Main echo
+rehearse --launcher fork -H a,b --radix 1 echo
 dump jrun -XX:+UseG1GC -Xms24m -Xmx512m -cp "$lib/jrun.jar"
 dump rank "-Xbootclasspath/a:$lib/jrun-api.jar:$lib/jrun-net.jar:$lib/jrun-mpi.jar"
 

@@ -78,6 +78,7 @@ final class CallBack {
         }
         // The script that fetched jrun's files has left this to Java.
         new Cache(environment).pruneIfHolding(Installation.current().directory());
+        Installation.holdOpenSoon(loop);
         loop.run();
         network.close();
         return grievance;

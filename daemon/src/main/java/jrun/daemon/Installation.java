@@ -4,10 +4,12 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import jrun.daemon.os.OsText;
+import jrun.rml.EventLoop;
 
 /**
  * jrun's own files: {@code jrun.jar}, the scripts that start it, and the jars that ranks see.
@@ -29,6 +31,14 @@ public record Installation(String directory) {
         }
     }
 
+    /**
+     * With class data, a JVM opens its jar only for a class that is not in there. One that lives for a while does so
+     * anyway, so that it keeps its own release if jrun is replaced or removed under it.
+     */
+    public static void holdOpenSoon(EventLoop loop) {
+        loop.schedule(Duration.ofSeconds(1), () -> Installation.class.getResource("Installation.class"));
+    }
+
     public List<String> rankJars() {
         List<String> jars = new ArrayList<>();
         for (String name : RANK_JARS) {
@@ -42,7 +52,8 @@ public record Installation(String directory) {
     /** The text of one of its scripts, less comment lines and indentation. */
     public String script(String name) throws IOException {
         StringBuilder script = new StringBuilder();
-        for (String line : Files.readString(OsText.path(OsText.resolve(directory, name))).split("\n", -1)) {
+        for (String line :
+                Files.readString(OsText.path(OsText.resolve(directory, name))).split("\n", -1)) {
             String words = line.strip();
             if (!words.isEmpty() && !words.startsWith("#")) {
                 script.append(words).append('\n');

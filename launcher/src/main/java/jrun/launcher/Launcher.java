@@ -2,12 +2,14 @@ package jrun.launcher;
 
 import java.io.IOException;
 import java.util.function.Function;
+import jrun.daemon.Installation;
 import jrun.daemon.Tracing;
 import jrun.daemon.job.Machine;
 import jrun.daemon.process.LinuxMachine;
 import jrun.daemon.spec.JobSpec;
 import jrun.launcher.console.Console;
 import jrun.launcher.console.Recording;
+import jrun.launcher.console.Streams;
 import jrun.launcher.control.ControlServer;
 import jrun.launcher.doctor.Doctor;
 import jrun.launcher.options.Command;
@@ -23,18 +25,19 @@ import jrun.launcher.start.Pool;
 import jrun.launcher.start.PoolConfig;
 import jrun.launcher.start.RemoteHosts;
 import jrun.net.Addresses;
-import jrun.rml.EventLoop;
+import jrun.rml.ThreadLoop;
 
 /** Puts together each of the three tasks that start daemons, from the real parts. */
 final class Launcher {
     private final Invocation invocation;
     private final Settings settings;
     private final Plan plan;
-    private final Session session = new Session();
-    private final EventLoop loop = session.loop();
-    private final Console console = session.console();
+    private final ThreadLoop loop = new ThreadLoop();
+    private final Streams streams = Streams.own();
+    private final Console console = new Console(loop, streams);
     private final Machine ownMachine;
     private final RemoteHosts remote;
+    private int status;
 
     Launcher(Invocation invocation, Settings settings, Plan plan) {
         Tracing.configure(settings.trace(), "launcher", line -> loop.execute(() -> console.trace(line)));
@@ -47,7 +50,7 @@ final class Launcher {
     }
 
     int run(Command.Run command) throws UsageException, InterruptedException {
-        console.startRecording(Recording.of(command.options(), invocation));
+        console.startRecording(Recording.open(command.options(), invocation, streams));
         SingleJob.Planner planner = facts -> {
             JobSpec spec = plan.jobSpec(facts);
             console.use(OutputFormat.open(command, spec, invocation));
@@ -85,7 +88,14 @@ final class Launcher {
     }
 
     private int perform(Task task) throws InterruptedException {
-        int status = session.perform(task, causes -> Verdict.of(causes, context()));
+        Session session = new Session(task, console, causes -> Verdict.of(causes, context()));
+        new UserSignals(task, loop, session::interrupt).install();
+        Installation.holdOpenSoon(loop);
+        session.start(ended -> {
+            status = ended;
+            loop.stop();
+        });
+        loop.run();
         remote.close();
         return status;
     }

@@ -12,13 +12,14 @@ import jrun.daemon.os.OsText;
 import jrun.daemon.os.Self;
 import jrun.daemon.os.Threads;
 import jrun.daemon.os.Trouble;
+import jrun.launcher.control.ControlSocket;
 import jrun.launcher.inspect.Inspection;
 import jrun.launcher.job.Cause;
 import jrun.launcher.options.Command;
 import jrun.launcher.options.Invocation;
 import jrun.launcher.options.UsageException;
 import jrun.launcher.placement.Plan;
-import jrun.launcher.pool.PoolClient;
+import jrun.launcher.pool.Door;
 
 /** The {@code jrun} command, as {@code bin/jrun} starts it. */
 public final class Main {
@@ -32,7 +33,8 @@ public final class Main {
         Thread.setDefaultUncaughtExceptionHandler(
                 (thread, failure) -> exit(ExitStatus.JRUN_FAILED, Trouble.describe(failure)));
         try {
-            Runtime.getRuntime().halt(run(invocation(arguments.length)));
+            Invocation invocation = invocation(arguments.length);
+            Runtime.getRuntime().halt(carryOut(Command.parse(invocation), invocation));
         } catch (UsageException e) {
             exit(e.status(), String.valueOf(e.getMessage()));
         } catch (IOException | InterruptedException e) {
@@ -51,35 +53,22 @@ public final class Main {
                 Self.isTerminal(1));
     }
 
-    private static int run(Invocation invocation) throws UsageException, IOException, InterruptedException {
-        if (!invocation.environment().getOrDefault(PoolClient.POOL_VARIABLE, "").isEmpty()) {
-            Optional<PoolClient.Submitted> submitted = submit(invocation);
-            if (submitted.isPresent()) {
-                Session session = new Session();
-                PoolClient client = new PoolClient(submitted.get(), session.loop(), session.console());
-                return session.perform(client, client::verdict);
-            }
-        }
-        return carryOut(Command.parse(invocation), invocation);
-    }
-
-    private static Optional<PoolClient.Submitted> submit(Invocation invocation) throws UsageException {
-        try {
-            return PoolClient.submit(invocation);
-        } catch (IOException e) {
-            if (Command.parse(invocation) instanceof Command.Run) {
-                throw new UsageException(
-                        "cannot use the pool that " + PoolClient.POOL_VARIABLE + " names: " + Trouble.describe(e)
-                                + "; unset it to run outside the pool",
-                        ExitStatus.JRUN_FAILED);
-            }
-            return Optional.empty();
+    /** {@code bin/jrun} hands a job in a pool to that pool, so one that gets here could not be handed over. */
+    private static void refuseInPool(Invocation invocation) throws UsageException {
+        String pool = invocation.environment().getOrDefault(Door.POOL_VARIABLE, "");
+        if (!pool.isEmpty()) {
+            ControlSocket socket = new ControlSocket(OsText.path(OsText.resolve(invocation.directory(), pool)));
+            throw new UsageException(
+                    "cannot use the pool that " + Door.POOL_VARIABLE + " names: " + socket.whyUnreachable()
+                            + "; unset it to run outside the pool",
+                    ExitStatus.JRUN_FAILED);
         }
     }
 
     private static int carryOut(Command command, Invocation invocation)
             throws UsageException, IOException, InterruptedException {
         if (command instanceof Command.Run run) {
+            refuseInPool(invocation);
             Plan plan = Plan.of(run, invocation);
             Optional<String> listing = plan.listingInsteadOfLaunch();
             if (listing.isEmpty()) {

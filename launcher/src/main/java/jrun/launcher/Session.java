@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.IntConsumer;
 import jrun.daemon.ExitStatus;
 import jrun.daemon.os.Signal;
 import jrun.daemon.os.Trouble;
@@ -11,55 +12,55 @@ import jrun.launcher.console.Console;
 import jrun.launcher.console.Event;
 import jrun.launcher.job.Cause;
 import jrun.launcher.report.Outcome;
-import jrun.rml.EventLoop;
-import jrun.rml.ThreadLoop;
 
-/** Gives a {@link Task} the real clock, console and signals, runs it, and has the last word. */
-final class Session {
-    private final ThreadLoop loop = new ThreadLoop();
-    private final Console console = new Console(loop);
+/** One run of the command, in or outside a pool: it joins a {@link Task} to its console, and has the last word. */
+public final class Session {
+    private final Task task;
+    private final Console console;
+    private final Function<List<Cause>, Outcome> verdict;
 
     /** Causes that may have come when the task was past caring, such as a full disk under its last output. */
     private final List<Cause> outsideCauses = new ArrayList<>();
 
+    /** For a write that fails after the verdict, when there is nowhere left to say so. */
+    private int writeStatus = ExitStatus.SUCCESS;
+
     private boolean outputDropped;
-    private Outcome outcome = Outcome.SUCCESS;
 
-    EventLoop loop() {
-        return loop;
+    public Session(Task task, Console console, Function<List<Cause>, Outcome> verdict) {
+        this.task = task;
+        this.console = console;
+        this.verdict = verdict;
     }
 
-    Console console() {
-        return console;
-    }
-
-    /** Returns the exit status. */
-    int perform(Task task, Function<List<Cause>, Outcome> verdict) throws InterruptedException {
-        new UserSignals(task, loop, signal -> onInterrupt(task, signal)).install();
+    /** Once all is written, {@code over} hears the exit status. */
+    public void start(IntConsumer over) {
         console.onWriteFailed(failure -> {
-            Cause cause = outputFailure(failure);
+            Cause.Problem cause = outputFailure(failure);
+            writeStatus = cause.status();
             outsideCauses.add(cause);
             task.fail(cause);
         });
         console.onDropped(() -> outputDropped = true);
         // The verdict comes after the ranks' last output.
-        task.start(causes -> console.flush(() -> {
-            console.closeJobStreams();
-            List<Cause> told = causes.isEmpty() && !outsideCauses.isEmpty() ? outsideCauses.subList(0, 1) : causes;
-            Outcome ended = told.isEmpty() ? Outcome.SUCCESS : verdict.apply(told);
-            conclude(outputDropped ? withDroppedOutput(ended) : ended);
-        }));
-        loop.run();
-        return outcome.status();
+        task.start(causes -> console.closeJobStreams(() -> conclude(outcomeOf(causes), over)));
     }
 
-    private void onInterrupt(Task task, Signal signal) {
+    /** Takes INT, TERM or HUP. */
+    public void interrupt(Signal signal) {
         if (task.endsOn(signal)) {
             if (outsideCauses.stream().anyMatch(Cause.Interrupted.class::isInstance)) {
                 console.losePatience();
             }
             outsideCauses.add(new Cause.Interrupted(signal, ""));
         }
+        task.interrupt(signal);
+    }
+
+    private Outcome outcomeOf(List<Cause> causes) {
+        List<Cause> told = causes.isEmpty() && !outsideCauses.isEmpty() ? outsideCauses.subList(0, 1) : causes;
+        Outcome ended = told.isEmpty() ? Outcome.SUCCESS : verdict.apply(told);
+        return outputDropped ? withDroppedOutput(ended) : ended;
     }
 
     /** Only an interrupt or the time limit hurries the console, and an interrupt would be the cause already. */
@@ -73,11 +74,15 @@ final class Session {
         return new Outcome(ended.status(), ended.cause(), messages);
     }
 
-    private void conclude(Outcome ended) {
-        outcome = ended;
+    private void conclude(Outcome ended, IntConsumer over) {
         ended.messages().forEach(console::say);
         console.record(new Event.Ended(ended.status(), ended.cause(), ended.messages()));
-        console.flush(loop::stop);
+        console.close(() -> over.accept(ended.isSuccess() ? lateStatus() : ended.status()));
+    }
+
+    /** A pool's client may learn only now that its output went nowhere, where stdout is also stderr. */
+    private int lateStatus() {
+        return outputDropped ? outcomeOf(List.of()).status() : writeStatus;
     }
 
     static Cause.Problem outputFailure(IOException failure) {

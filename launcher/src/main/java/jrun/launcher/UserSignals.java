@@ -55,10 +55,7 @@ final class UserSignals {
 
     private void onSignal(Signal signal) {
         switch (signal) {
-            case INT, TERM, HUP -> {
-                interruptions.accept(signal);
-                task.interrupt(signal);
-            }
+            case INT, TERM, HUP -> interruptions.accept(signal);
             case TSTP -> suspend();
             case CONT -> resume();
             default -> task.forward(signal);

@@ -29,8 +29,13 @@ public final class Self {
 
     /** The environment as the user had it. */
     public static Map<String, String> environment() throws IOException {
+        return variables(readWords("/proc/self/environ"));
+    }
+
+    /** The same of a process with these entries. */
+    public static Map<String, String> variables(List<String> entries) {
         Map<String, String> variables = new LinkedHashMap<>();
-        for (String entry : readWords("/proc/self/environ")) {
+        for (String entry : entries) {
             int equals = entry.indexOf('=');
             if (equals > 0) {
                 variables.putIfAbsent(entry.substring(0, equals), entry.substring(equals + 1));

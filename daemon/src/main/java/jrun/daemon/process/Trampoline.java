@@ -58,6 +58,9 @@ final class Trampoline {
         script.append(' ').append(redirections);
         byte[] body = OsText.encode(script.toString());
         byte[] length = OsText.encode(body.length + "\n");
-        return ByteBuffer.allocate(length.length + body.length).put(length).put(body).array();
+        return ByteBuffer.allocate(length.length + body.length)
+                .put(length)
+                .put(body)
+                .array();
     }
 }

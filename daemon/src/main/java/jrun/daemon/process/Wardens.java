@@ -16,6 +16,7 @@ final class Wardens {
     private final Installation installation;
     private final BlockingQueue<Warden> idle = new ArrayBlockingQueue<>(MAX_IDLE);
     private final AtomicLong jobs = new AtomicLong();
+    private String script = "";
 
     Wardens(Installation installation) {
         this.installation = installation;
@@ -30,7 +31,7 @@ final class Wardens {
             }
             kept.dismiss();
         }
-        Warden fresh = new Warden(installation.script("warden.bash"));
+        Warden fresh = new Warden(script());
         fresh.watchOver(marker);
         return fresh;
     }
@@ -42,5 +43,13 @@ final class Wardens {
             warden.dismiss();
         }
         return swept;
+    }
+
+    /** Read once, as jrun may be replaced while a pool runs. */
+    private synchronized String script() throws IOException {
+        if (script.isEmpty()) {
+            script = installation.script("warden.bash");
+        }
+        return script;
     }
 }

@@ -1,33 +1,20 @@
 package jrun.launcher.console;
 
-import static java.nio.file.StandardOpenOption.CREATE;
-import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
-import static java.nio.file.StandardOpenOption.WRITE;
-
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import jrun.daemon.os.OsText;
-import jrun.daemon.os.Self;
-import jrun.daemon.os.Trouble;
 import jrun.daemon.spec.Stream;
-import jrun.launcher.options.UsageException;
 import jrun.launcher.output.OutputFormat;
 import jrun.rml.Countdown;
 import jrun.rml.EventLoop;
+import jrun.rml.EventLoop.Timer;
 import org.jspecify.annotations.Nullable;
 
 /** The real {@link Terminal}. */
 public final class Console implements Terminal {
-    private static final Path STDOUT = Path.of("/proc/self/fd/1");
-    private static final Path STDERR = Path.of("/proc/self/fd/2");
     private static final String PREFIX = "jrun: ";
     private static final String ERASE_LINE = "\r\033[K";
     private static final int PROGRESS_WIDTH = 79;
@@ -41,41 +28,37 @@ public final class Console implements Terminal {
     private final Lane stdout;
     private final Lane stderr;
     private final Keyboard stdin;
-    private final boolean stderrIsTerminal = Self.isTerminal(2);
+    private final Streams streams;
     private Consumer<IOException> onWriteFailed = failure -> {};
     private Runnable onDropped = () -> {};
     private @Nullable OutputFormat format;
     private @Nullable EventFile events;
     private @Nullable Timing timing;
+    private Timer patience = Timer.NONE;
+    private boolean stdoutTakesEvents;
     private boolean progressShown;
     private boolean hurried;
     private boolean outOfPatience;
 
-    public Console(EventLoop loop) {
+    public Console(EventLoop loop, Streams streams) {
         this.loop = loop;
-        this.stdin = new Keyboard(loop, this::say);
-        this.stderr = laneTo(new FileOutputStream(FileDescriptor.err).getChannel());
+        this.streams = streams;
+        this.stdin = new Keyboard(streams.stdin(), loop, this::say);
+        this.stderr = laneTo(streams.stderr());
         // Two threads writing to one pipe would cut into each other's lines.
-        this.stdout =
-                isSameFile(STDOUT, STDERR) ? stderr : laneTo(new FileOutputStream(FileDescriptor.out).getChannel());
+        this.stdout = streams.stdout().isPresent() ? laneTo(streams.stdout().get()) : stderr;
     }
 
-    public void startRecording(Recording recording) throws UsageException {
+    public void startRecording(Recording recording) {
         if (recording.timing()) {
-            timing = new Timing();
+            timing = new Timing(streams.startMillis());
         }
-        if (recording.eventFile().isPresent()) {
-            try {
-                Path file = OsText.path(recording.eventFile().get());
-                // Opening one of jrun's own streams again would truncate it.
-                if (isSameFile(file, STDOUT) || isSameFile(file, STDERR)) {
-                    events = new EventFile(isSameFile(file, STDOUT) ? stdout : stderr);
-                } else {
-                    events = new EventFile(laneTo(FileChannel.open(file, CREATE, WRITE, TRUNCATE_EXISTING)));
-                }
-            } catch (IOException e) {
-                throw new UsageException("--events: cannot write " + Trouble.describe(e));
-            }
+        Recording.Target target = recording.events().orElse(null);
+        if (target instanceof Recording.ToStream own) {
+            stdoutTakesEvents = own.stream() == Stream.STDOUT;
+            events = new EventFile(stdoutTakesEvents ? stdout : stderr);
+        } else if (target instanceof Recording.ToFile file) {
+            events = new EventFile(laneTo(file));
         }
     }
 
@@ -108,7 +91,7 @@ public final class Console implements Terminal {
 
     @Override
     public void showProgress(String text) {
-        if (stderrIsTerminal) {
+        if (streams.stderrIsTerminal()) {
             String line = PREFIX + text;
             stderr.addText(OsText.encode(ERASE_LINE + line.substring(0, Math.min(line.length(), PROGRESS_WIDTH))));
         } else if (!progressShown) {
@@ -125,7 +108,9 @@ public final class Console implements Terminal {
 
     @Override
     public void list(String text) {
-        stdout.add(() -> OsText.encode(text), () -> {});
+        if (!text.isEmpty()) {
+            stdout.add(() -> OsText.encode(text), () -> {});
+        }
     }
 
     @Override
@@ -136,11 +121,6 @@ public final class Console implements Terminal {
         }
         Lane lane = stream == Stream.STDOUT || current.mergesStderr() ? stdout : stderr;
         lane.add(() -> current.format(rank, stream, data), written);
-    }
-
-    /** Output that a pool has already given its form. */
-    public void writeFormatted(Stream stream, byte[] data, Runnable written) {
-        (stream == Stream.STDOUT ? stdout : stderr).add(() -> data, written);
     }
 
     @Override
@@ -179,17 +159,35 @@ public final class Console implements Terminal {
         stdin.read(then);
     }
 
-    /** Runs {@code then} once all that has been given so far is written. Its reader sets the pace, unless hurried. */
-    public void flush(Runnable then) {
-        Runnable oneFlushed = Countdown.of(lanes.size(), then);
-        for (Lane lane : lanes) {
-            lane.whenFlushed(oneFlushed);
-        }
+    /**
+     * Runs {@code then} once the job's output is written and its files are closed, leaving the console for the last
+     * words. The output's reader sets the pace, unless hurried.
+     */
+    public void closeJobStreams(Runnable then) {
+        Runnable oneFlushed = Countdown.of(lanes.size(), () -> {
+            // Its thread would delay the exit.
+            stdin.close();
+            closeRankFiles();
+            if (stdout.equals(stderr) || stdoutTakesEvents) {
+                then.run();
+            } else {
+                stdout.finish(then);
+            }
+        });
+        lanes.forEach(lane -> lane.whenFlushed(oneFlushed));
     }
 
-    /** Closes the ranks' output files, and frees the thread that reads stdin, which would delay the exit. */
-    public void closeJobStreams() {
-        stdin.close();
+    /** Runs {@code then} once all has arrived. The console writes nothing more. */
+    public void close(Runnable then) {
+        Runnable oneFinished = Countdown.of(lanes.size(), () -> {
+            hurried = true;
+            patience.cancel();
+            then.run();
+        });
+        lanes.forEach(lane -> lane.finish(oneFinished));
+    }
+
+    private void closeRankFiles() {
         try {
             if (format != null) {
                 format.close();
@@ -199,29 +197,21 @@ public final class Console implements Terminal {
         }
     }
 
-    private Lane laneTo(FileChannel channel) {
-        Lane lane = new Lane(channel, loop, failure -> onWriteFailed.accept(failure));
+    private Lane laneTo(Streams.Sink sink) {
+        Lane lane = new Lane(sink, loop, failure -> onWriteFailed.accept(failure));
         lanes.add(lane);
         return lane;
     }
 
     private void dropIfStuck() {
+        patience = loop.schedule(HURRIED_PATIENCE, this::dropIfStuck);
         lanes.forEach(lane -> lane.dropIfStuck(outOfPatience, onDropped));
-        loop.schedule(HURRIED_PATIENCE, this::dropIfStuck);
     }
 
     private void erase() {
-        if (progressShown && stderrIsTerminal) {
+        if (progressShown && streams.stderrIsTerminal()) {
             progressShown = false;
             stderr.addText(OsText.encode(ERASE_LINE));
-        }
-    }
-
-    private static boolean isSameFile(Path one, Path other) {
-        try {
-            return Files.isSameFile(one, other);
-        } catch (IOException e) {
-            return false;
         }
     }
 }

@@ -1,31 +1,29 @@
 package jrun.launcher.console;
 
-import java.io.FileDescriptor;
-import java.io.FileInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
-import java.nio.channels.FileChannel;
 import java.util.Arrays;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
-import jrun.daemon.os.Self;
 import jrun.daemon.os.Threads;
 import jrun.daemon.os.Trouble;
 
-/** Reads the launcher's stdin, on a thread of its own, and only when a rank is ready for more. */
+/** Reads jrun's stdin, on a thread of its own, and only when a rank is ready for more. */
 final class Keyboard {
     private static final int PIECE_BYTES = 256 << 10;
     private static final long RETRY_MS = 100;
 
+    private final Streams.Source stdin;
     private final Executor loop;
     private final Consumer<String> warn;
     private final BlockingQueue<Consumer<byte[]>> request = new ArrayBlockingQueue<>(1);
     private final Thread thread = Threads.create("stdin", this::serve);
 
-    Keyboard(Executor loop, Consumer<String> warn) {
+    Keyboard(Streams.Source stdin, Executor loop, Consumer<String> warn) {
+        this.stdin = stdin;
         this.loop = loop;
         this.warn = warn;
     }
@@ -42,12 +40,11 @@ final class Keyboard {
     }
 
     private void serve() {
-        FileChannel stdin = new FileInputStream(FileDescriptor.in).getChannel();
         ByteBuffer buffer = ByteBuffer.allocate(PIECE_BYTES);
         try {
             while (true) {
                 Consumer<byte[]> then = request.take();
-                byte[] piece = Arrays.copyOf(buffer.array(), fill(stdin, buffer.clear()));
+                byte[] piece = Arrays.copyOf(buffer.array(), fill(buffer.clear()));
                 loop.execute(() -> then.accept(piece));
             }
         } catch (InterruptedException | ClosedChannelException closed) {
@@ -56,7 +53,7 @@ final class Keyboard {
     }
 
     /** Returns 0 at the end. */
-    private int fill(FileChannel stdin, ByteBuffer buffer) throws InterruptedException, ClosedChannelException {
+    private int fill(ByteBuffer buffer) throws InterruptedException, ClosedChannelException {
         while (true) {
             try {
                 int count = stdin.read(buffer);
@@ -66,11 +63,8 @@ final class Keyboard {
             } catch (ClosedChannelException e) {
                 throw e;
             } catch (IOException e) {
-                // With TTIN ignored, this is how a terminal says that jrun is in the background for now.
-                if (!Self.isTerminal(0)) {
-                    warnUnlessWriteOnly(e);
-                    return 0;
-                }
+                warnUnlessWriteOnly(e);
+                return 0;
             }
             Thread.sleep(RETRY_MS);
         }

@@ -2,7 +2,6 @@ package jrun.launcher.console;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.BlockingQueue;
@@ -13,15 +12,16 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import jrun.daemon.os.Threads;
 
-/** One of the launcher's output streams, written in order by a thread of its own. The daemons' credits bound it. */
+/** One of jrun's output streams, written in order by a thread of its own. The daemons' credits bound it. */
 final class Lane {
     private static final long RETRY_NS = 1_000_000;
     private static final byte[] NOTHING = {};
+    private static final Runnable END = () -> {};
 
     /** Small enough for a slow reader to be seen making progress. */
     private static final int WATCHED_SLICE_BYTES = 4 << 10;
 
-    private final FileChannel channel;
+    private final Streams.Sink sink;
     private final Executor loop;
     private final Consumer<IOException> failed;
     private final BlockingQueue<Runnable> writes = new LinkedBlockingQueue<>();
@@ -32,16 +32,17 @@ final class Lane {
     private long added;
     private long addedAtLastCheck;
     private boolean dropping;
+    private boolean finished;
 
-    // These two belong to the writing thread.
+    // These belong to the writing thread.
+    private boolean hadContent;
     private boolean midLine;
     private boolean broken;
 
-    Lane(FileChannel channel, Executor loop, Consumer<IOException> failed) {
-        this.channel = channel;
+    Lane(Streams.Sink sink, Executor loop, Consumer<IOException> failed) {
+        this.sink = sink;
         this.loop = loop;
         this.failed = failed;
-        Threads.start("console", this::serve);
     }
 
     /** What the user asked for, so a failure to write it is reported. */
@@ -65,7 +66,22 @@ final class Lane {
     }
 
     void whenFlushed(Runnable then) {
-        enqueue(() -> {}, then);
+        if (unconfirmed.isEmpty()) {
+            loop.execute(then);
+        } else {
+            enqueue(() -> {}, then);
+        }
+    }
+
+    /** Runs {@code then} once all has arrived. Whatever is added later is dropped. */
+    void finish(Runnable then) {
+        if (added == 0) {
+            loop.execute(then);
+        } else {
+            enqueue(this::finishSink, then);
+            writes.add(END);
+        }
+        finished = true;
     }
 
     int backlog() {
@@ -85,6 +101,8 @@ final class Lane {
             dropped.run();
             dropping = true;
             writes.clear();
+            writes.add(this::finishSink);
+            writes.add(END);
             while (!unconfirmed.isEmpty()) {
                 unconfirmed.remove().run();
             }
@@ -94,10 +112,12 @@ final class Lane {
     }
 
     private void enqueue(Runnable write, Runnable written) {
-        if (dropping) {
+        if (dropping || finished) {
             loop.execute(written);
         } else {
-            added++;
+            if (added++ == 0) {
+                Threads.start("console", this::serve);
+            }
             unconfirmed.add(written);
             writes.add(write);
         }
@@ -111,8 +131,8 @@ final class Lane {
 
     private void serve() {
         try {
-            while (true) {
-                writes.take().run();
+            for (Runnable write = writes.take(); !write.equals(END); write = writes.take()) {
+                write.run();
                 loop.execute(this::confirm);
             }
         } catch (InterruptedException e) {
@@ -123,11 +143,22 @@ final class Lane {
     private void writeContent(Content content) {
         try {
             byte[] bytes = broken ? NOTHING : content.bytes();
+            hadContent |= bytes.length > 0;
             write(bytes);
             midLine = bytes.length == 0 ? midLine : bytes[bytes.length - 1] != '\n';
         } catch (IOException e) {
             broken = true;
             loop.execute(() -> failed.accept(e));
+        }
+    }
+
+    private void finishSink() {
+        try {
+            sink.finish();
+        } catch (IOException e) {
+            if (hadContent && !broken) {
+                loop.execute(() -> failed.accept(e));
+            }
         }
     }
 
@@ -142,7 +173,7 @@ final class Lane {
     private void write(byte[] bytes) throws IOException {
         for (int offset = 0; offset < bytes.length; ) {
             int length = watched ? Math.min(WATCHED_SLICE_BYTES, bytes.length - offset) : bytes.length - offset;
-            int count = channel.write(ByteBuffer.wrap(bytes, offset, length));
+            int count = sink.write(ByteBuffer.wrap(bytes, offset, length));
             offset += count;
             bytesWritten.addAndGet(count);
             // Another process may have made the shared descriptor non-blocking.

@@ -1,25 +1,69 @@
 package jrun.launcher.console;
 
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
 import java.util.Optional;
 import jrun.daemon.os.OsText;
+import jrun.daemon.os.Trouble;
+import jrun.daemon.spec.Stream;
 import jrun.launcher.options.Invocation;
 import jrun.launcher.options.Option;
 import jrun.launcher.options.Options;
 import jrun.launcher.options.UsageException;
+import jrun.net.Sockets;
 
-/**
- * What the user wants done with a run's {@link Event}s.
- *
- * @param eventFile absolute
- */
-public record Recording(Optional<String> eventFile, boolean timing) {
-    public static Recording of(Options options, Invocation invocation) throws UsageException {
-        return new Recording(
-                options.last(Option.EVENTS).map(file -> OsText.resolve(invocation.directory(), file.text())),
-                options.isOn(Option.TIMING));
+/** What the user wants done with a run's {@link Event}s. */
+public record Recording(Optional<Target> events, boolean timing) {
+    /** Where {@code --events} writes. */
+    public sealed interface Target {}
+
+    /** Opening one of jrun's own streams again would truncate it. */
+    record ToStream(Stream stream) implements Target {}
+
+    record ToFile(FileChannel file) implements Target, Streams.Sink {
+        @Override
+        public int write(ByteBuffer from) throws IOException {
+            return file.write(from);
+        }
+
+        @Override
+        public void finish() throws IOException {
+            file.close();
+        }
     }
 
-    public boolean isWanted() {
-        return timing || eventFile.isPresent();
+    /** It may block, since the file may be a FIFO. */
+    public static Recording open(Options options, Invocation invocation, Streams streams) throws UsageException {
+        Optional<String> name =
+                options.last(Option.EVENTS).map(file -> OsText.resolve(invocation.directory(), file.text()));
+        try {
+            return new Recording(
+                    name.isPresent() ? Optional.of(target(streams.resolve(name.get()), streams)) : Optional.empty(),
+                    options.isOn(Option.TIMING));
+        } catch (IOException e) {
+            throw new UsageException("--events: cannot write " + Trouble.describe(e));
+        }
+    }
+
+    /** For a run that has ended in the meantime. */
+    public void abandon() {
+        if (events.orElse(null) instanceof ToFile target) {
+            Sockets.closeQuietly(target.file);
+        }
+    }
+
+    private static Target target(Path file, Streams streams) throws IOException {
+        if (streams.isOpenAs(file, 1)) {
+            return new ToStream(Stream.STDOUT);
+        }
+        return streams.isOpenAs(file, 2)
+                ? new ToStream(Stream.STDERR)
+                : new ToFile(FileChannel.open(file, CREATE, WRITE, TRUNCATE_EXISTING));
     }
 }

@@ -1,15 +1,16 @@
 package jrun.launcher.console;
 
-import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongSupplier;
 import jrun.launcher.report.Table;
 
 /** The table of {@code --timing}. A phase ends with the last event of its kind, which comes from the slowest host. */
 final class Timing {
     private final Map<Phase, End> ends = new EnumMap<>(Phase.class);
+    private final LongSupplier start;
 
     private enum Phase {
         PLAN("JVM start and planning"),
@@ -27,7 +28,8 @@ final class Timing {
         }
     }
 
-    Timing() {
+    Timing(LongSupplier start) {
+        this.start = start;
         end(Phase.PLAN, "");
     }
 
@@ -50,7 +52,7 @@ final class Timing {
     }
 
     String table() {
-        long startMillis = ManagementFactory.getRuntimeMXBean().getStartTime();
+        long startMillis = start.getAsLong();
         long previousMillis = startMillis;
         List<List<String>> rows = new ArrayList<>(List.of(List.of("phase", "ms", "slowest host")));
         for (Map.Entry<Phase, End> phase : ends.entrySet()) {

@@ -10,22 +10,27 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import jrun.daemon.os.Threads;
 import jrun.daemon.os.Tools;
-import jrun.launcher.job.JobRun;
 import jrun.rml.EventLoop;
 import org.jspecify.annotations.Nullable;
 
 /** A launcher's {@link ControlSocket}. */
 public final class ControlServer implements AutoCloseable {
     /** Further clients wait to be accepted. */
-    private static final int MAX_CLIENTS = 1024;
+    private static final int MAX_CLIENTS = 64;
 
     /** A job that is over by then does not pay for a socket that nobody had time to ask. */
     private static final Duration SOON = Duration.ofMillis(400);
+
+    /** Longer than anyone who asks will wait. */
+    private static final Duration ANSWER_DEADLINE = Duration.ofMinutes(2);
 
     private static final long RETRY_MS = 100;
 
@@ -100,57 +105,41 @@ public final class ControlServer implements AutoCloseable {
     private void accept(ServerSocketChannel from, Served served) throws ClosedChannelException, InterruptedException {
         try {
             SocketChannel socket = from.accept();
-            Connection<Reply> client = new Connection<>(socket);
-            client.listen(Request.class, loop, new Visit(client, served));
+            Threads.start("control", () -> serve(socket, served));
         } catch (ClosedChannelException e) {
             throw e;
-        } catch (IOException outOfDescriptors) {
+        } catch (IOException | OutOfMemoryError outOfDescriptorsOrThreads) {
             // The client waits until another has left.
             room.release();
             Thread.sleep(RETRY_MS);
         }
     }
 
-    private final class Visit implements Connection.Listener<Request> {
-        private final Connection<Reply> client;
-        private final Served served;
-        private Optional<Connection.Listener<Request>> submitted = Optional.empty();
-
-        Visit(Connection<Reply> client, Served served) {
-            this.client = client;
-            this.served = served;
-        }
-
-        @Override
-        public void onMessage(Request request) {
-            if (submitted.isPresent()) {
-                submitted.get().onMessage(request);
-            } else if (request instanceof Request.Submit submission) {
-                submitted = served.submit(submission, client);
-                if (submitted.isEmpty()) {
-                    client.close();
-                }
-            } else if (request instanceof Request.Inspect inspect
-                    && served.job(inspect.job()).isPresent()) {
-                JobRun job = served.job(inspect.job()).orElseThrow();
-                job.inspect(inspect.withStacks(), view -> answer(new Reply.View(view)));
-            } else if (request instanceof Request.Describe) {
-                answer(new Reply.Activities(served.activities()));
-            } else {
-                client.close();
+    private void serve(SocketChannel socket, Served served) {
+        try (socket) {
+            Request request = Framing.receive(socket, Request.class);
+            BlockingQueue<Optional<Reply>> answer = new ArrayBlockingQueue<>(1);
+            loop.execute(() -> answer(request, served, answer::add));
+            Optional<Reply> reply = answer.poll(ANSWER_DEADLINE.toSeconds(), TimeUnit.SECONDS);
+            if (reply != null && reply.isPresent()) {
+                Framing.send(socket, reply.get());
             }
-        }
-
-        @Override
-        public void onClosed() {
+        } catch (IOException | InterruptedException gone) {
+            // Whoever asked no longer wants to know.
+        } finally {
             room.release();
-            submitted.ifPresent(Connection.Listener::onClosed);
-            client.close();
         }
+    }
 
-        private void answer(Reply reply) {
-            client.send(reply);
-            client.close();
+    private static void answer(Request request, Served served, Consumer<Optional<Reply>> then) {
+        if (request instanceof Request.Inspect inspect) {
+            served.job(inspect.job())
+                    .ifPresentOrElse(
+                            job -> job.inspect(
+                                    inspect.withStacks(), view -> then.accept(Optional.of(new Reply.View(view)))),
+                            () -> then.accept(Optional.empty()));
+        } else {
+            then.accept(Optional.of(new Reply.Activities(served.activities())));
         }
     }
 }

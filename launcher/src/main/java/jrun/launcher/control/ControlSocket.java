@@ -50,12 +50,16 @@ public record ControlSocket(Path directory) {
         return Long.parseLong(name.substring(PREFIX.length(), name.indexOf('-', PREFIX.length())));
     }
 
-    /** Never to another user's, which would learn this one's environment. */
     public SocketChannel connect() throws IOException {
-        if (!isOwn()) {
-            throw new IOException(Files.exists(directory) ? "it belongs to another user" : "it has ended");
-        }
         return SocketChannel.open(address());
+    }
+
+    /** For a launcher that a client could not reach. */
+    public String whyUnreachable() {
+        if (!Files.exists(directory)) {
+            return "it has ended";
+        }
+        return isOwn() ? "it is ending, or out of descriptors, threads or disk space" : "it belongs to another user";
     }
 
     UnixDomainSocketAddress address() {

@@ -10,9 +10,4 @@ public interface Served {
 
     /** The running job with this {@link Activity#id}. */
     Optional<JobRun> job(long id);
-
-    /** Takes a job, and returns who is to hear the client's further requests; nobody, unless this is a pool. */
-    default Optional<Connection.Listener<Request>> submit(Request.Submit submission, Connection<Reply> client) {
-        return Optional.empty();
-    }
 }

@@ -15,8 +15,8 @@ import java.util.concurrent.TimeoutException;
 import jrun.daemon.ExitStatus;
 import jrun.daemon.os.Threads;
 import jrun.launcher.control.Activity;
-import jrun.launcher.control.Connection;
 import jrun.launcher.control.ControlSocket;
+import jrun.launcher.control.Framing;
 import jrun.launcher.control.Reply;
 import jrun.launcher.control.Request;
 import jrun.launcher.job.JobView;
@@ -90,8 +90,8 @@ final class Launchers {
 
     private static Reply exchange(ControlSocket socket, Request request) throws IOException {
         try (SocketChannel channel = socket.connect()) {
-            Connection.send(channel, request);
-            return Connection.receive(channel, Reply.class);
+            Framing.send(channel, request);
+            return Framing.receive(channel, Reply.class);
         }
     }
 }

@@ -13,19 +13,20 @@ import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import jrun.daemon.ExitStatus;
-import jrun.daemon.Release;
+import jrun.daemon.os.Signal;
 import jrun.daemon.os.Threads;
 import jrun.daemon.os.Trouble;
+import jrun.launcher.Session;
+import jrun.launcher.console.Console;
+import jrun.launcher.console.Streams;
 import jrun.launcher.control.Activity;
-import jrun.launcher.control.Connection;
-import jrun.launcher.control.Reply;
-import jrun.launcher.control.Request;
 import jrun.launcher.job.Cause;
 import jrun.launcher.job.JobRun;
 import jrun.launcher.job.Jobs;
-import jrun.launcher.options.Command;
+import jrun.launcher.options.Invocation;
 import jrun.launcher.options.UsageException;
 import jrun.launcher.report.StartContext;
+import jrun.launcher.report.Verdict;
 import jrun.rml.EventLoop;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +39,7 @@ final class JobQueue {
     private final Jobs jobs;
     private final EventLoop loop;
     private final Supplier<StartContext> context;
-    private final String release = Release.version();
+    private final Map<String, String> poolEnvironment;
 
     /** At most one thread per client, so a job whose files hang holds up no other. */
     private final Executor planner = Executors.newCachedThreadPool(work -> Threads.create("plan", work));
@@ -49,27 +50,46 @@ final class JobQueue {
     private boolean changedWhilePlacing;
     private Runnable onEmpty = () -> {};
 
-    JobQueue(Slots slots, Jobs jobs, EventLoop loop, Supplier<StartContext> context) {
+    JobQueue(
+            Slots slots,
+            Jobs jobs,
+            EventLoop loop,
+            Supplier<StartContext> context,
+            Map<String, String> poolEnvironment) {
         this.slots = slots;
         this.jobs = jobs;
         this.loop = loop;
         this.context = context;
+        this.poolEnvironment = poolEnvironment;
     }
 
-    PooledJob submit(Request.Submit submission, Connection<Reply> client) {
-        PooledJob job = new PooledJob(submission, client, loop, context, this::onChanged);
+    void submit(Client client) {
+        Streams streams = client.streams();
+        Console console = new Console(loop, streams);
+        PooledJob job = new PooledJob(client.submission(), console, loop, this::onChanged);
+        Session session = new Session(job, console, causes -> Verdict.of(causes, context.get()));
         all.add(job);
+        session.start(status -> {
+            client.exit(status);
+            onOver(job);
+        });
+        client.listen(
+                signal -> onSignal(signal, session, job),
+                () -> job.fail(new Cause.Problem(ExitStatus.JRUN_FAILED, "", "its jrun has gone")));
+        Invocation invocation = client.submission().under(poolEnvironment);
         Slots.Offer everything = slots.offer(false);
         plan(
-                () -> read(submission, everything),
-                placement -> {
-                    if (job.accept(placement)) {
+                () -> PooledJob.Reading.of(invocation, everything, streams),
+                read -> {
+                    if (read.isEmpty()) {
+                        client.sendBack();
+                        job.finish(List.of());
+                    } else if (job.accept(read.get())) {
                         waiting.add(job);
                         advance();
                     }
                 },
                 job::refuse);
-        return job;
     }
 
     void onSlotsLost() {
@@ -92,33 +112,42 @@ final class JobQueue {
 
     void endAll(Cause cause, Runnable then) {
         waiting.clear();
-        List.copyOf(all).forEach(job -> job.stop(cause));
+        List.copyOf(all).forEach(job -> job.evict(cause));
         onEmpty = then;
         if (all.isEmpty()) {
-            then.run();
+            onAllOver();
         }
     }
 
-    /** Empty if the command is no job. */
-    private Optional<Placement> read(Request.Submit submission, Slots.Offer offer) throws UsageException {
-        if (!submission.release().equals(release)) {
-            throw new UsageException("this is jrun " + submission.release() + ", and the pool is " + release);
+    private static void onSignal(Signal signal, Session session, PooledJob job) {
+        switch (signal) {
+            case INT, TERM, HUP -> session.interrupt(signal);
+            case STOP -> job.suspend(() -> {});
+            case CONT -> job.resume();
+            default -> job.forward(signal);
         }
-        return Command.parse(submission.invocation()) instanceof Command.Run run
-                ? Optional.of(Placement.of(run, submission.invocation(), offer))
-                : Optional.empty();
     }
 
     private void onChanged(PooledJob job) {
         if (job.hasEnded()) {
-            all.remove(job);
             waiting.remove(job);
             slots.giveBack(job.held());
-            if (all.isEmpty()) {
-                onEmpty.run();
-            }
         }
         loop.execute(this::advance);
+    }
+
+    private void onOver(PooledJob job) {
+        job.onWrittenOut();
+        all.remove(job);
+        if (all.isEmpty()) {
+            onAllOver();
+        }
+    }
+
+    private void onAllOver() {
+        Runnable then = onEmpty;
+        onEmpty = () -> {};
+        then.run();
     }
 
     /** A job whose jrun is suspended lets others pass, or it would take slots and then sit on them. */
@@ -188,7 +217,7 @@ final class JobQueue {
                 placement.size() == job.placement().size() ? slots.take(placement.spec(), mayCrowd) : Map.of();
         if (!taken.isEmpty()) {
             waiting.remove(job);
-            job.start(placement, taken, jobs, slots::daemonOf);
+            job.launch(placement, taken, jobs, slots::daemonOf);
         }
         return !taken.isEmpty();
     }

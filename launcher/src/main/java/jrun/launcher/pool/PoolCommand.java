@@ -28,7 +28,7 @@ final class PoolCommand {
         ProcessBuilder builder = new ProcessBuilder(exactly(command)).inheritIO();
         Map<String, String> environment = builder.environment();
         Self.restoreSaved(environment);
-        environment.put(PoolClient.POOL_VARIABLE, socket.directory().toString());
+        environment.put(Door.POOL_VARIABLE, socket.directory().toString());
         this.process = builder.start();
         this.loop = loop;
         Threads.start("pool command", () -> {

@@ -5,38 +5,34 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
-import jrun.daemon.ExitStatus;
 import jrun.daemon.os.Self;
 import jrun.daemon.os.Signal;
+import jrun.launcher.Task;
+import jrun.launcher.console.Console;
 import jrun.launcher.console.Recording;
+import jrun.launcher.console.Streams;
 import jrun.launcher.control.Activity;
-import jrun.launcher.control.Connection;
-import jrun.launcher.control.Reply;
-import jrun.launcher.control.Request;
 import jrun.launcher.job.Cause;
 import jrun.launcher.job.JobRun;
 import jrun.launcher.job.Jobs;
+import jrun.launcher.options.Command;
+import jrun.launcher.options.Invocation;
 import jrun.launcher.options.Settings;
 import jrun.launcher.options.UsageException;
 import jrun.launcher.output.OutputFormat;
-import jrun.launcher.report.Outcome;
-import jrun.launcher.report.StartContext;
-import jrun.launcher.report.Verdict;
 import jrun.rml.EventLoop;
 import jrun.rml.EventLoop.Timer;
 import org.jspecify.annotations.Nullable;
 
 /** One client's job in a pool. PLANNING, QUEUED, RUNNING and ENDED, or straight to ENDED from any of them. */
-final class PooledJob implements Connection.Listener<Request> {
-    private final Request.Submit submission;
-    private final Connection<Reply> client;
-    private final ClientTerminal terminal;
+final class PooledJob implements Task {
+    private final Submission submission;
+    private final Console console;
     private final EventLoop loop;
-    private final Supplier<StartContext> context;
     private final Consumer<PooledJob> changed;
     private final long submittedAtNs;
+    private Consumer<List<Cause>> done = causes -> {};
     private State state = State.PLANNING;
     private @Nullable Placement placement;
     private @Nullable JobRun run;
@@ -51,18 +47,28 @@ final class PooledJob implements Connection.Listener<Request> {
         ENDED
     }
 
+    /**
+     * All that had to be read from files, off the loop.
+     *
+     * @param listing what the command wants in place of a launch
+     */
+    record Reading(Placement placement, Optional<String> listing, Recording recording) {
+        /** Empty if the command is no job. */
+        static Optional<Reading> of(Invocation invocation, Slots.Offer offer, Streams streams) throws UsageException {
+            if (!(Command.parse(invocation) instanceof Command.Run run)) {
+                return Optional.empty();
+            }
+            Placement placement = Placement.of(run, invocation, offer);
+            Optional<String> listing = placement.plan().listingInsteadOfLaunch();
+            return Optional.of(new Reading(placement, listing, Recording.open(run.options(), invocation, streams)));
+        }
+    }
+
     /** {@code changed} hears when the job ends, and when it is suspended or resumed in the queue. */
-    PooledJob(
-            Request.Submit submission,
-            Connection<Reply> client,
-            EventLoop loop,
-            Supplier<StartContext> context,
-            Consumer<PooledJob> changed) {
+    PooledJob(Submission submission, Console console, EventLoop loop, Consumer<PooledJob> changed) {
         this.submission = submission;
-        this.client = client;
-        this.terminal = new ClientTerminal(client, loop, this::stop);
+        this.console = console;
         this.loop = loop;
-        this.context = context;
         this.changed = changed;
         this.submittedAtNs = loop.nanoTime();
     }
@@ -88,7 +94,7 @@ final class PooledJob implements Connection.Listener<Request> {
     }
 
     Optional<JobRun> run() {
-        return Optional.ofNullable(run);
+        return Optional.ofNullable(state == State.RUNNING ? run : null);
     }
 
     Optional<Activity> activity(long pool) {
@@ -98,7 +104,7 @@ final class PooledJob implements Connection.Listener<Request> {
         return Optional.of(new Activity(
                 id(),
                 "job",
-                run == null ? "queued" : run.isEnding() ? "ending" : "running",
+                state == State.QUEUED ? "queued" : run == null || run.isEnding() ? "ending" : "running",
                 Optional.of(pool),
                 placement.size(),
                 run == null ? List.of() : placement.hosts(),
@@ -106,18 +112,28 @@ final class PooledJob implements Connection.Listener<Request> {
                 submission.invocation().arguments()));
     }
 
-    /** Takes the result of planning, which is empty if the command is no job. Returns whether it now needs slots. */
-    boolean accept(Optional<Placement> planned) {
-        if (state == State.PLANNING && planned.isEmpty()) {
-            end(new Reply.NotAJob());
-        } else if (state == State.PLANNING) {
-            try {
-                queue(planned.get());
-            } catch (UsageException e) {
-                refuse(e);
-            }
+    /** Takes the result of planning, and returns whether the job now needs slots. */
+    boolean accept(Reading reading) {
+        Placement planned = reading.placement();
+        if (state != State.PLANNING) {
+            reading.recording().abandon();
+            return false;
         }
-        return state == State.QUEUED;
+        console.startRecording(reading.recording());
+        planned.plan().warnings().forEach(console::say);
+        warnOfOtherJava();
+        Optional<String> listing = reading.listing();
+        if (listing.isPresent()) {
+            console.list(listing.get());
+            finish(List.of());
+            return false;
+        }
+        placement = planned;
+        state = State.QUEUED;
+        timer = loop.schedule(
+                planned.command().settings().stallNotice(),
+                () -> console.say("waiting for slots in the pool; jrun --ps shows who has them"));
+        return true;
     }
 
     void replace(Placement other) {
@@ -125,21 +141,21 @@ final class PooledJob implements Connection.Listener<Request> {
     }
 
     void refuse(UsageException refusal) {
-        stop(new Cause.Problem(refusal.status(), "", String.valueOf(refusal.getMessage())));
+        fail(new Cause.Problem(refusal.status(), "", String.valueOf(refusal.getMessage())));
     }
 
-    void start(Placement chosen, Map<String, Integer> taken, Jobs jobs, ToIntFunction<String> daemonOfHost) {
+    void launch(Placement chosen, Map<String, Integer> taken, Jobs jobs, ToIntFunction<String> daemonOfHost) {
         placement = chosen;
         held = taken;
         try {
-            terminal.use(OutputFormat.open(chosen.command(), chosen.spec(), chosen.invocation()));
+            console.use(OutputFormat.open(chosen.command(), chosen.spec(), chosen.invocation()));
         } catch (UsageException e) {
             refuse(e);
             return;
         }
-        terminal.list(chosen.plan().listing(chosen.spec()));
+        console.list(chosen.plan().listing(chosen.spec()));
         Settings settings = chosen.command().settings();
-        JobRun started = jobs.launch(chosen.spec(), daemonOfHost, settings, terminal, this::finish);
+        JobRun started = jobs.launch(chosen.spec(), daemonOfHost, settings, console, this::finish);
         run = started;
         state = State.RUNNING;
         timer.cancel();
@@ -147,80 +163,75 @@ final class PooledJob implements Connection.Listener<Request> {
         settings.timeout().ifPresent(limit -> timer = loop.schedule(limit, () -> started.onTimeLimit(limit)));
     }
 
-    void stop(Cause cause) {
-        if (run != null) {
-            run.stop(cause);
-        } else {
-            finish(List.of(cause));
-        }
+    /** Ends it, and does not wait for a reader of its output who has stopped reading. */
+    void evict(Cause cause) {
+        console.hurry();
+        fail(cause);
     }
 
-    @Override
-    public void onMessage(Request request) {
-        if (request instanceof Request.Written) {
-            terminal.onWritten();
-        } else if (request instanceof Request.Input input) {
-            terminal.onInput(input.data());
-        } else if (request instanceof Request.Fail failure) {
-            stop(new Cause.Problem(failure.status(), "", failure.text()));
-        } else if (request instanceof Request.Interrupt interrupt && run != null) {
-            run.interrupt(interrupt.signal());
-        } else if (request instanceof Request.Interrupt interrupt) {
-            stop(new Cause.Interrupted(interrupt.signal(), " while waiting for slots in the pool"));
-        } else if (request instanceof Request.Forward forward) {
-            suspended = forward.signal() == Signal.STOP || (suspended && forward.signal() != Signal.CONT);
-            run().ifPresent(job -> job.forward(forward.signal()));
-            if (state == State.QUEUED) {
-                changed.accept(this);
-            }
-        }
-    }
-
-    @Override
-    public void onClosed() {
-        terminal.onGone();
-        stop(new Cause.Problem(ExitStatus.JRUN_FAILED, "", "its jrun has gone"));
-    }
-
-    private void queue(Placement planned) throws UsageException {
-        Recording recording = Recording.of(planned.command().options(), planned.invocation());
-        terminal.begin(recording);
-        planned.plan().warnings().forEach(terminal::say);
-        if (!planned.invocation().javaCommand().equals(Self.javaCommand())) {
-            terminal.say("jars and classes run on the pool's Java, " + Self.javaCommand() + ", and not on "
-                    + planned.invocation().javaCommand() + "; to use that, run it as the job's program");
-        }
-        Optional<String> listing = planned.plan().listingInsteadOfLaunch();
-        if (listing.isPresent()) {
-            terminal.list(listing.get());
-            finish(List.of());
-        } else {
-            placement = planned;
-            state = State.QUEUED;
-            timer = loop.schedule(
-                    planned.command().settings().stallNotice(),
-                    () -> terminal.say("waiting for slots in the pool; jrun --ps shows who has them"));
-        }
-    }
-
-    private void finish(List<Cause> causes) {
+    void finish(List<Cause> causes) {
         if (state != State.ENDED) {
-            Outcome outcome = causes.isEmpty() ? Outcome.SUCCESS : Verdict.of(causes, context.get());
-            client.sendLater(() -> new Reply.Done(terminal.closeFiles(outcome)));
-            end();
+            if (state != State.RUNNING) {
+                timer.cancel();
+            }
+            state = State.ENDED;
+            changed.accept(this);
+            done.accept(causes);
         }
     }
 
-    private void end(Reply last) {
-        client.send(last);
-        end();
+    /** The time limit holds until now, for a job whose last output is not being read. */
+    void onWrittenOut() {
+        timer.cancel();
     }
 
-    /** The client closes the connection, once it has read all. */
-    private void end() {
-        state = State.ENDED;
-        run = null;
-        timer.cancel();
-        changed.accept(this);
+    @Override
+    public void start(Consumer<List<Cause>> whenDone) {
+        done = whenDone;
+    }
+
+    @Override
+    public void interrupt(Signal signal) {
+        if (state == State.RUNNING && run != null) {
+            run.interrupt(signal);
+        } else {
+            evict(new Cause.Interrupted(signal, " while waiting for slots in the pool"));
+        }
+    }
+
+    @Override
+    public void fail(Cause cause) {
+        run().ifPresentOrElse(job -> job.stop(cause), () -> finish(List.of(cause)));
+    }
+
+    @Override
+    public void forward(Signal signal) {
+        run().ifPresent(job -> job.forward(signal));
+    }
+
+    @Override
+    public void suspend(Runnable ready) {
+        setSuspended(true);
+        ready.run();
+    }
+
+    @Override
+    public void resume() {
+        setSuspended(false);
+    }
+
+    private void setSuspended(boolean now) {
+        suspended = now;
+        forward(now ? Signal.STOP : Signal.CONT);
+        if (state == State.QUEUED) {
+            changed.accept(this);
+        }
+    }
+
+    private void warnOfOtherJava() {
+        if (submission.otherJava().isPresent()) {
+            console.say("jars and classes run on the pool's Java, " + Self.javaCommand() + ", and not on "
+                    + submission.otherJava().get() + "; to use that, run it as the job's program");
+        }
     }
 }

@@ -2,12 +2,9 @@ package jrun.launcher.pool;
 
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -15,15 +12,11 @@ import jrun.daemon.ExitStatus;
 import jrun.daemon.job.Machine;
 import jrun.daemon.os.Signal;
 import jrun.daemon.os.Trouble;
-import jrun.daemon.spec.JobSpec;
 import jrun.launcher.Task;
 import jrun.launcher.console.Terminal;
 import jrun.launcher.control.Activity;
-import jrun.launcher.control.Connection;
 import jrun.launcher.control.ControlServer;
 import jrun.launcher.control.ControlSocket;
-import jrun.launcher.control.Reply;
-import jrun.launcher.control.Request;
 import jrun.launcher.control.Served;
 import jrun.launcher.job.Cause;
 import jrun.launcher.job.JobRun;
@@ -58,6 +51,7 @@ public final class WarmPool implements Task, Served {
     private final JobQueue queue;
     private Consumer<List<Cause>> done = causes -> {};
     private State state = State.STARTING;
+    private @Nullable Door door;
     private @Nullable PoolCommand running;
 
     private enum State {
@@ -82,7 +76,8 @@ public final class WarmPool implements Task, Served {
         this.plan = plan;
         this.parts = parts;
         this.pool = pools.apply(new PoolEvents());
-        this.queue = new JobQueue(slots, new Jobs(pool.messenger(), parts.loop), parts.loop, parts.context);
+        this.queue = new JobQueue(
+                slots, new Jobs(pool.messenger(), parts.loop), parts.loop, parts.context, invocation.environment());
     }
 
     @Override
@@ -156,29 +151,25 @@ public final class WarmPool implements Task, Served {
         return queue.running(id);
     }
 
-    @Override
-    public Optional<Connection.Listener<Request>> submit(Request.Submit submission, Connection<Reply> client) {
-        if (state != State.SERVING) {
-            return Optional.empty();
-        }
-        Map<String, String> environment =
-                new LinkedHashMap<>(submission.invocation().environment());
-        Set<String> unset = new TreeSet<>(invocation.environment().keySet());
-        unset.removeAll(environment.keySet());
-        environment.put(JobSpec.UNSET_VARIABLE, String.join("=", unset));
-        Invocation job = submission.invocation().withEnvironment(environment);
-        return Optional.of(queue.submit(new Request.Submit(submission.release(), submission.pid(), job), client));
-    }
-
     private void serve() throws IOException, UsageException {
         slots.open(pool.daemons(), plan.asPool(pool.facts()));
         ControlSocket socket = parts.control.open(this);
+        door = new Door(socket.directory(), parts.loop, this::onArrival);
         running = new PoolCommand(command.words(), invocation, socket, parts.loop, this::onCommandEnded);
         state = State.SERVING;
     }
 
+    private void onArrival(Client client) {
+        if (state == State.SERVING) {
+            queue.submit(client);
+        } else {
+            client.sendBack();
+        }
+    }
+
     private void onCommandEnded(int status) {
         state = State.ENDING_JOBS;
+        Objects.requireNonNull(door).close();
         queue.endAll(
                 new Cause.Problem(ExitStatus.JRUN_FAILED, "", "the pool's command has ended, and the pool with it"),
                 () -> close(status == 0 ? List.of() : List.of(new Cause.CommandFailed(status))));

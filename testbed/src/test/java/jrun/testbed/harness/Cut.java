@@ -15,8 +15,7 @@ public final class Cut {
     public void mendOnceTheNodeIsClean() {
         Wait.until(
                 node + " to clean up while it is cut off",
-                () -> site.newFiles(node).isEmpty()
-                        && node.processes().stream().noneMatch(Cut::belongsToAJob));
+                () -> site.newFiles(node).isEmpty() && node.processes().stream().noneMatch(Cut::belongsToAJob));
         // These are not jrun's to end, and would go on retransmitting for minutes.
         node.processes().stream()
                 .filter(process -> process.arguments().get(0).matches("sshd(-session)?: [^/].*|slurmstepd.*"))

@@ -1,0 +1,91 @@
+package jrun.launcher.pool;
+
+import java.io.ByteArrayOutputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.ProtocolException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import jrun.daemon.os.OsText;
+import jrun.daemon.os.Self;
+import jrun.daemon.spec.JobSpec;
+import jrun.launcher.options.Invocation;
+
+/**
+ * How a client was called, from the words that it sends first.
+ *
+ * @param otherJava the client's Java, if that is not the pool's
+ * @param merged whether its stdout and stderr are one file
+ */
+record Submission(long pid, Invocation invocation, Optional<String> otherJava, boolean merged, boolean hasInput) {
+    static Submission read(InputStream in) throws IOException {
+        long pid = number(in);
+        String directory = word(in);
+        Optional<String> java = unlessOwn(OsText.resolve(directory, word(in)));
+        List<String> traits = List.of(word(in).split(" ", -1));
+        List<String> arguments = words(in);
+        Map<String, String> environment = new LinkedHashMap<>(Self.variables(words(in)));
+        // A rank that ran jrun in the pool would wait for the slots that it holds itself.
+        environment.remove(Door.POOL_VARIABLE);
+        Invocation invocation = new Invocation(
+                arguments, environment, directory, Self.hostName(), Self.javaCommand(), traits.contains("terminal"));
+        return new Submission(pid, invocation, java, traits.contains("merged"), !traits.contains("no-input"));
+    }
+
+    /** With the names that the pool's environment has and this one lacks, since daemons may have inherited them. */
+    Invocation under(Map<String, String> poolEnvironment) {
+        Map<String, String> environment = new LinkedHashMap<>(invocation.environment());
+        Set<String> unset = new TreeSet<>(poolEnvironment.keySet());
+        unset.removeAll(environment.keySet());
+        environment.put(JobSpec.UNSET_VARIABLE, String.join("=", unset));
+        return invocation.withEnvironment(environment);
+    }
+
+    /** Up to its NUL. The kernel has bounded them all, as a command's arguments and environment. */
+    static String word(InputStream in) throws IOException {
+        ByteArrayOutputStream word = new ByteArrayOutputStream();
+        for (int next = in.read(); next != 0; next = in.read()) {
+            if (next < 0) {
+                throw new EOFException("the client has gone");
+            }
+            word.write(next);
+        }
+        return OsText.decode(word.toByteArray());
+    }
+
+    /** What lies in no JDK is a version manager's script, which may well lead to the pool's. */
+    private static Optional<String> unlessOwn(String java) {
+        try {
+            Path real = OsText.path(java).toRealPath();
+            boolean other =
+                    Files.exists(real.resolveSibling("../release")) && !real.equals(Path.of(Self.javaCommand()));
+            return other ? Optional.of(OsText.name(real)) : Optional.empty();
+        } catch (IOException outOfSight) {
+            return Optional.of(java);
+        }
+    }
+
+    private static List<String> words(InputStream in) throws IOException {
+        List<String> words = new ArrayList<>();
+        for (long left = number(in); left > 0; left--) {
+            words.add(word(in));
+        }
+        return List.copyOf(words);
+    }
+
+    private static long number(InputStream in) throws IOException {
+        try {
+            return Long.parseLong(word(in));
+        } catch (NumberFormatException e) {
+            throw new ProtocolException("a client sent no number where one belongs");
+        }
+    }
+}

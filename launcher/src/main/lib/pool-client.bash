@@ -1,0 +1,130 @@
+#!/bin/bash
+# A jrun inside a pool. A JVM would take longer to start than a short job takes to run, so this only hands over the
+# command line, passes signals on, and runs a cat for each stream that the job uses. The pool does the rest.
+# bin/jrun sources the pool's own copy, so both ends are one release. docs/protocol.md has the FIFOs and the words.
+
+declare -A jrun_fd jrun_relay
+jrun_interrupts=0
+
+# jrun_submit JAVA ENVIRONMENT-ARRAY ARGUMENT...: exits with the job's status. It returns if the command is no job or
+# the pool does not answer, and the JVM carries on from there.
+jrun_submit() {
+  local -x LC_ALL=C PATH=/usr/bin:/bin:$PATH
+  local -n environment=$2
+  local TMOUT='' line=$JRUN_POOL/$$.$RANDOM traits=() signal
+  trap '' PIPE
+  if jrun_connect 2>/dev/null; then
+    [[ ! -t 1 ]] || traits+=(terminal)
+    [[ ! /proc/$$/fd/1 -ef /proc/$$/fd/2 ]] || traits+=(merged)
+    [[ ! /proc/$$/fd/0 -ef /dev/null ]] || traits+=(no-input)
+    printf '%s\0' "$$" "$PWD" "$1" "${traits[*]}" $(($# - 2)) "${@:3}" "${#environment[@]}" "${environment[@]}" \
+      >&"${jrun_fd[up]}"
+    # shellcheck disable=SC2064 # Each trap names its signal.
+    {
+      for signal in USR1 USR2 ALRM CONT; do trap "jrun_tell $signal" "$signal"; done
+      for signal in INT TERM HUP; do trap "jrun_interrupt $signal" "$signal"; done
+    }
+    trap 'jrun_tell STOP; kill -s STOP $$' TSTP
+    jrun_obey
+  fi
+  jrun_close "${!jrun_fd[@]}"
+  trap - PIPE USR1 USR2 ALRM CONT INT TERM HUP TSTP
+}
+
+# Opening one end of a FIFO waits for the other, which a pool that has died never opens. Opening both never waits.
+# shellcheck disable=SC2094 # Both ends, on purpose.
+jrun_connect() {
+  local name both end knock=${line##*/}
+  mkfifo -- "$line".{up,down,life,0,0e,1,1e,2,2e} || return
+  for name in up 0 0e 1e 2e; do
+    exec {both}<>"$line.$name" || return
+    jrun_fd[$name]=$both
+  done
+  for name in life 1 2; do
+    exec {both}<>"$line.$name" {end}<"$line.$name" {both}<&- || return
+    jrun_fd[$name]=$end
+  done
+  exec {both}<>"$line.down" {end}<"$line.down" || return
+  jrun_fd+=([down]=$end [until_ready]=$both)
+  exec {both}<>"$JRUN_POOL/door" {end}>"$JRUN_POOL/door" {both}<&- || return
+  jrun_fd[door]=$end
+  # A pool that is busy or suspended is waited for. One that is gone makes the knock fail.
+  while echo "$knock" >&"${jrun_fd[door]}"; do
+    if read -r -t 0.5 -u "${jrun_fd[down]}"; then
+      jrun_close until_ready door
+      return
+    fi
+    [[ -p $line.down ]] || read -r -t 0 -u "${jrun_fd[down]}" || break
+    knock=
+  done
+  rm -f -- "$line".*
+  return 1
+}
+
+# jrun_obey [OPTION-OF-READ]...
+jrun_obey() {
+  local order argument
+  while read -r "$@" -u "${jrun_fd[down]}" order argument || { (($? > 128 && $# == 0)) && order=; }; do
+    case $order in
+      relay) jrun_start_relay "$argument" ;;
+      drop) kill -s KILL "${jrun_relay[$argument]}" 2>/dev/null ;;
+      exit)
+        wait 2>/dev/null
+        exit "$argument"
+        ;;
+      return) return ;;
+    esac
+  done
+  (($#)) || wait
+  jrun_fail "lost the pool, whose jrun has ended, was killed or does not answer"
+}
+
+jrun_tell() { printf '%s\0' "$1" >&"${jrun_fd[up]}"; }
+
+# The pool gives up on its hosts sooner after a second interrupt, so only one that is itself stuck uses up this time.
+jrun_interrupt() {
+  jrun_tell "$1"
+  ((++jrun_interrupts != 2)) || jrun_obey -t 10
+}
+
+jrun_start_relay() {
+  (
+    trap '' INT TERM HUP USR1 USR2 ALRM TTIN
+    if (($1 == 0)); then
+      exec 3<&0 <&"${jrun_fd[life]}" >&"${jrun_fd[0]}"
+    else
+      exec >&"$1" <&"${jrun_fd[$1]}"
+    fi
+    exec 2>&"${jrun_fd[${1}e]}"
+    jrun_close "${!jrun_fd[@]}"
+    (($1 == 0)) || exec cat
+    jrun_feed
+  ) <&0 &
+  jrun_relay[$1]=$!
+  jrun_close "$1" "${1}e"
+}
+
+# Copies from descriptor 3 until stdin ends, as it does when the job is over or this jrun has been killed.
+jrun_feed() {
+  [[ ! -t 3 ]] || exec 2>/dev/null
+  cat <&3 &
+  # A terminal refuses to be read from the background, for as long as that lasts.
+  while [[ -t 3 ]] && { read -r -t 0.1 || (($? > 128)); }; do
+    kill -0 $! && continue
+    wait $! && break
+    cat <&3 &
+  done
+  exec >/dev/null 2>&1
+  read -r
+  kill -s KILL %+
+  wait
+}
+
+jrun_close() {
+  local name end
+  for name; do
+    end=${jrun_fd[$name]}
+    exec {end}<&-
+    unset "jrun_fd[$name]"
+  done
+}
