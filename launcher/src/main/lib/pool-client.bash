@@ -49,7 +49,7 @@ jrun_connect() {
   exec {both}<>"$JRUN_POOL/door" {end}>"$JRUN_POOL/door" {both}<&- || return
   jrun_fd[door]=$end
   # A pool that is busy or suspended is waited for. One that is gone makes the knock fail.
-  while echo "$knock" >&"${jrun_fd[door]}"; do
+  while printf '%s\0' "$knock" >&"${jrun_fd[door]}"; do
     if read -r -t 0.5 -u "${jrun_fd[down]}"; then
       jrun_close until_ready door
       return

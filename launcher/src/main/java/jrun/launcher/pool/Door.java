@@ -3,11 +3,11 @@ package jrun.launcher.pool;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import java.io.BufferedReader;
+import java.io.BufferedInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Executor;
@@ -75,8 +75,9 @@ public final class Door implements AutoCloseable {
     }
 
     private void admitAll() {
-        try (BufferedReader names = new BufferedReader(Channels.newReader(knocks, StandardCharsets.ISO_8859_1))) {
-            for (String name = names.readLine(); name != null; name = names.readLine()) {
+        try (InputStream names = new BufferedInputStream(Channels.newInputStream(knocks))) {
+            while (true) {
+                String name = Submission.word(names);
                 // An empty one is from a client that wonders whether the pool is still there.
                 if (!name.isEmpty()) {
                     admit(directory.resolve(name));
