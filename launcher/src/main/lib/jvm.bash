@@ -10,7 +10,7 @@ jrun_jvm() {
   local java=$1 lib=$2 archives='' options
   [[ ${JRUN_CLASS_DATA:-} == off ]] || jrun_find_archives "$java" "$lib"
   # Most of these JVMs are over before compiling would pay, and their stdout is not theirs to write to.
-  jrun_jvm=("$java" -XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=5 -XX:-UsePerfData -Xms24m -Xmx512m
+  jrun_jvm=("$java" -XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=2 -XX:-UsePerfData -Xms24m -Xmx512m
     -Xlog:disable -XX:+DisplayVMOutputToStderr)
   # Java 17 takes its ready-made modules from an archive only under G1, which is kept as small as it goes.
   jrun_jvm+=(-XX:+UseG1GC -XX:ParallelGCThreads=1 -XX:G1ConcRefinementThreads=0 -Xmn16m)

@@ -15,6 +15,7 @@ final class Preload implements Runnable {
             Json.fromText(PoolOrder.class, Json.toText(new PoolOrder.Shutdown()));
             ServerSocketChannel.open(StandardProtocolFamily.UNIX).close();
             Selector.open().close();
+            ServerSocketChannel.open(StandardProtocolFamily.INET).close();
         } catch (IOException e) {
             // Whoever needs it for real will say so.
         }

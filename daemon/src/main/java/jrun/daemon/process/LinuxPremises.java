@@ -47,9 +47,10 @@ record LinuxPremises(JobDirectories directories, Warden warden, Installation ins
         variables.putIfAbsent("JRUN_CLASS_DATA", "use");
         RankCommand command = new RankCommand(words, variables, directory(), Optional.empty());
 
-        Process process = Trampoline.builder().start();
+        Trampoline trampoline = new Trampoline();
+        Process process = trampoline.start();
         Trampoline.awaitGreeting(process);
-        process.getOutputStream().write(Trampoline.script(command, "3>&1 >&2", false));
+        process.getOutputStream().write(trampoline.script(command, "3>&1 >&2", false));
         process.getOutputStream().flush();
         return process;
     }

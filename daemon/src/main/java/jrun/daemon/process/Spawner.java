@@ -26,7 +26,7 @@ final class Spawner {
     private final Warden warden;
     private final Ranks.Events events;
     private final int[] stdinRanks;
-    private final ProcessBuilder trampoline;
+    private final Trampoline trampoline;
     private final OomWatch oomWatch = new OomWatch();
 
     Spawner(JobChannel channel, Warden warden, Ranks.Events events) throws IOException {
@@ -35,7 +35,7 @@ final class Spawner {
         this.warden = warden;
         this.events = events;
         this.stdinRanks = channel.launch().spec().stdinRanks().clone();
-        this.trampoline = Trampoline.builder();
+        this.trampoline = new Trampoline();
         Arrays.sort(stdinRanks);
     }
 
@@ -45,7 +45,7 @@ final class Spawner {
         Process process = trampoline.start();
         List<PipeOutlet> outlets = new ArrayList<>();
         try {
-            byte[] script = Trampoline.script(command, readsStdin ? "" : "</dev/null", warden.envResetsSignals());
+            byte[] script = trampoline.script(command, readsStdin ? "" : "</dev/null", warden.envResetsSignals());
             takeOverOutput(process, outlets);
             warden.onStarted(process.pid());
             OutputStream stdin = process.getOutputStream();

@@ -4,6 +4,7 @@ import static jrun.daemon.os.OsText.quote;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.HashMap;
 import java.util.Map;
 import jrun.daemon.command.RankCommand;
 import jrun.daemon.os.OsText;
@@ -17,10 +18,28 @@ final class Trampoline {
     /** It greets once it leads a session of its own, and ends quietly if the daemon dies before the script is whole. */
     private static final String PROGRAM = "printf .; read -r n && read -r -N \"$n\" s && eval \"$s\"";
 
-    private Trampoline() {}
+    private final ProcessBuilder builder = Tools.detachedBash(PROGRAM, "jrun");
 
-    static ProcessBuilder builder() throws IOException {
-        return Tools.detachedBash(PROGRAM, "jrun");
+    /** By name. A job's ranks differ in few variables, and spelling them all out takes longer than starting bash. */
+    private final Map<String, Spelling> spellings = new HashMap<>();
+
+    /**
+     * Bash would drop or change some variables, and a command line would show their values to other users. So each
+     * value is exported under a neutral name, and {@code env} gives it its real one.
+     */
+    private record Spelling(int number, String value, String export, String renaming) {
+        static Spelling of(int number, String name, String value) {
+            String neutral = "v" + number;
+            String escaped = name.replace("\\", "\\\\").replace("'", "\\'");
+            return new Spelling(
+                    number, value, " " + neutral + "=" + quote(value), quote(" '" + escaped + "='${" + neutral + "}"));
+        }
+    }
+
+    Trampoline() throws IOException {}
+
+    Process start() throws IOException {
+        return builder.start();
     }
 
     static void awaitGreeting(Process process) throws IOException {
@@ -30,24 +49,18 @@ final class Trampoline {
         }
     }
 
-    /**
-     * Bash would drop or change some variables, and a command line would show their values to other users. So each
-     * value is exported under a neutral name, and {@code env} gives it its real one.
-     */
-    static byte[] script(RankCommand command, String redirections, boolean resetSignals) {
+    byte[] script(RankCommand command, String redirections, boolean resetSignals) {
         StringBuilder script = new StringBuilder("cd -- " + quote(command.directory()) + " || exit 125\nexport _=");
-        StringBuilder assignments = new StringBuilder("--");
-        int index = 0;
-        for (Map.Entry<String, String> variable : command.environment().entrySet()) {
-            script.append(" v").append(index).append('=').append(quote(variable.getValue()));
-            String name = variable.getKey().replace("\\", "\\\\").replace("'", "\\'");
-            assignments.append(" '").append(name).append("='${v").append(index).append('}');
-            index++;
-        }
+        StringBuilder renamings = new StringBuilder("--");
+        command.environment().forEach((name, value) -> {
+            Spelling spelling = spell(name, value);
+            script.append(spelling.export);
+            renamings.append(spelling.renaming);
+        });
         script.append("\nexec");
         command.cpus().ifPresent(cpus -> script.append(" taskset -c ").append(quote(cpus)));
         script.append(resetSignals ? " env --default-signal" : " env");
-        script.append(" -i -S ").append(quote(assignments.toString()));
+        script.append(" -i -S ").append(renamings);
         if (command.arguments().get(0).contains("=")) {
             // env would take it for a variable.
             script.append(" \"$(type -P nice)\" -n 0 --");
@@ -62,5 +75,14 @@ final class Trampoline {
                 .put(length)
                 .put(body)
                 .array();
+    }
+
+    private Spelling spell(String name, String value) {
+        Spelling known = spellings.get(name);
+        if (known == null || !known.value.equals(value)) {
+            known = Spelling.of(known == null ? spellings.size() : known.number, name, value);
+            spellings.put(name, known);
+        }
+        return known;
     }
 }
