@@ -8,7 +8,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>jrun-desugar</artifactId>
-  <description>A step of the build that turns jrun.jar's lambdas into plain classes.</description>
+  <description>A step of the build that turns the lambdas in jrun's jars into plain classes.</description>
 
   <dependencies>
     <dependency>

@@ -56,7 +56,7 @@
               <includeArtifactIds>jrun-api,jrun-mpi,jrun-net</includeArtifactIds>
               <stripVersion>true</stripVersion>
               <overWriteReleases>true</overWriteReleases>
-              <outputDirectory>${project.build.directory}/lib</outputDirectory>
+              <outputDirectory>${project.build.directory}/sugared</outputDirectory>
             </configuration>
           </execution>
         </executions>
@@ -70,7 +70,7 @@
               <goal>shade</goal>
             </goals>
             <configuration>
-              <outputFile>${project.build.directory}/shaded.jar</outputFile>
+              <outputFile>${project.build.directory}/sugared/jrun.jar</outputFile>
               <createDependencyReducedPom>false</createDependencyReducedPom>
               <artifactSet>
                 <excludes>
@@ -119,8 +119,8 @@
               <mainClass>jrun.desugar.Desugar</mainClass>
               <classpathScope>compile</classpathScope>
               <arguments>
-                <argument>${project.build.directory}/shaded.jar</argument>
-                <argument>${project.build.directory}/lib/jrun.jar</argument>
+                <argument>${project.build.directory}/sugared</argument>
+                <argument>${project.build.directory}/lib</argument>
               </arguments>
             </configuration>
           </execution>

@@ -1,6 +1,6 @@
 #!/bin/bash
-# class-data.bash JAVA LIB PLACE: makes the class-data archives that jvm.bash looks for. It learns which classes to put
-# in from two small jobs over loopback, so the list can never be out of date.
+# class-data.bash JAVA LIB PLACE: makes the class-data archives that jvm.bash looks for. It learns which of the JDK's and
+# Netty's classes to put in from two small jobs over loopback, so the list can never be out of date.
 set -Eeuo pipefail
 export LC_ALL=C.UTF-8
 java=$(realpath -s -- "$1") lib=$(realpath -- "$2") place=$(realpath -m -- "$3")
@@ -38,6 +38,7 @@ dump() {
 
 rehearse -np 2 "$java" '-XX:DumpLoadedClassList=rank-%p.list' mpi.internal.Rehearsal
 rehearse --launcher fork -H a,b --radix 1 echo
+"$java" -XX:-UsePerfData -cp "$lib/jrun.jar" jrun.daemon.ClassList >jrun-all.list
 dump jrun -XX:+UseG1GC -Xms24m -Xmx512m -cp "$lib/jrun.jar"
 dump rank "-Xbootclasspath/a:$lib/jrun-api.jar:$lib/jrun-net.jar:$lib/jrun-mpi.jar"
 

@@ -10,7 +10,6 @@ import jrun.daemon.boot.Bootstrap;
 import jrun.daemon.boot.ParentChannel;
 import jrun.daemon.boot.Progress;
 import jrun.daemon.message.Json;
-import jrun.daemon.os.JdkTuning;
 import jrun.daemon.os.Self;
 import jrun.daemon.os.Trouble;
 
@@ -24,8 +23,7 @@ public final class DaemonMain {
     private DaemonMain() {}
 
     public static void main(String[] arguments) {
-        JdkTuning.apply();
-        Trouble.prepare();
+        Preload.begin();
         Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> fail(Trouble.describe(failure)));
         PARENT.say(Progress.Kind.STARTED, System.getProperty("java.version"));
         if (!Release.version().equals(arguments[0])) {

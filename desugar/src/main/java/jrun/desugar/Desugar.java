@@ -9,13 +9,14 @@ import java.time.LocalDateTime;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import java.util.zip.ZipOutputStream;
 
-/** {@code Desugar IN.jar OUT.jar}: copies a jar, with the lambdas of jrun's own classes made plain classes. */
+/** {@code Desugar FROM TO}: copies a directory of jars, with the lambdas of jrun's own classes made plain classes. */
 public final class Desugar {
-    private static final String OWN_PACKAGES = "jrun/";
+    private static final String OWN_CLASSES = "(jrun|mpi)/.*\\.class";
 
     /** The same sources give the same jar. */
     private static final LocalDateTime ENTRY_TIME = LocalDateTime.of(2026, 1, 1, 0, 0);
@@ -23,15 +24,24 @@ public final class Desugar {
     private Desugar() {}
 
     public static void main(String[] arguments) throws IOException {
-        Map<String, byte[]> files = read(Path.of(arguments[0]));
+        // In this order jrun.jar comes last, and bin/jrun takes that for the sign that the build is done.
+        try (Stream<Path> jars = Files.list(Path.of(arguments[0])).sorted()) {
+            for (Path jar : jars.toList()) {
+                write(desugar(read(jar)), Path.of(arguments[1]).resolve(jar.getFileName()));
+            }
+        }
+    }
+
+    private static Map<String, byte[]> desugar(Map<String, byte[]> files) {
         Lambdas lambdas = new Lambdas();
         files.forEach((name, bytes) -> {
-            if (name.startsWith(OWN_PACKAGES) && name.endsWith(".class")) {
+            if (name.matches(OWN_CLASSES)) {
                 lambdas.add(bytes);
             }
         });
-        lambdas.replaceAll().forEach((name, bytes) -> files.put(name + ".class", bytes));
-        write(files, Path.of(arguments[1]));
+        Map<String, byte[]> result = new LinkedHashMap<>(files);
+        lambdas.replaceAll().forEach((name, bytes) -> result.put(name + ".class", bytes));
+        return result;
     }
 
     private static Map<String, byte[]> read(Path jar) throws IOException {
@@ -44,7 +54,7 @@ public final class Desugar {
         return files;
     }
 
-    /** The jar appears whole, since {@code bin/jrun} takes it for the sign that the build is done. */
+    /** It appears whole, and a jrun that is running keeps the old one. */
     private static void write(Map<String, byte[]> files, Path jar) throws IOException {
         Path partial = jar.resolveSibling(jar.getFileName() + ".partial");
         try (ZipOutputStream zip = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(partial)))) {

@@ -7,10 +7,9 @@ import java.util.Map;
 import java.util.Optional;
 import jrun.daemon.ExitStatus;
 import jrun.daemon.Installation;
-import jrun.daemon.os.JdkTuning;
+import jrun.daemon.Preload;
 import jrun.daemon.os.OsText;
 import jrun.daemon.os.Self;
-import jrun.daemon.os.Threads;
 import jrun.daemon.os.Trouble;
 import jrun.launcher.control.ControlSocket;
 import jrun.launcher.inspect.Inspection;
@@ -26,9 +25,7 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
-        JdkTuning.apply();
-        Threads.start("preload", new Preload());
-        Trouble.prepare();
+        Preload.begin();
         // The wardens and the daemons clean up after a launcher that dies, so it need not try to.
         Thread.setDefaultUncaughtExceptionHandler(
                 (thread, failure) -> exit(ExitStatus.JRUN_FAILED, Trouble.describe(failure)));

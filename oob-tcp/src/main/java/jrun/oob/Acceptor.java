@@ -2,7 +2,6 @@ package jrun.oob;
 
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import java.nio.channels.ServerSocketChannel;
@@ -12,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Leads callers from a listening socket into the {@link Lobby}. Network thread only, except where noted. */
 @SuppressWarnings("FutureReturnValueIgnored")
-final class Acceptor extends ChannelInboundHandlerAdapter {
+final class Acceptor implements LastHandler {
     private static final long REST_NANOS = 100_000_000;
 
     private final Channel channel;

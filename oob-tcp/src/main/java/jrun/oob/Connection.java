@@ -3,7 +3,6 @@ package jrun.oob;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.WriteBufferWaterMark;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.channel.socket.SocketChannelConfig;
@@ -18,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** One TCP connection, which a handshake and then a link take turns to handle. Network thread only. */
 // A write that fails is not reported: the read side reports the end, after all that the peer had sent.
 @SuppressWarnings("FutureReturnValueIgnored")
-final class Connection extends ChannelInboundHandlerAdapter implements Outbox.Wire {
+final class Connection implements LastHandler, Outbox.Wire {
     private static final WriteBufferWaterMark WATER_MARK = new WriteBufferWaterMark(128 << 10, 256 << 10);
     private static final int KEEPALIVE_PROBES = 3;
     private static final int MAX_KEEPALIVE_SECONDS = 32_767;

@@ -1,4 +1,4 @@
-package jrun.launcher;
+package jrun.daemon;
 
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
@@ -6,11 +6,22 @@ import java.nio.channels.Selector;
 import java.nio.channels.ServerSocketChannel;
 import jrun.daemon.message.Json;
 import jrun.daemon.message.PoolOrder;
+import jrun.daemon.os.JdkTuning;
+import jrun.daemon.os.Threads;
+import jrun.daemon.os.Trouble;
 
-/** Pays, on a second core, for the first use of what nearly every run needs, while the first core reads the options. */
-final class Preload implements Runnable {
-    @Override
-    public void run() {
+/** Pays, on a second core, for the first use of what nearly every job needs, while the first core gets started. */
+public final class Preload {
+    private Preload() {}
+
+    /** The first thing that a launcher or daemon does. */
+    public static void begin() {
+        JdkTuning.apply();
+        Threads.start("preload", Preload::load);
+        Trouble.prepare();
+    }
+
+    private static void load() {
         try {
             Json.fromText(PoolOrder.class, Json.toText(new PoolOrder.Shutdown()));
             ServerSocketChannel.open(StandardProtocolFamily.UNIX).close();
