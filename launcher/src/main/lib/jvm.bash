@@ -13,7 +13,7 @@ jrun_jvm() {
   jrun_jvm=("$java" -XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=2 -XX:-UsePerfData -Xms24m -Xmx512m
     -Xlog:disable -XX:+DisplayVMOutputToStderr)
   # Java 17 takes its ready-made modules from an archive only under G1, which is kept as small as it goes.
-  jrun_jvm+=(-XX:+UseG1GC -XX:ParallelGCThreads=1 -XX:G1ConcRefinementThreads=0 -Xmn16m)
+  jrun_jvm+=(-XX:+UseG1GC -XX:ParallelGCThreads=1 -XX:G1ConcRefinementThreads=0 -XX:GCTimeRatio=1 -Xmn16m)
   # An archive that is mapped where it was made needs no patching, and its pages are shared between JVMs.
   [[ ! $archives ]] || jrun_jvm+=("-XX:SharedArchiveFile=$archives/jrun.jsa" "-Djrun.archives=$archives"
     -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0)

@@ -4,14 +4,13 @@
 # bin/jrun sources the pool's own copy, so both ends are one release. docs/protocol.md has the FIFOs and the words.
 
 declare -A jrun_fd jrun_relay
-jrun_interrupts=0
 
 # jrun_submit JAVA ENVIRONMENT-ARRAY ARGUMENT...: exits with the job's status. It returns if the command is no job or
 # the pool does not answer, and the JVM carries on from there.
 jrun_submit() {
   local -x LC_ALL=C PATH=/usr/bin:/bin:$PATH
   local -n environment=$2
-  local TMOUT='' line=$JRUN_POOL/$$.$RANDOM traits=() signal
+  local TMOUT='' line=$JRUN_POOL/$$.$RANDOM traits=() answer
   trap '' PIPE
   if jrun_connect 2>/dev/null; then
     [[ ! -t 1 ]] || traits+=(terminal)
@@ -19,16 +18,11 @@ jrun_submit() {
     [[ ! /proc/$$/fd/0 -ef /dev/null ]] || traits+=(no-input)
     printf '%s\0' "$$" "$PWD" "$1" "${traits[*]}" $(($# - 2)) "${@:3}" "${#environment[@]}" "${environment[@]}" \
       >&"${jrun_fd[up]}"
-    # shellcheck disable=SC2064 # Each trap names its signal.
-    {
-      for signal in USR1 USR2 ALRM CONT; do trap "jrun_tell $signal" "$signal"; done
-      for signal in INT TERM HUP; do trap "jrun_interrupt $signal" "$signal"; done
-    }
-    trap 'jrun_tell STOP; kill -s STOP $$' TSTP
-    jrun_obey
+    read -r -u "${jrun_fd[down]}" answer
+    [[ $answer != stay ]] || jrun_stay
   fi
   jrun_close "${!jrun_fd[@]}"
-  trap - PIPE USR1 USR2 ALRM CONT INT TERM HUP TSTP
+  trap - PIPE
 }
 
 # Opening one end of a FIFO waits for the other, which a pool that has died never opens. Opening both never waits.
@@ -61,35 +55,51 @@ jrun_connect() {
   return 1
 }
 
-# jrun_obey [OPTION-OF-READ]...
-jrun_obey() {
-  local order argument
-  while read -r "$@" -u "${jrun_fd[down]}" order argument || { (($? > 128 && $# == 0)) && order=; }; do
-    case $order in
-      relay) jrun_start_relay "$argument" ;;
-      drop) kill -s KILL "${jrun_relay[$argument]}" 2>/dev/null ;;
-      exit)
-        wait 2>/dev/null
-        exit "$argument"
-        ;;
-      return) return ;;
-    esac
+# Only wait is sure to be cut short by a signal, so this shell does nothing else, and another takes the orders.
+# shellcheck disable=SC2064 # Each trap names its signal.
+jrun_stay() {
+  local orderly name interrupts=0 ticks=0
+  for name in USR1 USR2 ALRM CONT; do trap "jrun_tell $name" "$name"; done
+  for name in INT TERM HUP; do trap "jrun_tell $name; ((++interrupts))" "$name"; done
+  trap 'jrun_tell STOP; kill -s STOP $$' TSTP
+  jrun_obey <&0 &
+  orderly=$!
+  for name in "${!jrun_fd[@]}"; do [[ $name == up ]] || jrun_close "$name"; done
+  while kill -0 "$orderly" 2>/dev/null; do
+    if ((interrupts < 2)); then
+      wait "$orderly"
+    elif ((++ticks < 200)); then
+      sleep 0.05
+    else
+      # After a second interrupt the pool gives up on its hosts sooner, so it must be stuck itself.
+      disown "$orderly" && kill -s KILL "$orderly"
+      jrun_fail "the pool does not answer"
+    fi
   done
-  (($#)) || wait
-  jrun_fail "lost the pool, whose jrun has ended, was killed or does not answer"
+  wait "$orderly"
+  exit
 }
 
-jrun_tell() { printf '%s\0' "$1" >&"${jrun_fd[up]}"; }
+jrun_tell() { printf '%s\0' "$1" >&"${jrun_fd[up]}"; } 2>/dev/null
 
-# The pool gives up on its hosts sooner after a second interrupt, so only one that is itself stuck uses up this time.
-jrun_interrupt() {
-  jrun_tell "$1"
-  ((++jrun_interrupts != 2)) || jrun_obey -t 10
+# Exits with the job's status.
+jrun_obey() {
+  local order argument
+  trap '' INT TERM HUP USR1 USR2 ALRM TTIN
+  jrun_close up
+  while read -r -u "${jrun_fd[down]}" order argument; do
+    case $order in
+      relay) jrun_start_relay "$argument" ;;
+      drop) { disown "${jrun_relay[$argument]}" && kill -s KILL "${jrun_relay[$argument]}"; } 2>/dev/null ;;
+      exit) wait && exit "$argument" ;;
+    esac
+  done
+  wait
+  ! kill -0 $$ 2>/dev/null || jrun_fail "lost the pool, whose jrun has ended or was killed"
 }
 
 jrun_start_relay() {
   (
-    trap '' INT TERM HUP USR1 USR2 ALRM TTIN
     if (($1 == 0)); then
       exec 3<&0 <&"${jrun_fd[life]}" >&"${jrun_fd[0]}"
     else

@@ -106,14 +106,14 @@ class DiagnosesIT {
     void versionMismatch(Testbed testbed) {
         Site site = testbed.privateCluster("--nodes 2");
         String version = site.shell("""
-                        cp "$JAR" other.jar && jar --extract --file other.jar $RELEASE
-                        sed -n 's/^version=//p' $RELEASE && echo version=0.0.7 >$RELEASE
-                        jar --update --file other.jar $RELEASE
+                        cp "$JAR" other.jar && jar --extract --file other.jar META-INF/MANIFEST.MF
+                        sed -n 's/^Implementation-Version: //p' META-INF/MANIFEST.MF
+                        echo 'Implementation-Version: 0.0.7' >manifest
+                        jar --update --file other.jar --manifest manifest 2>/dev/null
                         mount --bind other.jar "$JAR" && mount --bind other.jar "$SAME_JAR"
                         """)
                 .env("JAR", Site.CLUSTER_CHECKOUT + "/launcher/target/lib/jrun.jar")
                 .env("SAME_JAR", Checkout.LIB + "/jrun.jar")
-                .env("RELEASE", "jrun/daemon/release.properties")
                 .on(site.host("n2"))
                 .run()
                 .assertSuccess()

@@ -38,7 +38,7 @@ class InputIT {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"ONE_HOST", "SSH", "SLURM"})
+    @EnumSource(names = {"ONE_HOST", "SSH", "SLURM", "POOL"})
     void endlessStdinThatNobodyReadsIsHeldBack(Way way, Testbed testbed) {
         Stage stage = way.stage(testbed);
         Run job = stage.shell("$JRUN sh -c 'echo ready; until [ -e end ]; do sleep 0.1; done' < <(exec yes)")
@@ -63,7 +63,7 @@ class InputIT {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"ONE_HOST", "SSH"})
+    @EnumSource(names = {"ONE_HOST", "SSH", "POOL"})
     void aBackgroundJobRunsAndReadsTheTerminalOnceItIsInFront(Way way, Testbed testbed) {
         Stage stage = way.stage(testbed);
         stage.site().script("rank", "echo ready; read -r line && echo \"got $line\"; true");

@@ -36,7 +36,7 @@ class LossesIT {
     }
 
     @ParameterizedTest
-    @EnumSource(names = "ONE_HOST", mode = EnumSource.Mode.EXCLUDE)
+    @EnumSource(names = {"SSH", "SLURM", "DEEP_TREE"})
     void aDaemonIsFrozen(Way way, Testbed testbed) {
         Stage stage = way.stage(testbed);
         Run job = stage.idleRanks(QUICK_TO_NOTICE, RankEndingsIT.STRAYS);
@@ -57,7 +57,7 @@ class LossesIT {
     }
 
     @ParameterizedTest
-    @EnumSource(names = "ONE_HOST", mode = EnumSource.Mode.EXCLUDE)
+    @EnumSource(names = {"SSH", "SLURM", "DEEP_TREE"})
     void aNodeIsCutOff(Way way, Testbed testbed) {
         Site site = testbed.privateCluster(way == Way.SLURM ? "--nodes 2 --slurm" : "--nodes 3");
         Run job = way.stage(site).idleRanks(QUICK_TO_NOTICE, RankEndingsIT.STRAYS);

@@ -48,7 +48,7 @@ class OutputIT {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"ONE_HOST", "DEEP_TREE"})
+    @EnumSource(names = {"ONE_HOST", "DEEP_TREE", "POOL"})
     void aPromptShowsWithoutItsNewline(Way way, Testbed testbed) {
         Run job = way.stage(testbed)
                 .ranks("", "[ $JRUN_RANK = 0 ] || exit 0; printf 'Name? '; read -r name; printf 'Hello, %s' $name")
@@ -86,7 +86,7 @@ class OutputIT {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"ONE_HOST", "DEEP_TREE"})
+    @EnumSource(names = {"ONE_HOST", "DEEP_TREE", "POOL"})
     void aReaderThatNeverReadsDoesNotBlockTheEnd(Way way, Testbed testbed) {
         Stage stage = way.stage(testbed);
         Run job = stage.shell("mkfifo pipe; exec $JRUN yes 1<>pipe").start();
@@ -104,7 +104,7 @@ class OutputIT {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"ONE_HOST", "SSH"})
+    @EnumSource(names = {"ONE_HOST", "SSH", "POOL"})
     void aFullDiskIsAnError(Way way, Testbed testbed) {
         way.stage(testbed).shell("$JRUN echo result >/dev/full").run().assertFailure(125, "No space left");
     }

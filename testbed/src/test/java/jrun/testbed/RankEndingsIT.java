@@ -87,7 +87,7 @@ class RankEndingsIT {
     }
 
     @ParameterizedTest
-    @EnumSource(names = "ONE_HOST", mode = EnumSource.Mode.EXCLUDE)
+    @EnumSource(names = {"SSH", "SLURM", "DEEP_TREE"})
     void aRankCannotStartOnOneNode(Way way, Testbed testbed) {
         Stage stage = way.stage(testbed);
         Site site = stage.site();

@@ -83,7 +83,7 @@ class RanksIT {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"ONE_HOST", "SSH"})
+    @EnumSource(names = {"ONE_HOST", "SSH", "POOL"})
     void exportedShellFunctionsSurvive(Way way, Testbed testbed) {
         way.stage(testbed)
                 .shell("module() { echo \"loaded $1\"; }; export -f module; $JRUN bash -c 'module gcc'")
@@ -93,7 +93,7 @@ class RanksIT {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"ONE_HOST", "SSH"})
+    @EnumSource(names = {"ONE_HOST", "SSH", "POOL"})
     void ranksInheritNothingOfTheJvmThatStartedThem(Way way, Testbed testbed) {
         Result result = way.stage(testbed)
                 .jrun(

@@ -27,7 +27,14 @@ class SignalsIT {
     private static final String CTRL_Z = "\032";
 
     @ParameterizedTest(name = "{0} by {1}")
-    @CsvSource({"ONE_HOST, INT, 130", "SSH, INT, 130", "SLURM, INT, 130", "DEEP_TREE, TERM, 143", "ONE_HOST, HUP, 129"})
+    @CsvSource({
+        "ONE_HOST, INT, 130",
+        "SSH, INT, 130",
+        "SLURM, INT, 130",
+        "DEEP_TREE, TERM, 143",
+        "ONE_HOST, HUP, 129",
+        "POOL, INT, 130"
+    })
     void shutdownHooksRun(Way way, String signal, int status, Testbed testbed) {
         Run job = way.stage(testbed)
                 .jrun("--kill-grace 10m programs.jar Hooked")
@@ -58,9 +65,11 @@ class SignalsIT {
         job.signalGroup("INT").await().assertStatus(130);
     }
 
-    @Test
-    void intWorksOnAJobThatAScriptPutInTheBackground(Testbed testbed) {
-        Run script = testbed.thisMachine()
+    @ParameterizedTest
+    @EnumSource(names = {"ONE_HOST", "POOL"})
+    void intWorksOnAJobThatAScriptPutInTheBackground(Way way, Testbed testbed) {
+        Run script = way.stage(testbed)
+                .site()
                 .command("sh -c", "jrun -np 1 sh -c 'echo ready; exec sleep 1000' & wait $!")
                 .start()
                 .awaitOut("ready");
@@ -98,7 +107,9 @@ class SignalsIT {
     @EnumSource
     void theTimeLimitEndsTheJob(Way way, Testbed testbed) {
         way.stage(testbed)
-                .ranks(way == Way.ONE_HOST ? "--timeout 1s" : "--timeout 3s", RankEndingsIT.STRAYS + "sleep 1000")
+                .ranks(
+                        way == Way.ONE_HOST || way == Way.POOL ? "--timeout 1s" : "--timeout 3s",
+                        RankEndingsIT.STRAYS + "sleep 1000")
                 .run()
                 .assertFailure(124, "--timeout");
     }
@@ -132,7 +143,7 @@ class SignalsIT {
 
         terminal.type(CTRL_Z).awaitOut("Stopped");
         Wait.until("the ranks to stop", () -> ranks.stream().allMatch(Proc::isStopped));
-        terminal.type((way == Way.ONE_HOST ? "" : "sleep 5; ") + "fg; exit\n");
+        terminal.type((way == Way.ONE_HOST || way == Way.POOL ? "" : "sleep 5; ") + "fg; exit\n");
         Wait.until("the ranks to resume", () -> ranks.stream().noneMatch(Proc::isStopped));
 
         assertThat(ranks).allMatch(Proc::isAlive);

@@ -16,7 +16,6 @@ import jrun.daemon.os.Threads;
 final class Lane {
     private static final long RETRY_NS = 1_000_000;
     private static final byte[] NOTHING = {};
-    private static final Runnable END = () -> {};
 
     /** Small enough for a slow reader to be seen making progress. */
     private static final int WATCHED_SLICE_BYTES = 4 << 10;
@@ -36,6 +35,7 @@ final class Lane {
 
     // These belong to the writing thread.
     private boolean hadContent;
+    private boolean sinkFinished;
     private boolean midLine;
     private boolean broken;
 
@@ -79,7 +79,6 @@ final class Lane {
             loop.execute(then);
         } else {
             enqueue(this::finishSink, then);
-            writes.add(END);
         }
         finished = true;
     }
@@ -102,7 +101,6 @@ final class Lane {
             dropping = true;
             writes.clear();
             writes.add(this::finishSink);
-            writes.add(END);
             while (!unconfirmed.isEmpty()) {
                 unconfirmed.remove().run();
             }
@@ -131,8 +129,8 @@ final class Lane {
 
     private void serve() {
         try {
-            for (Runnable write = writes.take(); !write.equals(END); write = writes.take()) {
-                write.run();
+            while (!sinkFinished) {
+                writes.take().run();
                 loop.execute(this::confirm);
             }
         } catch (InterruptedException e) {
@@ -153,6 +151,7 @@ final class Lane {
     }
 
     private void finishSink() {
+        sinkFinished = true;
         try {
             sink.finish();
         } catch (IOException e) {

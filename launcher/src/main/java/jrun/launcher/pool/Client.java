@@ -24,6 +24,7 @@ final class Client {
     private final Submission submission;
     private Consumer<Signal> onSignal = signal -> {};
     private Runnable onGone = () -> {};
+    private boolean answered;
 
     /** Blocks until the client has said what it wants. The caller closes the FIFOs. */
     Client(Path line, Fifos fifos) throws IOException {
@@ -31,7 +32,7 @@ final class Client {
         this.up = new BufferedInputStream(Channels.newInputStream(fifos.get("up")));
         this.stdout = new Relay(1, fifos, this::order);
         this.stderr = new Relay(2, fifos, this::order);
-        order("ready");
+        send("ready");
         Fifos.unlink(line);
         this.submission = Submission.read(up);
     }
@@ -67,12 +68,15 @@ final class Client {
                     taken.release();
                 });
                 taken.acquireUninterruptibly();
-                // A trap that fell due while another ran waits until bash next wakes.
-                order("heard");
             }
         } catch (IOException | IllegalArgumentException gone) {
             loop.execute(() -> onGone.run());
         }
+    }
+
+    /** The command is a job, or one that the pool refuses. Any order to the client implies it. */
+    void keep() {
+        answer("stay");
     }
 
     void exit(int status) {
@@ -84,14 +88,27 @@ final class Client {
 
     /** The command starts no ranks, so the client is to carry it out by itself. */
     void sendBack() {
-        order("return");
+        answer("return");
         fifos.close();
     }
 
-    /** From any thread. They are too few to fill the FIFO. */
+    private synchronized void answer(String word) {
+        if (!answered) {
+            answered = true;
+            send(word);
+        }
+    }
+
+    /** From any thread. */
     private void order(String order) {
+        keep();
+        send(order);
+    }
+
+    /** It never blocks, since the lines are too few to fill the FIFO. */
+    private void send(String line) {
         try {
-            fifos.get("down").write(ByteBuffer.wrap(OsText.encode(order + "\n")));
+            fifos.get("down").write(ByteBuffer.wrap(OsText.encode(line + "\n")));
         } catch (IOException gone) {
             // The reading side notices too.
         }

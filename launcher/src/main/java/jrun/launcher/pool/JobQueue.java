@@ -85,6 +85,7 @@ final class JobQueue {
                         client.sendBack();
                         job.finish(List.of());
                     } else if (job.accept(read.get())) {
+                        client.keep();
                         waiting.add(job);
                         advance();
                     }

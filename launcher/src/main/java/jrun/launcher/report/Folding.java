@@ -80,5 +80,17 @@ public final class Folding {
             String digits = Long.toString(number);
             return "0".repeat(Math.max(0, width - digits.length())) + digits;
         }
+
+        // Written out, since every srun command needs them, and a record's own take 15 ms to link.
+
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Series series && series.prefix.equals(prefix) && series.width == width;
+        }
+
+        @Override
+        public int hashCode() {
+            return 31 * prefix.hashCode() + width;
+        }
     }
 }

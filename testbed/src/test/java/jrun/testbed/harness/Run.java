@@ -84,7 +84,16 @@ public final class Run {
 
     /** The launcher's JVM, however many shells stand before it. */
     public Proc launcher() {
-        return process("java");
+        return Wait.forValue(
+                "a launcher",
+                () -> processes().stream()
+                        .filter(member -> member.runs("java") || isPoolClient(member))
+                        .findFirst());
+    }
+
+    private static boolean isPoolClient(Proc process) {
+        return process.variable("JRUN_POOL").isPresent()
+                && process.arguments().stream().anyMatch(word -> word.endsWith("/bin/jrun"));
     }
 
     /** Waits for the command to start a program, and returns the nearest process that runs it. */

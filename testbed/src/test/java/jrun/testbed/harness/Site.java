@@ -22,12 +22,14 @@ public final class Site {
     private final Map<String, String> environment = new HashMap<>();
     private final Leftovers leftovers;
     private final List<Run> runs = new ArrayList<>();
+    private Leftovers ofJobs;
 
     private Site(List<Host> hosts, String directory, String checkout) {
         ClassData.prepare();
         this.hosts = hosts;
         this.directory = directory;
         this.leftovers = new Leftovers(hosts);
+        this.ofJobs = leftovers;
         environment.put("PATH", checkout + "/bin:" + Requires.PATH);
         environment.put("LANG", "C.UTF-8");
         environment.put("JRUN_CLASS_DATA", "use");
@@ -100,6 +102,16 @@ public final class Site {
                 });
     }
 
+    /** Starts a pool, and runs all later commands inside it. What the idle pool consists of is no leftover. */
+    void openPool(String options) {
+        Run pool = jrun("--pool " + options + " -- sh -c", "echo $JRUN_POOL; read -r _")
+                .fixture()
+                .start()
+                .awaitOut("\n");
+        environment.put("JRUN_POOL", pool.out().strip());
+        ofJobs = new Leftovers(hosts);
+    }
+
     /** The host that commands run on, unless they say otherwise. */
     public Host head() {
         return hosts.get(0);
@@ -150,7 +162,11 @@ public final class Site {
     }
 
     public void awaitClean(Duration deadline) {
-        leftovers.awaitNone(deadline, runs.stream().filter(Run::isFixture).toList());
+        boolean pooled = environment.containsKey("JRUN_POOL");
+        // A pool's own ranks would be excused along with it.
+        ofJobs.awaitNone(
+                deadline,
+                runs.stream().filter(run -> run.isFixture() && !pooled).toList());
     }
 
     List<Run> runs() {

@@ -8,7 +8,9 @@ public enum Way {
     SSH,
     SLURM,
     /** Launcher, n1, n2 and n3 in a chain, so that the last rank's every byte is relayed twice. */
-    DEEP_TREE;
+    DEEP_TREE,
+    /** As a client of a pool that stays up until the test has been checked for leftovers. */
+    POOL;
 
     public Stage stage(Testbed testbed) {
         return stage(this == ONE_HOST ? testbed.thisMachine() : testbed.cluster());
@@ -27,6 +29,10 @@ public enum Way {
                 yield new Stage(site, "", List.of("n1", "n1", "n2"));
             }
             case DEEP_TREE -> new Stage(site, "--radix 1 -H n1,n2,n3", List.of("n1", "n2", "n3"));
+            case POOL -> {
+                site.openPool("-H head:2,n1:1");
+                yield new Stage(site, "", List.of("head", "head", "n1"));
+            }
         };
     }
 }

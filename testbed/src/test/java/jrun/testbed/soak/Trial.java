@@ -40,7 +40,7 @@ record Trial(
 
     static Trial of(long seed) {
         RandomGenerator random = new SplittableRandom(seed);
-        Way way = pick(random, List.of(Way.values()));
+        Way way = pick(random, List.of(Way.ONE_HOST, Way.SSH, Way.SLURM, Way.DEEP_TREE));
         List<Fault> faults =
                 Stream.of(Fault.values()).filter(fault -> fault.canStrike(way)).toList();
         Fault fault = pick(random, faults);
