@@ -25,7 +25,8 @@ class DependencyTableTest {
         "examples, jrun.examples, jrun.api mpi",
         "oob-tcp,  jrun.oob,      jrun.net org.slf4j io.netty",
         "rml,      jrun.rml,      jrun.oob jrun.net org.slf4j",
-        "daemon,   jrun.daemon,   ch.qos.logback com.sun.jna " + BELOW_THE_DAEMON,
+        "daemon,   jrun.daemon,   ch.qos.logback com.sun.jna sun.misc " + BELOW_THE_DAEMON,
+        "desugar,  jrun.desugar,  org.objectweb.asm",
         "launcher, jrun.launcher, jrun.daemon picocli " + BELOW_THE_DAEMON,
     })
     void aModuleUsesOnlyWhatLiesBelowIt(String module, String own, String uses) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import jrun.testbed.harness.Command;
 import jrun.testbed.harness.Proc;
@@ -57,6 +58,56 @@ class PoolIT {
                         "y",
                         "1",
                         "unset");
+    }
+
+    @Test
+    void aClientsOwnDescriptorsAreTheJobs(Testbed testbed) {
+        String script = """
+                { echo before; jrun -np 1 echo job; echo after; } >file; cat file
+                jrun -np 1 --events /dev/stdout true | grep -c job_ended
+                jrun -np 1 --events /dev/fd/7 true 7>events; grep -c job_ended events
+                printf 'a\\nb\\n' | while read -r line; do jrun -np 1 --stdin none echo $line; done
+                jrun -np 1 echo lost &>/dev/full; echo status $?
+                jrun -np 1 cat </ 2>&1
+                """;
+
+        assertThat(testbed.thisMachine()
+                        .jrun("--pool -- bash -c", script)
+                        .run()
+                        .assertSuccess()
+                        .lines())
+                .containsExactly(
+                        "before",
+                        "job",
+                        "after",
+                        "1",
+                        "1",
+                        "a",
+                        "b",
+                        "status 125",
+                        "jrun: cannot read stdin: Is a directory");
+    }
+
+    @Test
+    void aWardenThatIsKeptSweepsEachJobAndIsReplacedIfKilled(Testbed testbed) {
+        Held pool = new Held(testbed.cluster(), "-H head");
+        String jobs = """
+                for job in 1 2 3; do
+                  stray=$(jrun sh -c 'setsid sleep 1000 >&- 2>&- & echo $!')
+                  grep -qs . /proc/$stray/cmdline || echo gone
+                done""";
+        Command three = pool.site.shell(jobs).env("JRUN_POOL", pool.socket);
+        three.run().assertSuccess().assertLines("gone", "gone", "gone");
+
+        List<Proc> warden = pool.site.head().processes().stream()
+                .filter(process -> process.arguments().contains("jrun-warden"))
+                .toList();
+        assertThat(warden).isNotEmpty();
+        warden.forEach(process -> process.signal("KILL"));
+        Wait.until("the warden to end", () -> warden.stream().noneMatch(Proc::isAlive));
+
+        three.run().assertSuccess().assertLines("gone", "gone", "gone");
+        pool.end().assertSuccess();
     }
 
     @Test
@@ -164,15 +215,15 @@ class PoolIT {
     void aSweepLeavesNoDescriptorsBehind(Testbed testbed) throws Exception {
         Held pool = new Held(testbed.cluster(), "-H head:2,n1:2");
         Command sweep =
-                pool.site.shell("seq 12 | xargs -P 6 -n 1 jrun -np 2 echo").env("JRUN_POOL", pool.socket);
+                pool.site.shell("seq 40 | xargs -P 6 -n 1 jrun -np 2 echo").env("JRUN_POOL", pool.socket);
         Proc launcher = pool.run.launcher();
         Proc daemon = pool.site.host("n1").daemon();
         long before = descriptors(launcher) + descriptors(daemon);
 
-        assertThat(sweep.run().assertSuccess().lines()).hasSize(24);
+        assertThat(sweep.run().assertSuccess().lines()).hasSize(80);
 
-        // A JVM opens a few for good when it first needs them; one for each job would be more.
-        Wait.until("descriptors to be closed", () -> descriptors(launcher) + descriptors(daemon) <= before + 8);
+        // A JVM opens a few for good, and each of the four slots may keep a warden; one for each job would be more.
+        Wait.until("descriptors to be closed", () -> descriptors(launcher) + descriptors(daemon) <= before + 20);
         pool.end().assertSuccess();
     }
 

@@ -49,6 +49,17 @@ class ProgramsIT {
 
     @ParameterizedTest
     @EnumSource
+    void twoJobsInTurnInAPool(Family family, Testbed testbed) {
+        String job = "jrun -np 2 ./trials ring";
+        family.equip(testbed.cluster())
+                .jrun("--pool -H n1:2 -- sh -c", job + " >/dev/null && " + job)
+                .run()
+                .assertSuccess()
+                .assertLines("rank 0 of 2: token 2", "rank 1 of 2: token 2");
+    }
+
+    @ParameterizedTest
+    @EnumSource
     void aScriptRunsOneProgramAfterAnother(Family family, Testbed testbed) {
         String[] twice = {"rank 0 of 2: token 2", "rank 1 of 2: token 2", "rank 0 of 2: token 2", "rank 1 of 2: token 2"
         };
