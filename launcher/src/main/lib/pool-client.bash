@@ -12,7 +12,7 @@ jrun_submit() {
   local -n environment=$2
   local TMOUT='' line=$JRUN_POOL/$$.$RANDOM traits=() answer
   trap '' PIPE
-  if jrun_connect 2>/dev/null; then
+  if jrun_make_fifos 2>/dev/null && jrun_knock; then
     [[ ! -t 1 ]] || traits+=(terminal)
     [[ ! /proc/$$/fd/1 -ef /proc/$$/fd/2 ]] || traits+=(merged)
     [[ ! /proc/$$/fd/0 -ef /dev/null ]] || traits+=(no-input)
@@ -27,8 +27,8 @@ jrun_submit() {
 
 # Opening one end of a FIFO waits for the other, which a pool that has died never opens. Opening both never waits.
 # shellcheck disable=SC2094 # Both ends, on purpose.
-jrun_connect() {
-  local name both end knock=${line##*/}
+jrun_make_fifos() {
+  local name both end
   mkfifo -- "$line".{up,down,life,0,0e,1,1e,2,2e} || return
   for name in up 0 0e 1e 2e; do
     exec {both}<>"$line.$name" || return
@@ -42,13 +42,18 @@ jrun_connect() {
   jrun_fd+=([down]=$end [until_ready]=$both)
   exec {both}<>"$JRUN_POOL/door" {end}>"$JRUN_POOL/door" {both}<&- || return
   jrun_fd[door]=$end
-  # A pool that is busy or suspended is waited for. One that is gone makes the knock fail.
-  while printf '%s\0' "$knock" >&"${jrun_fd[door]}"; do
+}
+
+# A pool that is full or suspended is waited for, as its slots would be. One that is gone makes the knock fail.
+jrun_knock() {
+  local knock=${line##*/} knocks=0
+  while printf '%s\0' "$knock" 2>/dev/null 1>&"${jrun_fd[door]}"; do
     if read -r -t 0.5 -u "${jrun_fd[down]}"; then
       jrun_close until_ready door
       return
     fi
     [[ -p $line.down ]] || read -r -t 0 -u "${jrun_fd[down]}" || break
+    ((++knocks != 20)) || echo "jrun: waiting 10s for the pool, which is suspended or has all the clients it takes" >&2
     knock=
   done
   rm -f -- "$line".*

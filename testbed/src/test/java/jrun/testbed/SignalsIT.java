@@ -103,6 +103,18 @@ class SignalsIT {
         job.await().assertSuccess().assertLines("ready ready ready one one one two two two".split(" "));
     }
 
+    @Test
+    void aWarningThatComesWhileTheJvmStartsDoesNoHarm(Testbed testbed) {
+        Site site = testbed.thisMachine();
+        site.script("jdk/bin/java", "kill -s USR1 $$; exec java \"$@\"");
+
+        site.jrun("-np 1 echo unharmed")
+                .env("JAVA_HOME", site.directory() + "/jdk")
+                .run()
+                .assertSuccess()
+                .assertLines("unharmed");
+    }
+
     @ParameterizedTest
     @EnumSource
     void theTimeLimitEndsTheJob(Way way, Testbed testbed) {

@@ -16,11 +16,6 @@ public record Outcome(int status, String cause, List<String> messages) {
         return cause.equals(SUCCESS.cause);
     }
 
-    /** For a cause that is told without regard to how daemons were started. */
-    public static Outcome of(Cause.Problem problem) {
-        return new Outcome(problem.status(), kindOf(problem), List.of(problem.text()));
-    }
-
     static String kindOf(Cause cause) {
         if (cause instanceof Cause.Told told) {
             return kindOf(told.cause());
