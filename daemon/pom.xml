@@ -40,8 +40,9 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
+          <!-- Together these silence the warning about sun.misc.Signal, which no annotation can. -->
+          <forceLegacyJavacApi>true</forceLegacyJavacApi>
           <compilerArgs combine.children="append">
-            <!-- Silences the warning about sun.misc.Signal, which no annotation can. -->
             <arg>-XDignore.symbol.file</arg>
           </compilerArgs>
         </configuration>

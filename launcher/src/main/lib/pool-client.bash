@@ -4,15 +4,18 @@
 # bin/jrun sources the pool's own copy, so both ends are one release. docs/protocol.md has the FIFOs and the words.
 
 declare -A jrun_fd jrun_relay
+jrun_line=$JRUN_POOL/$$.$RANDOM
 
 # jrun_submit JAVA ENVIRONMENT-ARRAY ARGUMENT...: exits with the job's status. It returns if the command is no job or
 # the pool does not answer, and the JVM carries on from there.
 jrun_submit() {
   local -x LC_ALL=C PATH=/usr/bin:/bin:$PATH
   local -n environment=$2
-  local TMOUT='' line=$JRUN_POOL/$$.$RANDOM traits=() answer
+  local traits=() answer
   trap '' PIPE
+  trap 'rm -f -- "$jrun_line".*' EXIT
   if jrun_make_fifos 2>/dev/null && jrun_knock; then
+    trap - EXIT
     [[ ! -t 1 ]] || traits+=(terminal)
     [[ ! /proc/$$/fd/1 -ef /proc/$$/fd/2 ]] || traits+=(merged)
     [[ ! /proc/$$/fd/0 -ef /dev/null ]] || traits+=(no-input)
@@ -22,23 +25,26 @@ jrun_submit() {
     [[ $answer != stay ]] || jrun_stay
   fi
   jrun_close "${!jrun_fd[@]}"
-  trap - PIPE
+  rm -f -- "$jrun_line".*
+  trap - PIPE EXIT
 }
 
 # Opening one end of a FIFO waits for the other, which a pool that has died never opens. Opening both never waits.
 # shellcheck disable=SC2094 # Both ends, on purpose.
 jrun_make_fifos() {
   local name both end
-  mkfifo -- "$line".{up,down,life,0,0e,1,1e,2,2e} || return
-  for name in up 0 0e 1e 2e; do
-    exec {both}<>"$line.$name" || return
+  mkfifo -- "$jrun_line".{up,down,life,0,0e,1,1e,2,2e} || return
+  for name in up life 0 0e 1e 2e; do
+    exec {both}<>"$jrun_line.$name" || return
     jrun_fd[$name]=$both
   done
-  for name in life 1 2; do
-    exec {both}<>"$line.$name" {end}<"$line.$name" {both}<&- || return
+  exec {end}<"$jrun_line.life" || return
+  jrun_fd[end_of_life]=$end
+  for name in 1 2; do
+    exec {both}<>"$jrun_line.$name" {end}<"$jrun_line.$name" {both}<&- || return
     jrun_fd[$name]=$end
   done
-  exec {both}<>"$line.down" {end}<"$line.down" || return
+  exec {both}<>"$jrun_line.down" {end}<"$jrun_line.down" || return
   jrun_fd+=([down]=$end [until_ready]=$both)
   exec {both}<>"$JRUN_POOL/door" {end}>"$JRUN_POOL/door" {both}<&- || return
   jrun_fd[door]=$end
@@ -46,30 +52,30 @@ jrun_make_fifos() {
 
 # A pool that is full or suspended is waited for, as its slots would be. One that is gone makes the knock fail.
 jrun_knock() {
-  local knock=${line##*/} knocks=0
+  local knock=${jrun_line##*/} knocks=0
   while printf '%s\0' "$knock" 2>/dev/null 1>&"${jrun_fd[door]}"; do
     if read -r -t 0.5 -u "${jrun_fd[down]}"; then
       jrun_close until_ready door
       return
     fi
-    [[ -p $line.down ]] || read -r -t 0 -u "${jrun_fd[down]}" || break
+    [[ -p $jrun_line.down ]] || read -r -t 0 -u "${jrun_fd[down]}" || break
     ((++knocks != 20)) || echo "jrun: waiting 10s for the pool, which is suspended or has all the clients it takes" >&2
     knock=
   done
-  rm -f -- "$line".*
   return 1
 }
 
 # Only wait is sure to be cut short by a signal, so this shell does nothing else, and another takes the orders.
 # shellcheck disable=SC2064 # Each trap names its signal.
 jrun_stay() {
-  local orderly name interrupts=0 ticks=0
+  local orderly name status interrupts=0 ticks=0
+  trap '' QUIT
   for name in USR1 USR2 ALRM CONT; do trap "jrun_tell $name" "$name"; done
   for name in INT TERM HUP; do trap "jrun_tell $name; ((++interrupts))" "$name"; done
   trap 'jrun_tell STOP; kill -s STOP $$' TSTP
   jrun_obey <&0 &
   orderly=$!
-  for name in "${!jrun_fd[@]}"; do [[ $name == up ]] || jrun_close "$name"; done
+  for name in "${!jrun_fd[@]}"; do [[ $name == up || $name == down ]] || jrun_close "$name"; done
   while kill -0 "$orderly" 2>/dev/null; do
     if ((interrupts < 2)); then
       wait "$orderly"
@@ -77,38 +83,48 @@ jrun_stay() {
       sleep 0.05
     else
       # After a second interrupt the pool gives up on its hosts sooner, so it must be stuck itself.
-      disown "$orderly" && kill -s KILL "$orderly"
+      kill -s VTALRM "$orderly"
       jrun_fail "the pool does not answer"
     fi
   done
-  wait "$orderly"
-  exit
+  # The status does not come through wait, which loses it if a signal comes at the same moment.
+  trap '' USR1 USR2 ALRM INT TERM HUP TSTP CONT
+  read -r -t 1 -u "${jrun_fd[down]}" status || jrun_fail "lost the pool, whose jrun has ended or was killed"
+  exit "$status"
 }
 
 jrun_tell() { printf '%s\0' "$1" >&"${jrun_fd[up]}"; } 2>/dev/null
 
-# Exits with the job's status.
 jrun_obey() {
-  local order argument
+  local order descriptor
   trap '' INT TERM HUP USR1 USR2 ALRM TTIN
+  trap 'jrun_drop 1 2; exit' VTALRM
   jrun_close up
-  while read -r -u "${jrun_fd[down]}" order argument; do
-    case $order in
-      relay) jrun_start_relay "$argument" ;;
-      drop) { disown "${jrun_relay[$argument]}" && kill -s KILL "${jrun_relay[$argument]}"; } 2>/dev/null ;;
-      exit) wait && exit "$argument" ;;
-    esac
+  while read -r -u "${jrun_fd[down]}" order descriptor && [[ $order != exit ]]; do
+    if [[ $order == relay ]]; then jrun_start_relay "$descriptor"; else jrun_drop "$descriptor"; fi
   done
+  [[ $order == exit ]] || jrun_drop 1 2
+  jrun_close life
   wait
-  ! kill -0 $$ 2>/dev/null || jrun_fail "lost the pool, whose jrun has ended or was killed"
 }
+
+# Ends the cats of these descriptors, whose readers may never take the rest.
+jrun_drop() {
+  local descriptor relay
+  for descriptor; do
+    relay=${jrun_relay[$descriptor]:-}
+    [[ $relay ]] && disown "$relay" && kill -s KILL "$relay"
+  done
+} 2>/dev/null
 
 jrun_start_relay() {
   (
     if (($1 == 0)); then
-      exec 3<&0 <&"${jrun_fd[life]}" >&"${jrun_fd[0]}"
+      ! jrun_is_nonblocking 0 || exec </dev/fd/0
+      exec 3<&0 <&"${jrun_fd[end_of_life]}" >&"${jrun_fd[0]}"
     else
       exec >&"$1" <&"${jrun_fd[$1]}"
+      ! jrun_is_nonblocking 1 || exec >>/dev/fd/1
     fi
     exec 2>&"${jrun_fd[${1}e]}"
     jrun_close "${!jrun_fd[@]}"
@@ -119,7 +135,16 @@ jrun_start_relay() {
   jrun_close "$1" "${1}e"
 }
 
-# Copies from descriptor 3 until stdin ends, as it does when the job is over or this jrun has been killed.
+# cat gives up on such a pipe or terminal, so it is opened anew.
+jrun_is_nonblocking() {
+  local flags
+  exec 3<"/proc/self/fdinfo/$1"
+  read -r -u 3 && read -r -u 3 _ flags
+  exec 3<&-
+  ((flags & 04000)) && [[ (-p /dev/fd/$1 || -t $1) && -O /dev/fd/$1 ]]
+}
+
+# Copies from descriptor 3 until stdin ends, as it does with jrun_obey.
 jrun_feed() {
   [[ ! -t 3 ]] || exec 2>/dev/null
   cat <&3 &

@@ -35,6 +35,7 @@ public record Installation(String directory) {
      * With class data, a JVM opens its jar only for a class that is not in there. One that lives for a while does so
      * anyway, so that it keeps its own release if jrun is replaced or removed under it.
      */
+    @SuppressWarnings("ReturnValueIgnored") // The search is what opens it.
     public static void holdOpenSoon(EventLoop loop) {
         loop.schedule(Duration.ofSeconds(1), () -> Installation.class.getResource("Installation.class"));
     }

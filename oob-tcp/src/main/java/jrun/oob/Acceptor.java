@@ -51,7 +51,7 @@ final class Acceptor implements LastHandler {
 
     /** The caller is still in the kernel's queue, so trying again at once would spin. */
     @Override
-    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+    public void onFailure(Throwable cause) {
         String words = "cannot accept a connection: " + Sockets.describe(cause);
         if (!words.equals(failure)) {
             Trace.LOG.debug("{}", words);

@@ -149,7 +149,7 @@ final class Connection implements LastHandler, Outbox.Wire {
     }
 
     @Override
-    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+    public void onFailure(Throwable cause) {
         end(cause);
     }
 

@@ -8,6 +8,14 @@ import io.netty.channel.ChannelInboundHandler;
  * with an annotation, and reading that makes every JVM generate two proxy classes.
  */
 interface LastHandler extends ChannelInboundHandler {
+    void onFailure(Throwable cause);
+
+    @Override
+    @SuppressWarnings("deprecation") // It is so only in ChannelHandler, and not for inbound handlers.
+    default void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+        onFailure(cause);
+    }
+
     @Override
     default void handlerAdded(ChannelHandlerContext context) {}
 

@@ -119,7 +119,7 @@ class OutputIT {
     }
 
     /** Waits until a rank and its children have written something, and then nothing more for a while. */
-    private static void awaitBlocked(Proc rank) {
+    static void awaitBlocked(Proc rank) {
         long[] last = {0};
         Wait.throughout("a blocked rank", Duration.ofMillis(300), () -> {
             long before = last[0];

@@ -8,12 +8,15 @@ import java.util.List;
 import java.util.stream.Stream;
 import jrun.testbed.harness.Command;
 import jrun.testbed.harness.Proc;
+import jrun.testbed.harness.Requires;
 import jrun.testbed.harness.Result;
 import jrun.testbed.harness.Run;
 import jrun.testbed.harness.Site;
+import jrun.testbed.harness.Stage;
 import jrun.testbed.harness.SystemTest;
 import jrun.testbed.harness.Testbed;
 import jrun.testbed.harness.Wait;
+import jrun.testbed.harness.Way;
 import org.junit.jupiter.api.Test;
 
 /** {@code jrun --pool}, and the jobs in it. */
@@ -62,6 +65,7 @@ class PoolIT {
 
     @Test
     void aClientsOwnDescriptorsAreTheJobs(Testbed testbed) {
+        Requires.programs("perl");
         String script = """
                 { echo before; jrun -np 1 echo job; echo after; } >file; cat file
                 jrun -np 1 --events /dev/stdout true | grep -c job_ended
@@ -69,6 +73,11 @@ class PoolIT {
                 printf 'a\\nb\\n' | while read -r line; do jrun -np 1 --stdin none echo $line; done
                 jrun -np 1 echo lost &>/dev/full; echo status $?
                 jrun -np 1 cat </ 2>&1
+                nonblocking='use Fcntl; fcntl($_, F_SETFL, O_NONBLOCK) for STDIN, STDOUT; exec @ARGV'
+                { until [ -e reading ]; do sleep 0.05; done; seq 20000; } |
+                  perl -e "$nonblocking" jrun -np 1 sh -c 'echo; touch reading; cat; touch read' |
+                  { until [ -e read ]; do sleep 0.05; done; wc -l; }
+                POSIXLY_CORRECT=1 FUNCNEST=1 jrun -np 1 printenv POSIXLY_CORRECT
                 """;
 
         assertThat(testbed.thisMachine()
@@ -85,7 +94,33 @@ class PoolIT {
                         "a",
                         "b",
                         "status 125",
-                        "jrun: cannot read stdin: Is a directory");
+                        "jrun: cannot read stdin: Is a directory",
+                        "20001",
+                        "1");
+    }
+
+    @Test
+    void harmlessSignalsLeaveTheJobAndItsStatusAlone(Testbed testbed) {
+        Run job = Way.POOL
+                .stage(testbed)
+                .jrun("-np 1 sh -c", "echo up; read -r line; echo $line; exit 3")
+                .start()
+                .awaitOut("up");
+
+        job.signalGroup("QUIT").signalGroup("CONT").type("still here\n");
+
+        job.await().assertFailure(3, "status 3").assertLines("up", "still here");
+    }
+
+    @Test
+    void aKilledClientWhoseReaderIsStuckLeavesNothing(Testbed testbed) {
+        Stage stage = Way.POOL.stage(testbed);
+        Run job = stage.shell("mkfifo pipe; exec jrun -np 1 yes 1<>pipe").start();
+        OutputIT.awaitBlocked(stage.rank(0));
+
+        job.launcher().signal("KILL");
+
+        job.await().assertStatus(137);
     }
 
     @Test

@@ -72,6 +72,18 @@ class RanksIT {
     }
 
     @Test
+    void variablesThatBashHeedsReachTheRanksAndLeaveJrunAlone(Testbed testbed) {
+        testbed.thisMachine()
+                .jrun("-np 1 printenv POSIXLY_CORRECT FUNCNEST RANDOM")
+                .env("POSIXLY_CORRECT", "y")
+                .env("FUNCNEST", "1")
+                .env("RANDOM", "7")
+                .run()
+                .assertSuccess()
+                .assertLines("y", "1", "7");
+    }
+
+    @Test
     void dashXSetsAndForwardsVariables(Testbed testbed) {
         testbed.cluster()
                 .jrun("-H n1 -x FORWARDED -x SET=a=b -x EMPTY= sh -c", "echo \"$FORWARDED|$SET|${EMPTY-unset}\"")

@@ -59,7 +59,9 @@ public record ControlSocket(Path directory) {
         if (!Files.exists(directory)) {
             return "it has ended";
         }
-        return isOwn() ? "it is ending, or out of descriptors, threads or disk space" : "it belongs to another user";
+        return isOwn()
+                ? "it is ending, or it or this jrun is out of descriptors, threads or disk space"
+                : "it belongs to another user";
     }
 
     UnixDomainSocketAddress address() {

@@ -82,7 +82,7 @@ final class Client {
     void exit(int status) {
         stdout.drop();
         stderr.drop();
-        order("exit " + status);
+        order("exit\n" + status);
         fifos.close();
     }
 

@@ -28,8 +28,8 @@ public final class Door implements AutoCloseable {
 
     private static final int MAX_CLIENTS = 1024;
 
-    /** A client takes nine descriptors, and as many again are left for ranks and links. */
-    private static final int DESCRIPTORS_PER_CLIENT = 18;
+    /** A client takes eight descriptors, and as many again are left for ranks and links. */
+    private static final int DESCRIPTORS_PER_CLIENT = 16;
 
     private static final long MKFIFO_DEADLINE_S = 10;
 

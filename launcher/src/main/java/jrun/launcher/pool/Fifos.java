@@ -17,7 +17,8 @@ import jrun.net.Sockets;
 /** The pool's ends of the FIFOs that one {@code pool-client.bash} has made. */
 final class Fifos implements AutoCloseable {
     private static final List<String> INCOMING = List.of("up", "0", "0e", "1e", "2e");
-    private static final List<String> OUTGOING = List.of("down", "life", "1", "2");
+    private static final List<String> OUTGOING = List.of("down", "1", "2");
+    private static final List<String> CLIENTS_OWN = List.of("life");
 
     private final Map<String, FileChannel> ends = new HashMap<>();
 
@@ -38,7 +39,7 @@ final class Fifos implements AutoCloseable {
 
     /** The ends that are open stay so. */
     static void unlink(Path line) throws IOException {
-        for (List<String> names : List.of(INCOMING, OUTGOING)) {
+        for (List<String> names : List.of(INCOMING, OUTGOING, CLIENTS_OWN)) {
             for (String name : names) {
                 Files.deleteIfExists(Path.of(line + "." + name));
             }

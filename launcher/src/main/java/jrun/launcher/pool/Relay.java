@@ -95,9 +95,10 @@ final class Relay implements Streams.Source, Streams.Sink {
             }
         }
         String words = OsText.decode(complaint.array(), 0, complaint.position());
-        return words.isBlank()
-                ? Optional.empty()
-                : Optional.of(new IOException(
-                        words.substring(words.lastIndexOf(':') + 1).strip()));
+        String why = words.substring(words.lastIndexOf(':') + 1).strip();
+        if (why.equals("Resource temporarily unavailable")) {
+            return Optional.of(new IOException("it is non-blocking, and inside a pool jrun cannot wait for it"));
+        }
+        return why.isEmpty() ? Optional.empty() : Optional.of(new IOException(why));
     }
 }
