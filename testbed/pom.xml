@@ -110,7 +110,15 @@
           <useModulePath>false</useModulePath>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <properties>
-            <configurationParameters>jqwik.database = target/jqwik-database</configurationParameters>
+            <!-- Much of a system test is waiting, so two classes run at a time. -->
+            <configurationParameters>
+              jqwik.database = target/jqwik-database
+              junit.jupiter.execution.parallel.enabled = true
+              junit.jupiter.execution.parallel.mode.classes.default = concurrent
+              junit.jupiter.execution.parallel.config.strategy = fixed
+              junit.jupiter.execution.parallel.config.fixed.parallelism = 2
+              junit.jupiter.execution.parallel.config.fixed.max-pool-size = 2
+            </configurationParameters>
           </properties>
         </configuration>
         <executions>

@@ -3,6 +3,7 @@ package jrun.testbed;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.regex.Pattern;
+import jrun.testbed.harness.Alone;
 import jrun.testbed.harness.Checkout;
 import jrun.testbed.harness.Gate;
 import jrun.testbed.harness.Result;
@@ -130,6 +131,7 @@ class DiagnosesIT {
         "one-way,  SSH,   10.128.0.4,  timed out, --oob-tunnel",
         "one-way,  SLURM, 10.128.0.4,  timed out, --oob-ports",
     })
+    @Alone
     void theCallBackFails(String network, Way way, String address, String outcome, String cure, Testbed testbed) {
         Result result = way.stage(testbed.cluster(Testbed.USUAL_CLUSTER + " --network " + network))
                 .jrun("--connect-timeout 1s --callback-timeout 10m hostname")
@@ -144,6 +146,7 @@ class DiagnosesIT {
     }
 
     @Test
+    @Alone
     void everyAddressThatWasTriedIsListed(Testbed testbed) {
         Result result = testbed.cluster(Testbed.USUAL_CLUSTER + " --network decoys")
                 .jrun("--connect-timeout 1s --callback-timeout 7s --oob-exclude eth1 -H n1 hostname")
@@ -178,6 +181,7 @@ class DiagnosesIT {
     }
 
     @Test
+    @Alone
     void srunWaitsForResources(Testbed testbed) {
         Stage stage = Way.SLURM.stage(testbed.privateCluster("--nodes 2 --slurm"));
         stage.site().shell("scontrol suspend $SLURM_JOB_ID").run().assertSuccess();

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import jrun.testbed.harness.Alone;
 import jrun.testbed.harness.Result;
 import jrun.testbed.harness.SystemTest;
 import jrun.testbed.harness.Testbed;
@@ -24,6 +25,7 @@ class DoctorIT {
 
     @ParameterizedTest
     @EnumSource(names = {"SSH", "SLURM"})
+    @Alone
     void itShowsWhichAddressesReachTheLauncher(Way way, Testbed testbed) {
         Result result = way.stage(testbed.cluster(Testbed.USUAL_CLUSTER + " --network maze"))
                 .jrun(DOCTOR)
@@ -41,6 +43,7 @@ class DoctorIT {
 
     @ParameterizedTest(name = "{0}")
     @CsvSource({"one-way, --oob-tunnel", "nat, --oob-advertise"})
+    @Alone
     void itFailsAndNamesTheOptionWhenNoJobCouldRun(String network, String option, Testbed testbed) {
         Result result = testbed.cluster(Testbed.USUAL_CLUSTER + " --network " + network)
                 .jrun(DOCTOR + " -H n1,n2")
@@ -51,6 +54,7 @@ class DoctorIT {
     }
 
     @Test
+    @Alone
     void itNoticesNodesThatCannotReachOneAnother(Testbed testbed) {
         Result result = testbed.cluster(Testbed.USUAL_CLUSTER + " --network islands")
                 .jrun(DOCTOR + " -H n1,n2,n3")
@@ -60,6 +64,7 @@ class DoctorIT {
     }
 
     @Test
+    @Alone
     void oneBadHostDoesNotHideTheOthersAndJsonSaysTheSame(Testbed testbed) throws IOException {
         Result result = testbed.cluster().jrun(DOCTOR + " --json -H n1,n99").run();
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Optional;
+import jrun.testbed.harness.Alone;
 import jrun.testbed.harness.Result;
 import jrun.testbed.harness.Run;
 import jrun.testbed.harness.Site;
@@ -60,6 +61,7 @@ class InspectionIT {
     }
 
     @Test
+    @Alone
     void theTimeLimitShowsTheStacksBeforeItKills(Testbed testbed) {
         testbed.thisMachine()
                 .jrun("-np 2 --timeout 5s programs.jar Stuck")

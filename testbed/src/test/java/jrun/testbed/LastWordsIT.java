@@ -3,6 +3,7 @@ package jrun.testbed;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
+import jrun.testbed.harness.Alone;
 import jrun.testbed.harness.Result;
 import jrun.testbed.harness.Run;
 import jrun.testbed.harness.Site;
@@ -40,6 +41,7 @@ class LastWordsIT {
     }
 
     @Test
+    @Alone
     void outputThatTheTimeLimitDropsIsNoSuccess(Testbed testbed) {
         Result result = testbed.thisMachine()
                 .shell("mkfifo pipe; exec 3<>pipe; jrun -np 1 --timeout 2s seq 100000 >pipe")

@@ -1,5 +1,6 @@
 package jrun.testbed;
 
+import jrun.testbed.harness.Alone;
 import jrun.testbed.harness.Gate;
 import jrun.testbed.harness.Requires;
 import jrun.testbed.harness.Run;
@@ -99,6 +100,7 @@ class NetworksIT {
 
     @ParameterizedTest
     @EnumSource(names = {"SSH", "SLURM"})
+    @Alone
     void aDaemonThatCannotReachItsParentStaysWithTheLauncher(Way way, Testbed testbed) {
         way.stage(testbed.cluster(Testbed.USUAL_CLUSTER + " --network islands"))
                 .jrun("--radix 1 --connect-timeout 2s hostname")

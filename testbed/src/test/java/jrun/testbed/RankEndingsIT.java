@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import jrun.testbed.harness.Alone;
 import jrun.testbed.harness.Host;
 import jrun.testbed.harness.Io;
 import jrun.testbed.harness.Result;
@@ -132,6 +133,7 @@ class RankEndingsIT {
 
     @ParameterizedTest
     @EnumSource(names = {"ONE_HOST", "DEEP_TREE"})
+    @Alone
     void aStalledFenceSaysOnceWhoIsMissing(Way way, Testbed testbed) {
         Stage stage = way.stage(testbed);
         Run job =

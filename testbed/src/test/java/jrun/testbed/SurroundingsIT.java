@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.stream.IntStream;
+import jrun.testbed.harness.Alone;
 import jrun.testbed.harness.Requires;
 import jrun.testbed.harness.Result;
 import jrun.testbed.harness.Run;
@@ -20,6 +21,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @SystemTest
 class SurroundingsIT {
     @Test
+    @Alone
     void fiftyJobsRunAtOnce(Testbed testbed) {
         Site site = testbed.thisMachine();
         List<Run> jobs = IntStream.range(0, 50)

@@ -7,39 +7,36 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Supplier;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 
 /** Hands one test its sites, and checks and clears them afterwards. A {@link SystemTest} takes it as a parameter. */
 public final class Testbed implements AutoCloseable {
     /** The cluster that most tests share. */
     public static final String USUAL_CLUSTER = "--nodes 3 --slurm";
 
-    private static final Map<String, Cluster> COMMON_CLUSTERS = new HashMap<>();
+    /** Tests that run at the same time share no cluster, or each would take the other's job for a leftover. */
+    private static final ThreadLocal<Map<String, Cluster>> CLUSTERS_OF_THREAD = ThreadLocal.withInitial(HashMap::new);
+
+    /** For the same reason they take turns on this machine, which has only one {@code /dev/shm}. */
+    private static final Lock THIS_MACHINE = new ReentrantLock(true);
+
     private static final AtomicInteger SITES_MADE = new AtomicInteger();
 
     private final List<Site> sites = new ArrayList<>();
     private final List<Path> sandboxes = new ArrayList<>();
     private final List<Cluster> privateClusters = new ArrayList<>();
     private final List<String> sharedClusters = new ArrayList<>();
-    private final Map<String, Cluster> running;
+    private final Map<String, Cluster> running = CLUSTERS_OF_THREAD.get();
+    private boolean holdsThisMachine;
     private boolean verified;
-
-    public Testbed() {
-        this(COMMON_CLUSTERS);
-    }
-
-    private Testbed(Map<String, Cluster> running) {
-        this.running = running;
-    }
-
-    /** Testbeds that share clusters with one another only, for use beside other such series. */
-    public static Supplier<Testbed> series() {
-        Map<String, Cluster> own = new HashMap<>();
-        return () -> new Testbed(own);
-    }
 
     /** This machine, with a HOME and a TMPDIR of the test's own. Jobs here keep to loopback. */
     public Site thisMachine() {
+        if (!holdsThisMachine) {
+            THIS_MACHINE.lock();
+            holdsThisMachine = true;
+        }
         Path sandbox = Io.unchecked(() -> Files.createTempDirectory("testbed-").toRealPath());
         sandboxes.add(sandbox);
         return register(Site.onThisMachine(sandbox));
@@ -87,7 +84,13 @@ public final class Testbed implements AutoCloseable {
 
     @Override
     public void close() {
-        sites.forEach(Site::sweep);
+        try {
+            sites.forEach(Site::sweep);
+        } finally {
+            if (holdsThisMachine) {
+                THIS_MACHINE.unlock();
+            }
+        }
         sandboxes.forEach(Io::deleteTree);
         privateClusters.forEach(Cluster::close);
         if (!verified) {

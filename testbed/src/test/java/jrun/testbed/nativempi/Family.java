@@ -24,7 +24,7 @@ enum Family {
     }
 
     /** Gives the site {@code ./trials}, built with this library. */
-    Site equip(Site site) {
+    synchronized Site equip(Site site) {
         Requires.programs(compiler, "gcc");
         Path kept = Checkout.ROOT.resolve("testbed/target/trials-" + name());
         if (built) {

@@ -2,6 +2,7 @@ package jrun.testbed.nativempi;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import jrun.testbed.harness.Alone;
 import jrun.testbed.harness.Proc;
 import jrun.testbed.harness.Result;
 import jrun.testbed.harness.Run;
@@ -78,6 +79,7 @@ class NativeFailuresIT {
 
     @ParameterizedTest
     @EnumSource
+    @Alone
     void aFinalizeThatWaitsNamesTheMissingRank(Family family, Testbed testbed) {
         Run job = family.onOneHost(testbed.thisMachine(), "-np 2 --stall-notice 2s ./trials linger")
                 .start();
@@ -88,6 +90,7 @@ class NativeFailuresIT {
     }
 
     @Test
+    @Alone
     void ranksThatHaveFinalizedAreToldFromThoseThatHaveNot(Testbed testbed) {
         Run job = Family.OPEN_MPI
                 .onOneHost(

@@ -10,8 +10,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.function.Supplier;
-import jrun.testbed.harness.Testbed;
 import jrun.testbed.soak.Trial.Outcome;
 import jrun.testbed.soak.Trial.Verdict;
 
@@ -25,12 +23,11 @@ public final class Soak {
     public static void main(String[] args) throws InterruptedException, ExecutionException {
         int jobs = Integer.parseInt(args[0]);
         long firstSeed = Long.parseLong(args[1]);
-        ThreadLocal<Supplier<Testbed>> testbeds = ThreadLocal.withInitial(Testbed::series);
         ExecutorService workers = Executors.newFixedThreadPool(AT_ONCE);
         List<Future<Verdict>> verdicts = new ArrayList<>();
         for (long seed = firstSeed; seed < firstSeed + jobs; seed++) {
             Trial trial = Trial.of(seed);
-            verdicts.add(workers.submit(() -> trial.run(testbeds.get())));
+            verdicts.add(workers.submit(trial::run));
         }
         workers.shutdown();
 

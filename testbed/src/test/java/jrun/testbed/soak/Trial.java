@@ -3,7 +3,6 @@ package jrun.testbed.soak;
 import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
-import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 import jrun.testbed.harness.Cut;
@@ -57,8 +56,8 @@ record Trial(
                 random.nextInt(500));
     }
 
-    Verdict run(Supplier<Testbed> testbeds) throws InterruptedException {
-        try (Testbed testbed = testbeds.get()) {
+    Verdict run() throws InterruptedException {
+        try (Testbed testbed = new Testbed()) {
             Stage stage = way.stage(
                     fault == Fault.NODE_CUT_OFF ? testbed.privateCluster(Testbed.USUAL_CLUSTER) : testbed.cluster());
             String limit = fault == Fault.TIME_LIMIT ? " --timeout " + delayMillis + "ms " : " ";
