@@ -2,7 +2,6 @@ package jrun.testbed;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.time.Duration;
 import java.util.List;
 import jrun.testbed.harness.Proc;
 import jrun.testbed.harness.Result;
@@ -10,7 +9,6 @@ import jrun.testbed.harness.Run;
 import jrun.testbed.harness.Stage;
 import jrun.testbed.harness.SystemTest;
 import jrun.testbed.harness.Testbed;
-import jrun.testbed.harness.Wait;
 import jrun.testbed.harness.Way;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -48,11 +46,9 @@ class InputIT {
                 .head()
                 .process("yes", process -> process.arguments().equals(List.of("yes")));
 
-        long[] last = {0};
-        Wait.throughout(
-                "stdin to be held back", Duration.ofMillis(300), () -> last[0] == (last[0] = source.bytesWritten()));
+        source.awaitBlocked();
 
-        assertThat(last[0]).isLessThan(32 << 20);
+        assertThat(source.bytesWritten()).isLessThan(32 << 20);
         stage.site().write("end", "");
         job.await().assertSuccess();
     }

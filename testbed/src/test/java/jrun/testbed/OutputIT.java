@@ -2,7 +2,6 @@ package jrun.testbed;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.time.Duration;
 import java.util.stream.IntStream;
 import jrun.testbed.harness.Proc;
 import jrun.testbed.harness.Requires;
@@ -12,7 +11,6 @@ import jrun.testbed.harness.Site;
 import jrun.testbed.harness.Stage;
 import jrun.testbed.harness.SystemTest;
 import jrun.testbed.harness.Testbed;
-import jrun.testbed.harness.Wait;
 import jrun.testbed.harness.Way;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -71,7 +69,7 @@ class OutputIT {
                 .start();
 
         for (int rank = 0; rank < Stage.RANKS; rank++) {
-            awaitBlocked(stage.rank(rank));
+            stage.rank(rank).awaitBlocked();
             assertThat(site.file("done" + rank)).doesNotExist();
         }
         site.write("read", "");
@@ -90,7 +88,7 @@ class OutputIT {
     void aReaderThatNeverReadsDoesNotBlockTheEnd(Way way, Testbed testbed) {
         Stage stage = way.stage(testbed);
         Run job = stage.shell("mkfifo pipe; exec $JRUN yes 1<>pipe").start();
-        awaitBlocked(stage.rank(Stage.LAST));
+        stage.rank(Stage.LAST).awaitBlocked();
 
         job.signalGroup("TERM").await().assertStatus(143);
     }
@@ -116,15 +114,5 @@ class OutputIT {
         site.shell("jrun -np 1 sh -c 'cat; echo ran >file' <&- >&- 2>&-; cat file")
                 .run()
                 .assertLines("ran");
-    }
-
-    /** Waits until a rank and its children have written something, and then nothing more for a while. */
-    static void awaitBlocked(Proc rank) {
-        long[] last = {0};
-        Wait.throughout("a blocked rank", Duration.ofMillis(300), () -> {
-            long before = last[0];
-            last[0] = rank.family().stream().mapToLong(Proc::bytesWritten).sum();
-            return last[0] > 50_000 && last[0] == before;
-        });
     }
 }

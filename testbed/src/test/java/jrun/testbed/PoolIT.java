@@ -116,7 +116,7 @@ class PoolIT {
     void aKilledClientWhoseReaderIsStuckLeavesNothing(Testbed testbed) {
         Stage stage = Way.POOL.stage(testbed);
         Run job = stage.shell("mkfifo pipe; exec jrun -np 1 yes 1<>pipe").start();
-        OutputIT.awaitBlocked(stage.rank(0));
+        stage.rank(0).awaitBlocked();
 
         job.launcher().signal("KILL");
 

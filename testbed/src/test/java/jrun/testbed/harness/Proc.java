@@ -7,6 +7,7 @@ import java.io.UncheckedIOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -52,6 +53,16 @@ public record Proc(long pid) {
 
     public long bytesWritten() {
         return Long.parseLong(field("io", "wchar").orElse("0"));
+    }
+
+    /** Waits until this process and its children have written something, and then nothing more for a while. */
+    public void awaitBlocked() {
+        long[] last = {0};
+        Wait.throughout(this + " to be blocked", Duration.ofMillis(300), () -> {
+            long before = last[0];
+            last[0] = family().stream().mapToLong(Proc::bytesWritten).sum();
+            return last[0] > 50_000 && last[0] == before;
+        });
     }
 
     public Optional<Proc> parent() {

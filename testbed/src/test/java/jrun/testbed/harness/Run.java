@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /** A command that has started. Every wait here ends in a failure after {@link Wait#DEADLINE}. */
@@ -82,13 +83,9 @@ public final class Run {
         return this;
     }
 
-    /** The launcher's JVM, however many shells stand before it. */
+    /** The launcher's JVM, or in a pool the client's shell, however many shells stand before it. */
     public Proc launcher() {
-        return Wait.forValue(
-                "a launcher",
-                () -> processes().stream()
-                        .filter(member -> member.runs("java") || isPoolClient(member))
-                        .findFirst());
+        return Wait.forValue("a launcher", () -> nearest(member -> member.isJava() || isPoolClient(member)));
     }
 
     private static boolean isPoolClient(Proc process) {
@@ -102,7 +99,11 @@ public final class Run {
     }
 
     public Optional<Proc> find(String program) {
-        return processes().stream().filter(member -> member.runs(program)).findFirst();
+        return nearest(member -> member.runs(program));
+    }
+
+    private Optional<Proc> nearest(Predicate<Proc> wanted) {
+        return processes().stream().filter(wanted).findFirst();
     }
 
     /** Signals the command's whole process group, as a terminal does on Ctrl-C. */
