@@ -133,9 +133,10 @@ class CompatibilityIT {
 
         Run jdb = site.command(Checkout.JAVA_HOME + "/bin/jdb -attach 127.0.0.1:" + port)
                 .start();
+        // jdb announces a breakpoint before it can take a command, and hangs on one that comes before the prompt.
         jdb.awaitOut("main[1]")
                 .type("stop in jrun.testbed.programs.Share.main\nrun\n")
-                .awaitOut("Breakpoint hit");
+                .awaitOut(Pattern.compile("(?s)Breakpoint hit.*main\\[1]"));
         assertThat(job.out().lines()).hasSize(1);
         jdb.type("cont\n").await();
         assertThat(job.await().assertStatus(0).lines()).hasSize(2);

@@ -155,11 +155,12 @@ class SignalsIT {
 
         terminal.type(CTRL_Z).awaitOut("Stopped");
         Wait.until("the ranks to stop", () -> ranks.stream().allMatch(Proc::isStopped));
-        terminal.type((way == Way.ONE_HOST || way == Way.POOL ? "" : "sleep 5; ") + "fg; exit\n");
+        terminal.type((way == Way.ONE_HOST || way == Way.POOL ? "" : "sleep 5; ") + "fg\n");
         Wait.until("the ranks to resume", () -> ranks.stream().noneMatch(Proc::isStopped));
 
         assertThat(ranks).allMatch(Proc::isAlive);
-        terminal.type(CTRL_C + "exit\n").await().assertStatus(130);
+        // Until the shell prompts again, what is typed goes to the job.
+        terminal.type(CTRL_C).awaitOut("prompt> ", 3).type("exit\n").await().assertStatus(130);
     }
 
     @Test

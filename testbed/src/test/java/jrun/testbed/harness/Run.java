@@ -59,6 +59,11 @@ public final class Run {
         return awaitOutput(times + " of '" + text + "' on stdout", () -> Result.occurrences(out(), text) >= times);
     }
 
+    public Run awaitOut(Pattern pattern) {
+        return awaitOutput(
+                "/" + pattern + "/ on stdout", () -> pattern.matcher(out()).find());
+    }
+
     public Run awaitErr(String text) {
         return awaitOutput("'" + text + "' on stderr", () -> err().contains(text));
     }
