@@ -13,6 +13,12 @@
       <directoryMode>0755</directoryMode>
     </fileSet>
     <fileSet>
+      <directory>${maven.multiModuleProjectDirectory}/mpi-bin</directory>
+      <outputDirectory>mpi-bin</outputDirectory>
+      <fileMode>0755</fileMode>
+      <directoryMode>0755</directoryMode>
+    </fileSet>
+    <fileSet>
       <directory>${project.build.directory}/lib</directory>
       <outputDirectory>lib</outputDirectory>
       <includes>
@@ -36,6 +42,8 @@
         <include>NOTICE</include>
         <include>README.md</include>
         <include>docs/*.md</include>
+        <include>etc/jrun.properties</include>
+        <include>etc/modulefile</include>
       </includes>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>

@@ -1,7 +1,11 @@
 #!/bin/bash
-# Finds a Java and jrun's files on a node, and runs the daemon. The launcher writes this script to the stdin of
-# "bash -p -s", then a call of main, the daemon's bootstrap line, and only if they are asked for, a listing of jrun's
+# Finds a Java and jrun's files on a node, and runs the daemon. The launcher writes jvm.bash and this script to the stdin
+# of "bash -p -s", then a call of main, the daemon's bootstrap line, and only if they are asked for, a listing of jrun's
 # files and their bytes. It reports on stderr in the form that jrun.daemon.boot.Progress reads.
+# shellcheck disable=SC2154 # The jrun_* variables are those of jvm.bash.
+
+# What Slurm may send to a step, besides HUP, INT and TERM. jrun.daemon.DaemonSignals has the same list.
+warnings=(ABRT USR1 USR2 ALRM URG XCPU VTALRM PROF WINCH IO PWR)
 
 say() { printf '@jrun:%s %s\n' "$1" "${2//$'\n'/ }" >&2; }
 
@@ -18,84 +22,158 @@ fail() {
   finish 125
 }
 
+# find_java JAVA [FALLBACK]. One that is too old is run all the same if there is no other, and its failure explained.
 find_java() {
-  for java in "$@"; do
-    java=${java/#\~\//$HOME/}
-    [[ $java == */* ]] || java=$(type -P -- "$java")
-    [[ $java == /* ]] || java=$PWD/$java
-    [[ ! -f $java || ! -x $java ]] || return 0
-  done
-  say no_java "$*"
+  local tried=("${1/#\~\//$HOME/}")
+  if [[ $2 ]]; then
+    tried+=(${JAVA_HOME:+"$JAVA_HOME/bin/java"} java)
+    jrun_find_java "${tried[@]}"
+    java=$jrun_java
+  else
+    java=$(type -P -- "${tried[0]}")
+  fi
+  [[ $java == /* ]] || java=$PWD/$java
+  [[ ! -f $java || ! -x $java ]] || return 0
+  say no_java "${tried[*]}"
   finish 125
 }
 
-# Sets lib to a copy of jrun's files in the user's cache. jrun.daemon.files.Cache follows the same rules.
-fetch_files() {
-  local cache key sums names entry size sum name
-  cache=$HOME/.cache
-  [[ ${XDG_CACHE_HOME:-} != /* ]] || cache=$XDG_CACHE_HOME
-  for cache in "$cache/jrun" "/var/tmp/.jrun-cache-$UID" ''; do
-    [[ $cache ]] || fail "jrun is not at $lib, and there is no cache directory to copy it to"
-    mkdir -p -- "$cache" 2>/dev/null && [[ -O $cache && ! -L $cache ]] && chmod 700 -- "$cache" 2>/dev/null && break
+# The stamps of lib and its files, as jrun.daemon.files.Stamp writes them.
+stamp_files() (
+  # shellcheck disable=SC2086 # jrun's own names, which are plain.
+  cd -- "$lib" && LC_ALL=C exec stat -L --printf '%u:%i:%s:%.9Z ' . $files
+) 2>/dev/null
+
+# Whether nobody else could change the files that have these stamps after they have been checked.
+have_trusted_owners() {
+  local stamp
+  for stamp in $1; do
+    [[ " 0 $UID ${stamps%%:*} " == *" ${stamp%%:*} "* ]] || return 1
   done
+}
+
+holds_listed_files() (
+  cd -- "$1" || exit
+  for entry in $listing; do
+    [[ -f ${entry##*:} ]] || exit
+  done
+  for entry in $listing; do
+    entry=${entry#*:}
+    echo "${entry/:/  }"
+  done | sha256sum --status -c
+) 2>/dev/null
+
+is_private() { [[ -d $1 && -O $1 && ! -L $1 ]] && chmod 700 -- "$1"; } 2>/dev/null
+
+# Only writing shows a quota.
+has_room() {
+  local entry total=0 status
+  for entry in $listing; do ((total += ${entry%%:*} + 65536)); done
+  head -c "$total" /dev/zero >"$1/$partial"
+  status=$?
+  rm -f -- "$1/$partial"
+  return "$status"
+} 2>/dev/null
+
+receive_files() {
+  local entry sum
+  say need_files
+  for entry in $listing; do
+    if ! head -c "${entry%%:*}" >"$lib/$partial" || ! sum=$(sha256sum <"$lib/$partial") ||
+      [[ $entry != *":${sum%% *}:"* ]]; then
+      rm -f -- "$lib/$partial"
+      fail "cannot copy ${entry##*:} to $lib"
+    fi
+    mv -f -- "$lib/$partial" "$lib/${entry##*:}"
+  done
+}
+
+# Leaves lib as it is if the launcher's files are there, and otherwise sets it to a copy in one of the user's caches.
+# jrun.daemon.files.Cache follows the same rules.
+find_files() {
+  local found key listing cache caches=("$HOME/.cache/jrun") partial=partial-$HOSTNAME-$$
+  found=$(stamp_files)
+  [[ $found != "$stamps" ]] || return 0
+
   say need_listing
-  read -r key names || exit 125
-  lib=$cache/$key
-  for entry in $names; do
-    IFS=: read -r size sum name <<<"$entry"
-    sums+="$sum  $name"$'\n'
+  read -r key listing || exit 125
+  ! { have_trusted_owners "$found" && holds_listed_files "$lib"; } || return 0
+
+  [[ ${XDG_CACHE_HOME:-} != /* ]] || caches=("$XDG_CACHE_HOME/jrun")
+  for cache in /var/tmp "${TMPDIR:-}" /tmp /dev/shm; do
+    [[ $cache != /* ]] || caches+=("$cache/.jrun-cache-$UID")
   done
-  { mkdir -p -- "$lib" && touch -- "$lib" && cd -- "$lib"; } || fail "cannot write to $lib"
-  if ! sha256sum --status -c <<<"${sums%$'\n'}" 2>/dev/null; then
-    say need_files
-    for entry in $names; do
-      IFS=: read -r size sum name <<<"$entry"
-      if ! { head -c "$size" >"partial-$HOSTNAME-$$" && sha256sum --status -c <<<"$sum  partial-$HOSTNAME-$$"; }; then
-        rm -f "partial-$HOSTNAME-$$"
-        fail "cannot copy $name to $lib"
-      fi
-      mv -f "partial-$HOSTNAME-$$" "$name"
-    done
-  fi
+  for cache in "${caches[@]}"; do
+    lib=$cache/$key
+    ! { is_private "$cache" && holds_listed_files "$lib"; } || { touch -- "$lib" 2>/dev/null; return 0; }
+  done
+  for cache in "${caches[@]}"; do
+    lib=$cache/$key
+    if mkdir -p -- "$cache" 2>/dev/null && is_private "$cache" && has_room "$cache" && mkdir -p -- "$lib" 2>/dev/null; then
+      receive_files
+      return
+    fi
+  done
+  fail "jrun's files have to be sent, and none of these is writable with room for them: ${caches[*]}"
 }
 
 # Passes stdin on. Its end means that the launcher is done, and a daemon that was frozen is woken to clean up.
 keep() {
   # ssh and srun wait for whoever still holds stderr.
   exec 2>/dev/null
+  [[ $carrier != srun ]] || trap '' HUP INT QUIT TERM
   cat
   kill -s CONT "$1"
 }
 
-# main RELEASE DIRECTORY-OF-JARS JRUN_CLASS_DATA srun|login JAVA [FALLBACK]
-main() {
-  local release=$1 lib=$2 class_data=$3 carrier=$4 java bootstrap status name
-  trap '' USR1 USR2 ALRM
-  trap : TERM
-  say login "${SLURMD_NODENAME:-}"
-  if [[ ${6:-} ]]; then find_java "$5" ${JAVA_HOME:+"$JAVA_HOME/bin/java"} java; else find_java "$5"; fi
-  IFS= read -r bootstrap || exit 125
-  [[ -r $lib/jrun.jar && -r $lib/jvm.bash ]] || fetch_files
-
-  for name in JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS LANGUAGE LC_ALL _JAVA_SR_SIGNUM; do
-    export "JRUN_SAVED_$name=${!name+=}${!name:-}"
-    unset "$name"
-  done
-  say java "$java"
-  # shellcheck source=launcher/src/main/lib/jvm.bash
-  source "$lib/jvm.bash"
-  JRUN_CLASS_DATA=$class_data jrun_jvm "$java" "$lib"
+# Sets status. Under srun this shell is the step's task, and tells the daemon on descriptor 5 of each signal it gets.
+run_daemon() {
+  local name daemon
   # The daemon keeps stderr, but bash is not to describe its death there. A redirected group would leave keep with
   # bash's saved copy of stderr, for which srun would wait.
   exec 4>&2 2>/dev/null
+  [[ $carrier != srun ]] || exec 5<> <(:)
   (
     exec 2>&4 4>&-
+    trap - INT QUIT
     self=$BASHPID
-    LC_ALL=C.UTF-8 _JAVA_SR_SIGNUM=60 exec "${jrun_jvm[@]}" jrun.daemon.DaemonMain "$release" \
+    LC_ALL=C.UTF-8 _JAVA_SR_SIGNUM=60 exec "${jrun_jvm[@]}" jrun.daemon.DaemonMain "$carrier" \
       3< <(printf %s "$bootstrap") < <(keep "$self")
-  )
+  ) <&0 &
+  daemon=$!
+  if [[ $carrier == srun ]]; then
+    trap '' QUIT
+    # shellcheck disable=SC2064 # Each trap names its signal.
+    for name in HUP INT TERM "${warnings[@]}"; do trap "printf %-8s $name >&5" "$name"; done
+  fi
+  while kill -0 "$daemon"; do wait "$daemon"; done
+  wait "$daemon"
   status=$?
   exec 2>&4 4>&-
+}
+
+# main DIRECTORY-OF-JARS NAMES STAMPS JRUN_CLASS_DATA HEAP-OPTION srun|login JAVA [FALLBACK]
+main() {
+  local lib=$1 files=$2 stamps=$3 class_data=$4 heap=$5 carrier=$6 java bootstrap status name
+  trap '' "${warnings[@]}"
+  trap : TERM
+  say login "${SLURMD_NODENAME:-}"
+
+  # srun hands on the launcher's environment, in which the user's values are saved already.
+  for name in JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS LANGUAGE LC_ALL _JAVA_SR_SIGNUM MALLOC_ARENA_MAX; do
+    [[ -v JRUN_SAVED_$name ]] || export "JRUN_SAVED_$name=${!name+=}${!name:-}"
+    unset "$name"
+  done
+
+  find_java "$7" "${8:-}"
+  IFS= read -r bootstrap || exit 125
+  find_files
+
+  say java "$java"
+  JRUN_CLASS_DATA=$class_data jrun_jvm "$java" "$lib" || fail "$jrun_problem"
+  [[ ! $heap || ${JRUN_JAVA_OPTIONS:-} == *-Xmx* ]] || jrun_jvm+=("$heap")
+  run_daemon
+
   # Status 1 is a JVM's own, when it cannot start or cannot read the classes.
   if ((status == 1)); then
     say java_version "$("$java" -version 2>&1 </dev/null)"

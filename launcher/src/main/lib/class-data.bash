@@ -15,9 +15,9 @@ done
 mkdir -p -- "$place/work"
 [[ ${place%/*} == "$lib" || -O ${place%/*} ]]
 cd -- "$place/work"
-exec 9>../lock
+exec 9>>../lock
 flock -n 9
-[[ ! -e ../jrun.jsa || ! ../lib -ef $lib ]] || exit 0
+[[ ! -e ../jrun.jsa || ! ../lib -ef $lib || ../jrun.jsa -nt ../lock || ../rank.jsa -nt ../lock ]] || exit 0
 trap 'touch ../failed' ERR
 trap 'rm -rf "$place/work"' EXIT
 rm -f ./*
@@ -43,7 +43,10 @@ dump jrun -XX:+UseG1GC -Xms24m -Xmx512m -cp "$lib/jrun.jar"
 dump rank "-Xbootclasspath/a:$lib/jrun-api.jar:$lib/jrun-net.jar:$lib/jrun-mpi.jar"
 
 ln -sfn -- "$lib" ../lib
+# They are whole on the disk before they have their names, and the lock's time says when they last were.
+sync rank.jsa jrun.jsa
 mv -f rank.jsa jrun.jsa ..
+touch ../lock
 
 # Archives for jars that have since been replaced will never be used again.
 for other in "${place%/*}"/class-data-*; do

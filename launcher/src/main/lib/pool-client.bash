@@ -33,8 +33,8 @@ jrun_submit() {
 # shellcheck disable=SC2094 # Both ends, on purpose.
 jrun_make_fifos() {
   local name both end
-  mkfifo -- "$jrun_line".{up,down,life,0,0e,1,1e,2,2e} || return
-  for name in up life 0 0e 1e 2e; do
+  mkfifo -- "$jrun_line".{up,down,life,ready,0,0e,1,1e,2,2e} || return
+  for name in up life ready 0 0e 1e 2e; do
     exec {both}<>"$jrun_line.$name" || return
     jrun_fd[$name]=$both
   done
@@ -70,11 +70,13 @@ jrun_knock() {
 jrun_stay() {
   local orderly name status interrupts=0 ticks=0
   trap '' QUIT
+  jrun_obey <&0 &
+  orderly=$!
+  # Until the other shell ignores the signals that come to both, they must end this one too.
+  read -r -t 10 -u "${jrun_fd[ready]}"
   for name in USR1 USR2 ALRM CONT; do trap "jrun_tell $name" "$name"; done
   for name in INT TERM HUP; do trap "jrun_tell $name; ((++interrupts))" "$name"; done
   trap 'jrun_tell STOP; kill -s STOP $$' TSTP
-  jrun_obey <&0 &
-  orderly=$!
   for name in "${!jrun_fd[@]}"; do [[ $name == up || $name == down ]] || jrun_close "$name"; done
   while kill -0 "$orderly" 2>/dev/null; do
     if ((interrupts < 2)); then
@@ -99,7 +101,8 @@ jrun_obey() {
   local order descriptor
   trap '' INT TERM HUP USR1 USR2 ALRM TTIN
   trap 'jrun_drop 1 2; exit' VTALRM
-  jrun_close up
+  echo >&"${jrun_fd[ready]}"
+  jrun_close up ready
   while read -r -u "${jrun_fd[down]}" order descriptor && [[ $order != exit ]]; do
     if [[ $order == relay ]]; then jrun_start_relay "$descriptor"; else jrun_drop "$descriptor"; fi
   done

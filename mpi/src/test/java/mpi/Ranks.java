@@ -21,6 +21,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
+import jrun.net.Secret;
 import mpi.internal.connect.Roster;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
@@ -52,6 +53,7 @@ final class Ranks {
     private final Set<Integer> finalized = ConcurrentHashMap.newKeySet();
     private final Set<Integer> deserted = ConcurrentHashMap.newKeySet();
     private final CyclicBarrier fence;
+    private final Secret secret = Secret.generate();
     private final Map<String, String> environment =
             new HashMap<>(Map.of("JRUN_LOOPBACK", "1", "JRUN_OVERSUBSCRIBED", "1"));
     private int threadLevel = MPI.THREAD_SINGLE;
@@ -163,6 +165,11 @@ final class Ranks {
         @Override
         public int size() {
             return size;
+        }
+
+        @Override
+        public Secret secret() {
+            return secret;
         }
 
         @Override

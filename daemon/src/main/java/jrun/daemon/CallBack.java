@@ -14,8 +14,7 @@ import jrun.daemon.command.Directories;
 import jrun.daemon.files.Cache;
 import jrun.daemon.message.Json;
 import jrun.daemon.message.Messenger;
-import jrun.daemon.os.Signal;
-import jrun.daemon.os.SignalHandlers;
+import jrun.daemon.os.Threads;
 import jrun.daemon.os.Trouble;
 import jrun.daemon.process.LinuxMachine;
 import jrun.net.Addresses;
@@ -32,6 +31,7 @@ import jrun.oob.Network;
 import jrun.oob.OobConfig;
 import jrun.oob.TcpNetwork;
 import jrun.rml.ThreadLoop;
+import org.slf4j.LoggerFactory;
 
 /** Gives a remote {@link Daemon} its network and dials the launcher, telling it of each step over ssh or srun. */
 final class CallBack {
@@ -43,31 +43,42 @@ final class CallBack {
     private final Network network;
     private final Daemon daemon;
     private Optional<String> grievance = Optional.empty();
+    private final boolean inStep;
     private boolean linked;
 
-    CallBack(Bootstrap bootstrap, Bootstrap.Recruit self, Map<String, String> environment, ParentChannel parent) {
+    /** @param inStep whether srun has started this daemon */
+    CallBack(
+            Bootstrap bootstrap,
+            Bootstrap.Recruit self,
+            Map<String, String> environment,
+            ParentChannel parent,
+            boolean inStep) {
+        this.inStep = inStep;
         this.bootstrap = bootstrap;
         this.self = self;
         this.environment = environment;
         this.parent = parent;
         boolean loopback = bootstrap.route() == Bootstrap.Route.LOOPBACK;
+        Secret secret = Secret.fromHex(bootstrap.secret());
+        PortRange ports = PortRange.parse(bootstrap.ports());
         this.network = new TcpNetwork(
                 new OobConfig(
                         self.name(),
-                        Secret.fromHex(bootstrap.secret()),
-                        PortRange.parse(bootstrap.ports()),
+                        secret,
+                        ports,
                         loopback,
                         bootstrap.connectTimeout(),
                         bootstrap.callbackTimeout(),
                         bootstrap.heartbeatTimeout()),
                 loop);
-        LinuxMachine machine = LinuxMachine.ofDaemon(environment, loopback);
+        LinuxMachine machine = LinuxMachine.ofDaemon(environment, secret, ports, loopback, inStep);
         this.daemon = new Daemon(self.name(), bootstrap.poolSize(), loop, machine, Optional.of(network), this::onGone);
     }
 
     /** Returns when the daemon is gone, with what went wrong, if anything did. */
     Optional<String> serve() throws IOException, InterruptedException {
-        handleSignals();
+        DaemonSignals signals = new DaemonSignals(daemon, loop, inStep);
+        signals.install();
         Optional<Contact> own = listen(surveyInterfaces());
         Contact launcher = findLauncher();
         parent.say(Progress.Kind.DIALING, "");
@@ -77,22 +88,12 @@ final class CallBack {
             network.dial(launcher, sshClient(), new Dial(own, true));
         }
         // The script that fetched jrun's files has left this to Java.
-        new Cache(environment).pruneIfHolding(Installation.current().directory());
+        Threads.start("cache", () -> Cache.keepIfCached(Installation.current().directory()));
         Installation.holdOpenSoon(loop);
         loop.run();
+        signals.close();
         network.close();
         return grievance;
-    }
-
-    private void handleSignals() {
-        String hint = environment.containsKey("SLURM_STEP_ID") ? ", as by scancel or the job's time limit" : "";
-        for (Signal signal : List.of(Signal.TERM, Signal.INT, Signal.HUP)) {
-            SignalHandlers.handle(signal, () -> loop.execute(() -> daemon.windDown("it was sent " + signal + hint)));
-        }
-        // A scheduler sends its warnings to every process of a step.
-        for (Signal signal : List.of(Signal.USR1, Signal.USR2, Signal.ALRM)) {
-            SignalHandlers.handle(signal, () -> {});
-        }
     }
 
     private List<InetAddress> surveyInterfaces() throws IOException {
@@ -120,7 +121,8 @@ final class CallBack {
             List<InetSocketAddress> advertised = new ArrayList<>();
             addresses.forEach(address -> advertised.add(new InetSocketAddress(address, port)));
             return Optional.of(new Contact(self.name(), advertised));
-        } catch (IOException noPort) {
+        } catch (IOException e) {
+            LoggerFactory.getLogger("jrun.oob").debug("cannot listen for other daemons: {}", e.getMessage());
             return Optional.empty();
         }
     }

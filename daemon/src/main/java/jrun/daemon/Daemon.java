@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import jrun.daemon.job.Machine;
 import jrun.daemon.job.NodeJob;
+import jrun.daemon.job.RankSignals;
 import jrun.daemon.message.Hello;
 import jrun.daemon.message.JobChannel;
 import jrun.daemon.message.JobOrder;
@@ -16,6 +17,7 @@ import jrun.daemon.message.PeerMessage;
 import jrun.daemon.message.PoolOrder;
 import jrun.daemon.message.PoolReport;
 import jrun.daemon.message.Tag;
+import jrun.daemon.os.Signal;
 import jrun.net.Attempt;
 import jrun.net.Contact;
 import jrun.oob.Link;
@@ -95,6 +97,14 @@ public final class Daemon {
             messenger.report(new PoolReport.WindingDown(reason));
             loop.schedule(WIND_DOWN_DEADLINE, () -> quit(reason));
         }
+    }
+
+    /** Slurm has signalled the step that this daemon is in. */
+    void onStepSignal(Signal signal, RankSignals.Reach reach) {
+        if (jobs.isEmpty() && signal == Signal.TERM && reach == RankSignals.Reach.TASK) {
+            quit("it was sent TERM, as by scancel or the job's time limit");
+        }
+        jobs.values().forEach(job -> job.onStepSignal(signal, reach));
     }
 
     /** Leaves the pool unasked. */

@@ -13,7 +13,7 @@ import jrun.daemon.message.Json;
 import jrun.daemon.os.Self;
 import jrun.daemon.os.Trouble;
 
-/** The daemon's process. {@code bootstrap.bash} starts it with the launcher's release as its one argument. */
+/** The daemon's process. {@code bootstrap.bash} starts it with one argument: {@code srun} or {@code login}. */
 public final class DaemonMain {
     /** The script passes on the bootstrap line here. */
     private static final String BOOTSTRAP = "/dev/fd/3";
@@ -26,17 +26,16 @@ public final class DaemonMain {
         Preload.begin();
         Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> fail(Trouble.describe(failure)));
         PARENT.say(Progress.Kind.STARTED, System.getProperty("java.version"));
-        if (!Release.version().equals(arguments[0])) {
-            PARENT.say(Progress.Kind.WRONG_RELEASE, Release.version());
-            exit(ExitStatus.JRUN_FAILED);
-        }
+
         // Buffered, because a FileInputStream tries to seek when asked for all its bytes.
         try (InputStream in = new BufferedInputStream(new FileInputStream(BOOTSTRAP))) {
             Bootstrap bootstrap = Json.fromText(Bootstrap.class, new String(in.readAllBytes(), StandardCharsets.UTF_8));
             Map<String, String> environment = Self.environment();
             Bootstrap.Recruit self = findSelf(bootstrap, environment);
             Tracing.configure(bootstrap.trace(), self.host(), line -> PARENT.say(Progress.Kind.TRACE, line));
-            new CallBack(bootstrap, self, environment, PARENT).serve().ifPresent(DaemonMain::fail);
+            new CallBack(bootstrap, self, environment, PARENT, arguments[0].equals("srun"))
+                    .serve()
+                    .ifPresent(DaemonMain::fail);
             exit(ExitStatus.SUCCESS);
         } catch (IOException | InterruptedException e) {
             fail(Trouble.describe(e));

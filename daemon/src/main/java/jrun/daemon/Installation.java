@@ -8,6 +8,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import jrun.daemon.files.Stamp;
 import jrun.daemon.os.OsText;
 import jrun.rml.EventLoop;
 
@@ -19,6 +21,9 @@ import jrun.rml.EventLoop;
 public record Installation(String directory) {
     private static final List<String> OWN_FILES = List.of("jrun.jar", "jvm.bash", "class-data.bash", "warden.bash");
     private static final List<String> RANK_JARS = List.of("jrun-api.jar", "jrun-net.jar", "jrun-mpi.jar");
+
+    /** The stamps of this process's own files when it began. */
+    private static volatile String ownStamps = "";
 
     /** The one that this process runs from. */
     public static Installation current() {
@@ -61,6 +66,33 @@ public record Installation(String directory) {
             }
         }
         return script.toString();
+    }
+
+    /** Notes what this process's own files are like, for {@link #changeSinceStart}. */
+    static void noteStart() {
+        Installation own = current();
+        ownStamps = stamps(own.files());
+    }
+
+    /** A warning if jrun's files are no longer those that this process began with. */
+    public Optional<String> changeSinceStart() {
+        return ownStamps.isEmpty() || ownStamps.equals(stamps(files()))
+                ? Optional.empty()
+                : Optional.of("jrun's files in " + directory + " have been changed or removed since jrun started;"
+                        + " Java ranks and Open MPI's server load them, and may fail until it is started again");
+    }
+
+    /** The {@link Stamp}s of the directory and of {@link #files}, each followed by a blank. */
+    public String stamps() {
+        return Stamp.of(directory) + " " + stamps(files());
+    }
+
+    private static String stamps(List<String> files) {
+        StringBuilder stamps = new StringBuilder();
+        for (String file : files) {
+            stamps.append(Stamp.of(file)).append(' ');
+        }
+        return stamps.toString();
     }
 
     /** All that a node needs. */

@@ -30,5 +30,6 @@ public final class Preload {
         } catch (IOException e) {
             // Whoever needs it for real will say so.
         }
+        Installation.noteStart();
     }
 }

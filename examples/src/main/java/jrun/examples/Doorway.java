@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.net.BindException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.NetworkInterface;
@@ -34,8 +35,23 @@ final class Doorway implements Closeable {
     private final CompletableFuture<Socket> caller = new CompletableFuture<>();
 
     Doorway(boolean loopbackOnly) throws IOException {
-        server = new ServerSocket(0, 0, loopbackOnly ? InetAddress.getLoopbackAddress() : null);
+        server = loopbackOnly ? new ServerSocket(0, 0, InetAddress.getLoopbackAddress()) : onAnOpenPort();
         inBackground(this::listen);
+    }
+
+    /** A firewall may leave open only the ports of {@code --oob-ports}, which jrun lists as in "5000-5100,6000". */
+    private static ServerSocket onAnOpenPort() throws IOException {
+        for (String range : System.getenv().getOrDefault("JRUN_PORTS", "0").split(",", -1)) {
+            String[] ends = range.split("-", -1);
+            for (int port = Integer.parseInt(ends[0]); port <= Integer.parseInt(ends[ends.length - 1]); port++) {
+                try {
+                    return new ServerSocket(port);
+                } catch (BindException taken) {
+                    // On to the next.
+                }
+            }
+        }
+        return new ServerSocket(0);
     }
 
     String address() throws IOException {

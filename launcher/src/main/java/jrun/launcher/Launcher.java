@@ -1,6 +1,7 @@
 package jrun.launcher;
 
 import java.io.IOException;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import jrun.daemon.Installation;
 import jrun.daemon.Tracing;
@@ -12,6 +13,7 @@ import jrun.launcher.console.Recording;
 import jrun.launcher.console.Streams;
 import jrun.launcher.control.ControlServer;
 import jrun.launcher.doctor.Doctor;
+import jrun.launcher.job.Background;
 import jrun.launcher.options.Command;
 import jrun.launcher.options.Invocation;
 import jrun.launcher.options.Settings;
@@ -25,6 +27,7 @@ import jrun.launcher.start.Pool;
 import jrun.launcher.start.PoolConfig;
 import jrun.launcher.start.RemoteHosts;
 import jrun.net.Addresses;
+import jrun.net.Secret;
 import jrun.rml.ThreadLoop;
 
 /** Puts together each of the three tasks that start daemons, from the real parts. */
@@ -37,25 +40,37 @@ final class Launcher {
     private final Console console = new Console(loop, streams);
     private final Machine ownMachine;
     private final RemoteHosts remote;
+    private final PlanningWatch watch;
     private int status;
 
-    Launcher(Invocation invocation, Settings settings, Plan plan) {
+    Launcher(Invocation invocation, Settings settings, Plan plan, PlanningWatch watch) {
         Tracing.configure(settings.trace(), "launcher", line -> loop.execute(() -> console.trace(line)));
         this.invocation = invocation;
         this.settings = settings;
         this.plan = plan;
-        this.ownMachine = LinuxMachine.ofLauncher(invocation.environment());
-        this.remote = new RemoteHosts(settings, plan, invocation, loop);
+        this.watch = watch;
+        Secret secret = Secret.generate();
+        this.ownMachine = LinuxMachine.ofLauncher(invocation.environment(), secret, settings.oobPorts());
+        this.remote = new RemoteHosts(settings, plan, invocation, secret, loop, console::say);
         plan.warnings().forEach(console::say);
     }
 
     int run(Command.Run command) throws UsageException, InterruptedException {
         console.startRecording(Recording.open(command.options(), invocation, streams));
-        SingleJob.Planner planner = facts -> {
+        SingleJob.Planner planner = (facts, ready, refused) -> {
             JobSpec spec = plan.jobSpec(facts);
-            console.use(OutputFormat.open(command, spec, invocation));
-            console.list(plan.listing(spec));
-            return spec;
+            plan.warning(spec, facts).ifPresent(console::say);
+            OutputFormat format = OutputFormat.of(command, spec, invocation);
+            Consumer<OutputFormat> launch = made -> {
+                console.use(made);
+                console.list(plan.listing(spec));
+                ready.accept(spec);
+            };
+            if (format.awaitsFiles()) {
+                new Background(loop).run(format::makeFiles, launch, refused);
+            } else {
+                launch.accept(format);
+            }
         };
         SingleJob job = new SingleJob(settings, planner, pools(settings.radix(), false), ownMachine, loop, console);
         try (ControlServer control = new ControlServer(loop)) {
@@ -88,6 +103,7 @@ final class Launcher {
     }
 
     private int perform(Task task) throws InterruptedException {
+        watch.stop();
         Session session = new Session(task, console, causes -> Verdict.of(causes, context()));
         new UserSignals(task, loop, session::interrupt).install();
         Installation.holdOpenSoon(loop);
@@ -104,6 +120,7 @@ final class Launcher {
         return new StartContext(
                 plan.startMethod(),
                 settings,
-                remote.advertised().stream().map(Addresses::format).toList());
+                remote.advertised().stream().map(Addresses::format).toList(),
+                remote.acceptFailure());
     }
 }

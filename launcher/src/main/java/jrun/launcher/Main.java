@@ -31,7 +31,9 @@ public final class Main {
                 (thread, failure) -> exit(ExitStatus.JRUN_FAILED, Trouble.describe(failure)));
         try {
             Invocation invocation = invocation(arguments.length);
-            Runtime.getRuntime().halt(carryOut(Command.parse(invocation), invocation));
+            PlanningWatch watch = new PlanningWatch(invocation);
+            watch.start();
+            Runtime.getRuntime().halt(carryOut(Command.parse(invocation), invocation, watch));
         } catch (UsageException e) {
             exit(e.status(), String.valueOf(e.getMessage()));
         } catch (IOException | InterruptedException e) {
@@ -47,6 +49,7 @@ public final class Main {
                 Self.directory(environment),
                 Self.hostName(),
                 Self.javaCommand(),
+                Invocation.ownHome(),
                 Self.isTerminal(1));
     }
 
@@ -62,22 +65,26 @@ public final class Main {
         }
     }
 
-    private static int carryOut(Command command, Invocation invocation)
+    private static int carryOut(Command command, Invocation invocation, PlanningWatch watch)
             throws UsageException, IOException, InterruptedException {
         if (command instanceof Command.Run run) {
             refuseInPool(invocation);
+            watch.onRead(run.settings());
             Plan plan = Plan.of(run, invocation);
-            Optional<String> listing = plan.listingInsteadOfLaunch();
+            Optional<String> listing = plan.listingInsteadOfLaunch(Main::say);
             if (listing.isEmpty()) {
-                return new Launcher(invocation, run.settings(), plan).run(run);
+                return new Launcher(invocation, run.settings(), plan, watch).run(run);
             }
+            watch.stop();
             plan.warnings().forEach(Main::say);
             return print(listing.get());
         } else if (command instanceof Command.Pool pool) {
-            return new Launcher(invocation, pool.settings(), Plan.of(pool, invocation)).keepPool(pool);
+            return new Launcher(invocation, pool.settings(), Plan.of(pool, invocation), watch).keepPool(pool);
         } else if (command instanceof Command.Doctor doctor) {
-            return new Launcher(invocation, doctor.settings(), Plan.of(doctor, invocation)).examine(doctor);
-        } else if (command instanceof Command.Ps ps) {
+            return new Launcher(invocation, doctor.settings(), Plan.of(doctor, invocation), watch).examine(doctor);
+        }
+        watch.stop();
+        if (command instanceof Command.Ps ps) {
             return print(Inspection.of(ps));
         } else if (command instanceof Command.Stacks stacks) {
             return print(Inspection.of(stacks));
@@ -98,13 +105,13 @@ public final class Main {
         }
     }
 
-    private static void say(String message) {
+    static void say(String message) {
         System.err.writeBytes(OsText.encode("jrun: " + message + "\n"));
         System.err.flush();
     }
 
     /** The first thread to get here has the last word. */
-    private static synchronized void exit(int status, String message) {
+    static synchronized void exit(int status, String message) {
         say(message);
         Runtime.getRuntime().halt(status);
     }

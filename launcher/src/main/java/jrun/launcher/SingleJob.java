@@ -39,6 +39,7 @@ final class SingleJob implements Task {
     private State state = State.STARTING;
     private @Nullable JobRun job;
     private int size;
+    private boolean makingFiles;
 
     private enum State {
         STARTING,
@@ -136,8 +137,10 @@ final class SingleJob implements Task {
         };
     }
 
-    private void launch() throws UsageException {
-        JobSpec spec = planner.plan(pool.facts());
+    private void launch(JobSpec spec) {
+        if (state != State.STARTING) {
+            return;
+        }
         Map<String, Integer> daemonByHost = new HashMap<>();
         for (Enlistment daemon : pool.daemons()) {
             daemonByHost.put(daemon.host().name(), daemon.name());
@@ -159,7 +162,7 @@ final class SingleJob implements Task {
     }
 
     private String whileWaiting() {
-        return " while waiting for " + pool.describeAwaited();
+        return " while waiting for " + (makingFiles ? "the output files to be made" : pool.describeAwaited());
     }
 
     private void close(List<Cause> causes) {
@@ -170,11 +173,16 @@ final class SingleJob implements Task {
     private final class PoolEvents implements Pool.Listener {
         @Override
         public void onReady() {
+            makingFiles = true;
             try {
-                launch();
+                planner.plan(pool.facts(), SingleJob.this::launch, this::onRefused);
             } catch (UsageException e) {
-                onUnable(e.status(), String.valueOf(e.getMessage()));
+                onRefused(e);
             }
+        }
+
+        private void onRefused(UsageException refusal) {
+            onUnable(refusal.status(), String.valueOf(refusal.getMessage()));
         }
 
         @Override
@@ -202,6 +210,8 @@ final class SingleJob implements Task {
 
     /** The last step of planning, which has to wait until the hosts have said what they have. */
     interface Planner {
-        JobSpec plan(List<NodeFacts> facts) throws UsageException;
+        /** It may go on after it returns, to make the files for the output. */
+        void plan(List<NodeFacts> facts, Consumer<JobSpec> ready, Consumer<UsageException> refused)
+                throws UsageException;
     }
 }

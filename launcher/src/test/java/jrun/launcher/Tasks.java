@@ -21,9 +21,9 @@ public final class Tasks {
             Machine ownMachine,
             EventLoop loop,
             Terminal terminal) {
-        SingleJob.Planner planner = facts -> {
+        SingleJob.Planner planner = (facts, ready, refused) -> {
             onPlanning.run();
-            return plan.jobSpec(facts);
+            ready.accept(plan.jobSpec(facts));
         };
         return new SingleJob(settings, planner, pools, ownMachine, loop, terminal);
     }

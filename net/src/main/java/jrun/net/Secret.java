@@ -1,5 +1,7 @@
 package jrun.net;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
@@ -31,6 +33,11 @@ public final class Secret {
             throw new IllegalArgumentException("a secret is " + 2 * BYTES + " hexadecimal digits");
         }
         return new Secret(HexFormat.of().parseHex(hex));
+    }
+
+    /** A secret for one purpose, which all who have this one can work out, and from which this one cannot be. */
+    public Secret derive(String purpose) {
+        return new Secret(sign(("derive " + purpose).getBytes(UTF_8)));
     }
 
     public String toHex() {

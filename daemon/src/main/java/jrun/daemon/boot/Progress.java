@@ -20,16 +20,15 @@ public record Progress(Kind kind, String text) {
         JAVA,
         /** What that Java, having failed, says its version is. */
         JAVA_VERSION,
-        /** jrun's files are not at the launcher's path. */
+        /** What lies at the launcher's path, if anything, is not the launcher's very files. */
         NEED_LISTING,
-        /** Nor are they in the cache. */
+        /** Neither there nor in a cache is a copy of them. */
         NEED_FILES,
         /** The daemon's exit status. */
         EXIT,
         /** The daemon is running; its Java's version. */
         STARTED,
-        /** The daemon is another release than the launcher; its own. */
-        WRONG_RELEASE,
+
         /** One of the node's addresses. */
         INTERFACE,
         /** The daemon has begun to dial. */

@@ -1,6 +1,7 @@
 package jrun.daemon.command;
 
 import java.nio.file.Files;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -9,24 +10,48 @@ import jrun.daemon.spec.JobSpec;
 import jrun.daemon.spec.Program;
 
 /** Which variables a rank inherits, and from whom: the launcher's lie over the daemon's own. */
-final class Inheritance {
+public final class Inheritance {
     /** What describes a host or a login. A name that ends in {@code *} is a prefix. */
     private static final Names OF_A_HOST = new Names("""
             HOSTNAME HOST HOSTTYPE HOME USER LOGNAME SHELL MAIL _ DISPLAY WAYLAND_DISPLAY XAUTHORITY KRB5CCNAME \
             SSH_CLIENT SSH_CONNECTION SSH_TTY SSH_AUTH_SOCK SSH_AGENT_PID XDG_RUNTIME_DIR XDG_SESSION_* \
             DBUS_SESSION_BUS_ADDRESS SLURMD_* SLURM_NODEID SLURM_PROCID SLURM_LOCALID SLURM_GTIDS SLURM_TASK_PID \
-            SLURM_CPUS_ON_NODE SLURM_GPUS_ON_NODE SLURM_JOB_GPUS SLURM_TOPOLOGY_ADDR* SLURM_STEP* SLURM_SRUN_COMM_* \
-            SLURM_CPU_BIND* SLURM_MEM_BIND* SLURM_PTY_* PBS_NODENUM PBS_VNODENUM PBS_TASKNUM PBS_MOMPORT \
-            LSF_PM_TASKID LSB_BIND_CPU_LIST SGE_BINDING""");
+            SLURM_CPUS_ON_NODE SLURM_GPUS_ON_NODE SLURM_SHARDS_ON_NODE SLURM_JOB_GPUS SLURM_TOPOLOGY_ADDR* SLURM_STEP* \
+            SLURM_SRUN_COMM_* SLURM_CPU_BIND* SLURM_MEM_BIND* SLURM_PTY_* SLINGSHOT_DEVICES SLINGSHOT_SVC_IDS \
+            SLINGSHOT_VNIS PBS_NODENUM PBS_VNODENUM PBS_TASKNUM PBS_MOMPORT LSF_PM_TASKID LSB_BIND_CPU_LIST \
+            SGE_BINDING""");
 
-    /** What Slurm sets for each node of a step. Elsewhere these are the user's choice. */
-    private static final Names OF_A_SLURM_NODE =
-            new Names("CUDA_VISIBLE_DEVICES ROCR_VISIBLE_DEVICES GPU_DEVICE_ORDINAL ZE_AFFINITY_MASK");
+    /** Under a scheduler, these name the GPUs that one node has for the job. Elsewhere they are the user's choice. */
+    private static final Names OF_GPUS = new Names("""
+            CUDA_VISIBLE_DEVICES* NVIDIA_VISIBLE_DEVICES ROCR_VISIBLE_DEVICES HIP_VISIBLE_DEVICES GPU_DEVICE_ORDINAL \
+            ZE_AFFINITY_MASK HABANA_VISIBLE_DEVICES SGE_HGR_*""");
+
+    private static final List<String> OF_A_SCHEDULER = List.of(
+            "SLURM_JOB_ID",
+            "SLURM_JOBID",
+            "PBS_JOBID",
+            "PBS_NODEFILE",
+            "LSB_JOBID",
+            "LSB_MCPU_HOSTS",
+            "LSB_HOSTS",
+            "LSB_DJOB_HOSTFILE",
+            "PE_HOSTFILE",
+            "FLUX_JOB_ID",
+            "OAR_JOB_ID",
+            "COBALT_JOBID",
+            "_CONDOR_SLOT");
+
+    private static final Names OF_SLURM = new Names("SLURM_* SRUN_*");
+
+    /** What is as true for a rank as for the daemon, whether the launcher has it or not. */
+    private static final Names OF_A_SLURM_NODE = new Names("""
+            SLURM_NODEID SLURM_CPUS_ON_NODE SLURM_GPUS_ON_NODE SLURM_SHARDS_ON_NODE SLURM_TOPOLOGY_ADDR* SLURM_CONF \
+            SLURM_STEP_ID SLURM_STEPID""");
 
     /** What ties a process to the job that jrun itself may be running in. */
     private static final Names OF_ANOTHER_JOB = new Names("""
             JRUN_RANK JRUN_SIZE JRUN_LOCAL_* JRUN_SOCKET JRUN_JOB_ID JRUN_SHM_DIR JRUN_LOOPBACK JRUN_POOL \
-            JRUN_OVERSUBSCRIBED \
+            JRUN_OVERSUBSCRIBED JRUN_PORTS \
             PMI_* HYDI_* MPI_LOCALRANKID MPI_LOCALNRANKS MPIR_CVAR_CH3_INTERFACE_HOSTNAME \
             PMIX_NAMESPACE PMIX_RANK PMIX_ID PMIX_HOSTNAME PMIX_VERSION PMIX_SERVER_* PMIX_SYSTEM_TMPDIR \
             PMIX_SECURITY_MODE PMIX_GDS_MODULE PMIX_PTL_MODULE PMIX_BFROP_BUFFER_TYPE PMIX_DSTORE_* PRTE_LAUNCHED \
@@ -53,8 +78,19 @@ final class Inheritance {
         }
     }
 
+    /** For the environment of what starts daemons, which may pass it on: takes out this node's GPUs. */
+    public static void withholdGpus(Map<String, String> environment) {
+        if (isScheduled(environment)) {
+            environment.keySet().removeIf(OF_GPUS::has);
+        }
+    }
+
     static Map<String, String> environment(Program program, Map<String, String> launchers, NodeContext node) {
         Map<String, String> environment = new HashMap<>(node.environment());
+        if (!node.launcherHost() && environment.containsKey("SLURM_STEP_ID")) {
+            leaveDaemonsStep(environment, launchers);
+        }
+        boolean scheduled = isScheduled(launchers);
         for (String name : launchers.getOrDefault(JobSpec.UNSET_VARIABLE, "").split("=", -1)) {
             if (!OF_A_HOST.has(name)) {
                 environment.remove(name);
@@ -62,7 +98,7 @@ final class Inheritance {
         }
         for (Map.Entry<String, String> variable : launchers.entrySet()) {
             String name = variable.getKey();
-            if (!node.launcherHost() && staysBehind(name, variable.getValue(), node)) {
+            if (!node.launcherHost() && staysBehind(name, variable.getValue(), scheduled)) {
                 continue;
             }
             List<String> allowed = program.inherited().orElse(null);
@@ -74,16 +110,32 @@ final class Inheritance {
             }
         }
         environment.keySet().removeIf(OF_ANOTHER_JOB::has);
+        SuppliedVariables.removeFrom(environment);
         environment.remove(JobSpec.UNSET_VARIABLE);
         environment.putAll(program.variables());
         return environment;
     }
 
-    private static boolean staysBehind(String name, String value, NodeContext node) {
+    /** The step's variables describe the daemons, one task a node, and would mislead an srun or a library in a rank. */
+    private static void leaveDaemonsStep(Map<String, String> environment, Map<String, String> launchers) {
+        String gpus = environment.get("SLURM_STEP_GPUS");
+        if (gpus != null) {
+            // The step has all that the job has.
+            environment.put("SLURM_JOB_GPUS", gpus);
+        }
+        environment
+                .keySet()
+                .removeIf(name -> OF_SLURM.has(name) && !OF_A_SLURM_NODE.has(name) && !launchers.containsKey(name));
+    }
+
+    private static boolean isScheduled(Map<String, String> environment) {
+        return !Collections.disjoint(environment.keySet(), OF_A_SCHEDULER);
+    }
+
+    private static boolean staysBehind(String name, String value, boolean scheduled) {
         if (name.equals("TMPDIR")) {
             return value.startsWith("/") && !Files.isDirectory(OsText.path(value));
         }
-        return OF_A_HOST.has(name)
-                || (OF_A_SLURM_NODE.has(name) && node.environment().containsKey("SLURM_STEP_ID"));
+        return OF_A_HOST.has(name) || (scheduled && OF_GPUS.has(name));
     }
 }

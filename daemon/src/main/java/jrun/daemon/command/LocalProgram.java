@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import jrun.daemon.os.Trouble;
 import jrun.daemon.spec.JobSpec;
 import jrun.daemon.spec.Program;
 
@@ -26,12 +27,12 @@ record LocalProgram(ProgramCommand.Line line, Map<String, String> environment, S
                 new ProgramCommand(program, spec.shipments(), node, directory, environment).line(lineBuffered);
         if (line.share().isEmpty()) {
             if (lineBuffered) {
-                environment.putIfAbsent("PYTHONUNBUFFERED", "1");
-                environment.putIfAbsent("GFORTRAN_UNBUFFERED_PRECONNECTED", "y");
-                // AddressSanitizer would otherwise refuse to run behind stdbuf's preloaded library.
-                environment.merge("ASAN_OPTIONS", "verify_asan_link_order=0", (own, added) -> added + ":" + own);
+                LineBuffering.addTo(environment);
             }
             passToWrappedJvms(program.jvmOptions(), environment);
+        } else if (Trouble.addressSpaceKibibytes().isPresent()) {
+            // malloc would reserve 64 MiB for each of a JVM's threads.
+            environment.putIfAbsent("MALLOC_ARENA_MAX", "2");
         }
         return new LocalProgram(line, environment, directory);
     }

@@ -1,7 +1,5 @@
 package jrun.daemon.command;
 
-import static jrun.daemon.ExitStatus.NOT_FOUND;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import jrun.daemon.os.OsText;
+import jrun.daemon.spec.JobSpec;
 import jrun.daemon.spec.Program;
 import jrun.daemon.spec.Shipment;
 
@@ -42,10 +41,10 @@ final class ProgramCommand {
     Line line(boolean lineBuffered) throws CannotStartException {
         Program.Executable executable = program.executable();
         if (executable instanceof Program.Jar jar) {
-            return java(node.javaCommand(), with(List.of("-jar", existing(jar.name()))), jar.ownMpi());
+            return java(defaultJava(), with(List.of("-jar", existing(jar.name()))), jar.ownMpi());
         }
         if (executable instanceof Program.MainClass main) {
-            return java(node.javaCommand(), with(mainClass(main)), false);
+            return java(defaultJava(), with(mainClass(main)), false);
         }
         if (executable instanceof Program.Java java) {
             boolean absent = java.name().equals("java")
@@ -54,12 +53,15 @@ final class ProgramCommand {
             String command = absent ? node.javaCommand() : locate(java.name(), java.searchPath());
             return java(command, with(List.of()), java.ownMpi());
         }
-        List<String> start = new ArrayList<>();
-        if (lineBuffered) {
-            search.inPath("stdbuf").ifPresent(stdbuf -> start.addAll(List.of(stdbuf, "-oL", "--")));
-        }
+        List<String> start = new ArrayList<>(lineBuffered ? LineBuffering.wrapper(search) : List.of());
         start.add(locate(executable.name(), ((Program.Native) executable).searchPath()));
         return new Line(with(start), Optional.empty());
+    }
+
+    /** The daemon's own, unless that is pinned and the user has another. */
+    private String defaultJava() {
+        String users = environment.getOrDefault(JobSpec.RANK_JAVA_VARIABLE, "");
+        return users.startsWith("/") && Files.isExecutable(OsText.path(users)) ? users : node.javaCommand();
     }
 
     /** The jars that jrun supplies, as a class path. */
@@ -83,12 +85,14 @@ final class ProgramCommand {
     private String locate(String name, List<String> searchPath) throws CannotStartException {
         String sent = node.shipped().get(name);
         if (sent != null) {
+            Executables.check(name, sent, directory);
             return sent;
         }
         if (isPreloaded(name)) {
             return name.startsWith("./") ? name : "./" + name;
         }
         String file = search.find(name, searchPath);
+        Executables.check(name, file, directory);
         boolean sameByName = name.contains("/") || search.inPath(name).equals(Optional.of(file));
         return sameByName && !name.startsWith("-") ? name : file;
     }
@@ -176,7 +180,7 @@ final class ProgramCommand {
     private String existing(String name) throws CannotStartException {
         String file = here(name);
         if (!Files.exists(OsText.path(OsText.resolve(directory, file)))) {
-            throw new CannotStartException("'" + name + "' not found in " + program.directory(), NOT_FOUND);
+            throw Executables.absent("'" + name + "'", OsText.resolve(directory, file), " in " + program.directory());
         }
         return file;
     }

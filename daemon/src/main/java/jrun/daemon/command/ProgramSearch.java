@@ -36,7 +36,8 @@ public final class ProgramSearch {
             return found.get();
         }
         for (String place : places) {
-            if (Files.isRegularFile(OsText.path(fileIn(place, name)))) {
+            Path file = OsText.path(fileIn(place, name));
+            if (Files.isRegularFile(file) || Files.isSymbolicLink(file)) {
                 return requireExecutable(name, fileIn(place, name));
             }
         }
@@ -48,7 +49,7 @@ public final class ProgramSearch {
     }
 
     /** What a shell would run for this bare name. */
-    Optional<String> inPath(String name) {
+    public Optional<String> inPath(String name) {
         return firstExecutable(name, path);
     }
 
@@ -70,8 +71,7 @@ public final class ProgramSearch {
         Path file = OsText.path(absoluteName);
         String program = "program '" + name + "'";
         if (!Files.exists(file)) {
-            throw new CannotStartException(
-                    program + " not found" + (name.startsWith("/") ? "" : " in " + directory), NOT_FOUND);
+            throw Executables.absent(program, absoluteName, name.startsWith("/") ? "" : " in " + directory);
         }
         if (!Files.isRegularFile(file)) {
             throw new CannotStartException(
@@ -83,7 +83,7 @@ public final class ProgramSearch {
         }
         if (!Files.isExecutable(file)) {
             throw new CannotStartException(
-                    program + " is not executable; try chmod +x " + OsText.quote(absoluteName), NOT_EXECUTABLE);
+                    program + " is not executable" + Executables.whyNotPermitted(absoluteName), NOT_EXECUTABLE);
         }
         return absoluteName;
     }

@@ -16,6 +16,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import jrun.daemon.os.Trouble;
 import jrun.daemon.spec.BindingException;
 import jrun.daemon.spec.JobSpec;
 import jrun.daemon.spec.NodeFacts;
@@ -66,6 +67,15 @@ public final class RankCommands {
         return List.copyOf(notices);
     }
 
+    public boolean startsJvms() {
+        for (LocalProgram program : programs.values()) {
+            if (program.line().share().isPresent()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     public RankCommand forRank(int rank) throws CannotStartException {
         int localRank = Arrays.binarySearch(ranks, rank);
         if (localRank < 0) {
@@ -80,7 +90,12 @@ public final class RankCommands {
         List<String> arguments = new ArrayList<>(program.line().words());
         if (program.line().share().isPresent()) {
             JvmShare share = program.line().share().get();
-            arguments.addAll(1, share.options(processorShare(own), facts().memoryBytes() / ranks.length));
+            arguments.addAll(
+                    1,
+                    share.options(
+                            processorShare(own),
+                            facts().memoryBytes() / ranks.length,
+                            Trouble.addressSpaceKibibytes()));
         }
         Integer debugPort = debugPorts.get(rank);
         if (debugPort != null) {

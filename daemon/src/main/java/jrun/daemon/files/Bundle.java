@@ -17,7 +17,13 @@ public record Bundle(List<Entry> entries) {
     private static final int KEY_LENGTH = 32;
 
     /** One file, whose name is relative to the deepest directory that holds all of the bundle. */
-    public record Entry(String name, long size, String sha256, boolean executable) {}
+    public record Entry(String name, long size, String sha256, boolean executable) {
+        boolean matches(Path file) throws IOException {
+            return Files.isRegularFile(file)
+                    && Files.size(file) == size
+                    && Bundle.sha256(file).equals(sha256);
+        }
+    }
 
     /**
      * A job's shipments by bundle: programs and the jars that they lead to make one, and each preloaded file its own.

@@ -3,6 +3,7 @@ package jrun.daemon.files;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.DirectoryStream;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -12,12 +13,19 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import jrun.daemon.os.OsText;
 import jrun.daemon.os.Self;
 import jrun.daemon.os.Trouble;
 import jrun.net.Entropy;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The user's private store of shipped bundles on a node, one directory per {@link Bundle#key}. A file appears under
@@ -27,51 +35,99 @@ import jrun.net.Entropy;
 public final class Cache {
     static final Duration UNUSED_FOR = Duration.ofDays(30);
 
+    private static final Logger LOG = LoggerFactory.getLogger("jrun.launch");
     private static final String PRIVATE = "rwx------";
     private static final String PARTIAL = "partial-";
 
     private final Map<String, String> environment;
+    private final Queue<Path> leased = new ConcurrentLinkedQueue<>();
 
     public Cache(Map<String, String> environment) {
         this.environment = environment;
     }
 
-    /** Returns the bundle's directory, having fetched each file that is missing or damaged. */
+    /**
+     * Returns the bundle's directory, having fetched each file that is missing or damaged. It stays until
+     * {@link #release}.
+     */
     String obtain(Bundle bundle, Source source) throws IOException {
-        String directory = OsText.resolve(root(), bundle.key());
+        List<String> problems = new ArrayList<>();
+        for (String root : rootsFor(bundle.key())) {
+            try {
+                return obtainIn(root, bundle, source);
+            } catch (SourceException e) {
+                throw e;
+            } catch (IOException e) {
+                LOG.debug("cannot keep files in {}: {}", root, e.toString());
+                problems.add(
+                        e instanceof FileSystemException ? Trouble.describe(e) : root + ": " + Trouble.describe(e));
+            }
+        }
+        throw new IOException("there is no room for shipped files (" + String.join("; ", problems) + ")");
+    }
+
+    /** Gives up the directories that {@link #obtain} has returned. */
+    void release() {
+        for (Path directory = leased.poll(); directory != null; directory = leased.poll()) {
+            Leases.giveUp(directory);
+        }
+    }
+
+    private String obtainIn(String root, Bundle bundle, Source source) throws IOException {
+        makePrivate(OsText.path(root));
+        String directory = OsText.resolve(root, bundle.key());
         Files.createDirectories(OsText.path(directory));
         Files.setLastModifiedTime(OsText.path(directory), FileTime.from(Instant.now()));
+        Path real = OsText.path(directory).toRealPath();
+        Leases.take(real);
+        leased.add(real);
+        prune(OsText.path(root));
         for (int i = 0; i < bundle.entries().size(); i++) {
             Bundle.Entry entry = bundle.entries().get(i);
             Path file = OsText.path(OsText.resolve(directory, entry.name()));
-            if (!Files.isRegularFile(file) || !Bundle.sha256(file).equals(entry.sha256())) {
+            if (!entry.matches(file)) {
                 fetch(entry, i, source, file);
             }
         }
-        prune();
         return directory;
     }
 
     /** Notes that jrun itself has put this file, as it is now, where it is. */
     void recordCopy(String file) throws IOException {
-        Files.write(copyMarker(file), new byte[0]);
-    }
-
-    boolean isOwnCopy(String file) throws IOException {
-        return Files.exists(copyMarker(file));
-    }
-
-    /** Prunes if the given directory is one of the cache's, as jrun's own is on a node that it was sent to. */
-    public void pruneIfHolding(String directory) {
-        if (directory.matches(".*/(jrun|\\.jrun-cache-\\d+)/[0-9a-f]{32}")) {
-            prune();
+        String marker = copyMarker(file);
+        for (String root : roots()) {
+            try {
+                makePrivate(OsText.path(root));
+                Files.write(OsText.path(OsText.resolve(root, marker)), new byte[0]);
+                return;
+            } catch (IOException e) {
+                LOG.debug("cannot keep a note in {}: {}", root, e.toString());
+            }
         }
     }
 
-    private Path copyMarker(String file) throws IOException {
+    boolean isOwnCopy(String file) throws IOException {
+        String marker = copyMarker(file);
+        return holds(rootsFor(marker).get(0), marker);
+    }
+
+    /**
+     * If the directory is one of a cache's, as jrun's own is on a node that it was sent to, keeps it for as long as
+     * this process lives, and prunes that cache.
+     */
+    public static void keepIfCached(String directory) {
+        if (directory.matches(".*/[0-9a-f]{32}")) {
+            Leases.take(OsText.path(directory));
+        }
+        if (directory.matches(".*/(jrun|\\.jrun-cache-\\d+)/[0-9a-f]{32}")) {
+            prune(Objects.requireNonNull(OsText.path(directory).getParent()));
+        }
+    }
+
+    private static String copyMarker(String file) throws IOException {
         Path real = OsText.path(file).toRealPath();
         Bundle.Entry copy = new Bundle.Entry(OsText.name(real), Files.size(real), Bundle.sha256(real), false);
-        return OsText.path(OsText.resolve(root(), "copy-" + new Bundle(List.of(copy)).key()));
+        return "copy-" + new Bundle(List.of(copy)).key();
     }
 
     private static void fetch(Bundle.Entry entry, int index, Source source, Path file) throws IOException {
@@ -87,7 +143,7 @@ public final class Cache {
                 }
             }
             if (!Bundle.sha256(partial).equals(entry.sha256())) {
-                throw new IOException(entry.name() + " changed while it was being sent");
+                throw new SourceException(entry.name() + " changed while it was being sent");
             }
             Files.setPosixFilePermissions(
                     partial, PosixFilePermissions.fromString(entry.executable() ? PRIVATE : "rw-------"));
@@ -97,43 +153,64 @@ public final class Cache {
         }
     }
 
-    private String root() throws IOException {
-        List<String> candidates = new ArrayList<>();
+    /** The places for a cache, the best first. */
+    private List<String> roots() throws IOException {
+        List<String> roots = new ArrayList<>();
         String xdg = environment.getOrDefault("XDG_CACHE_HOME", "");
-        candidates.add(OsText.resolve("/", xdg.startsWith("/") ? xdg : environment.getOrDefault("HOME", "") + "/.cache")
+        roots.add(OsText.resolve("/", xdg.startsWith("/") ? xdg : environment.getOrDefault("HOME", "") + "/.cache")
                 + "/jrun");
-        candidates.add("/var/tmp/.jrun-cache-" + Self.userId());
-        List<String> problems = new ArrayList<>();
-        for (String candidate : candidates) {
-            try {
-                makePrivate(OsText.path(candidate));
-                return candidate;
-            } catch (IOException e) {
-                problems.add(Trouble.describe(e));
+        for (String parent : List.of("/var/tmp", environment.getOrDefault("TMPDIR", ""), "/tmp", "/dev/shm")) {
+            if (parent.startsWith("/")) {
+                roots.add(OsText.resolve(parent, ".jrun-cache-" + Self.userId()));
             }
         }
-        throw new IOException("there is no room for shipped files (" + String.join("; ", problems) + ")");
+        return roots;
+    }
+
+    /** The same, but those that have this entry already come first. */
+    private List<String> rootsFor(String entry) throws IOException {
+        Set<String> ordered = new LinkedHashSet<>();
+        for (String root : roots()) {
+            if (holds(root, entry)) {
+                ordered.add(root);
+            }
+        }
+        ordered.addAll(roots());
+        return List.copyOf(ordered);
+    }
+
+    private static boolean holds(String root, String entry) throws IOException {
+        return Files.exists(OsText.path(OsText.resolve(root, entry))) && isOwn(OsText.path(root));
+    }
+
+    private static boolean isOwn(Path directory) throws IOException {
+        return (int) Files.getAttribute(directory, "unix:uid", LinkOption.NOFOLLOW_LINKS) == Self.userId();
     }
 
     private static void makePrivate(Path directory) throws IOException {
         Files.createDirectories(
                 directory, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(PRIVATE)));
-        if ((int) Files.getAttribute(directory, "unix:uid", LinkOption.NOFOLLOW_LINKS) != Self.userId()) {
+        if (!isOwn(directory)) {
             throw new IOException(directory + " belongs to another user");
         }
         Files.setPosixFilePermissions(directory, PosixFilePermissions.fromString(PRIVATE));
     }
 
-    private void prune() {
+    private static void prune(Path root) {
         FileTime cutOff = FileTime.from(Instant.now().minus(UNUSED_FOR));
-        try (DirectoryStream<Path> entries = Files.newDirectoryStream(OsText.path(root()))) {
+        try (DirectoryStream<Path> entries = Files.newDirectoryStream(root.toRealPath())) {
             for (Path entry : entries) {
-                if (Files.getLastModifiedTime(entry, LinkOption.NOFOLLOW_LINKS).compareTo(cutOff) < 0) {
+                if (!entry.toString().endsWith(Leases.SUFFIX)
+                        && Files.getLastModifiedTime(entry, LinkOption.NOFOLLOW_LINKS)
+                                        .compareTo(cutOff)
+                                < 0
+                        && !Leases.isInUse(entry)) {
                     deleteTree(entry);
+                    Files.deleteIfExists(Leases.lockFile(entry));
                 }
             }
         } catch (IOException e) {
-            // Another job is pruning too, or the next one will.
+            LOG.debug("cannot prune {}, perhaps because another job is at it: {}", root, e.toString());
         }
     }
 
@@ -152,5 +229,14 @@ public final class Cache {
     interface Source {
         /** The next piece of one of its files; empty at the end. */
         byte[] read(int file, long offset) throws IOException;
+    }
+
+    /** The files cannot be had, so that another place for them would not help. */
+    static final class SourceException extends IOException {
+        private static final long serialVersionUID = 1L;
+
+        SourceException(String message) {
+            super(message);
+        }
     }
 }

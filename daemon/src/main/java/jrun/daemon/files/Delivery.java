@@ -21,9 +21,12 @@ import jrun.daemon.message.JobReport;
 import jrun.daemon.os.OsText;
 import jrun.daemon.spec.Shipment;
 import jrun.net.Entropy;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Gets one job's files to one node. It asks the launcher for one piece at a time, and blocks for each answer. */
 public final class Delivery {
+    private static final Logger LOG = LoggerFactory.getLogger("jrun.launch");
     /** Long enough for the launcher to take the digest of a very large file. */
     private static final Duration ANSWER_DEADLINE = Duration.ofMinutes(5);
 
@@ -50,13 +53,18 @@ public final class Delivery {
         answers.add(Optional.empty());
     }
 
+    /** The job is over, and the cache may prune its files again. It may block. */
+    public void release() {
+        cache.release();
+    }
+
     /** Returns where each file that had to be fetched now is, by its name on the launcher's host. */
     public Map<String, String> fetch(boolean launcherHost) throws IOException {
         Map<String, String> fetched = new HashMap<>();
         List<List<Shipment>> groups = Bundle.group(channel.launch().spec().shipments());
         for (int index = 0; index < groups.size(); index++) {
             List<Shipment> group = groups.get(index);
-            if (!launcherHost && isNeeded(group)) {
+            if (!launcherHost && !isShared(group)) {
                 fetch(index, group, fetched);
             }
             if (group.get(0).kind() == Shipment.Kind.FILE) {
@@ -94,18 +102,44 @@ public final class Delivery {
         }
     }
 
-    private static boolean isNeeded(List<Shipment> group) {
+    /** Whether this node sees the very files that the launcher does. */
+    private boolean isShared(List<Shipment> group) {
         for (Shipment shipment : group) {
-            if (shipment.kind() != Shipment.Kind.IF_MISSING || !Files.isReadable(OsText.path(shipment.name()))) {
-                return true;
+            if (!isUsableInPlace(shipment) || !Stamp.of(shipment.name()).equals(launchersStamp(shipment))) {
+                return false;
             }
         }
-        return false;
+        return true;
+    }
+
+    /** Whether this node has copies of its own, at the same paths and with the same content. */
+    private boolean hasCopies(List<Shipment> group, Bundle bundle) throws IOException {
+        for (int i = 0; i < group.size(); i++) {
+            Shipment shipment = group.get(i);
+            if (!isUsableInPlace(shipment)
+                    || !Stamp.hasTrustedOwner(Stamp.of(shipment.name()), launchersStamp(shipment))
+                    || !bundle.entries().get(i).matches(OsText.path(shipment.name()))) {
+                LOG.debug("job {}: {} is not the launcher's here", channel.job(), shipment.name());
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static boolean isUsableInPlace(Shipment shipment) {
+        return shipment.kind() == Shipment.Kind.IF_MISSING && Files.isReadable(OsText.path(shipment.name()));
+    }
+
+    private String launchersStamp(Shipment shipment) {
+        return channel.launch().spec().stamps().getOrDefault(shipment.source(), "");
     }
 
     private void fetch(int index, List<Shipment> group, Map<String, String> fetched) throws IOException {
         Bundle bundle = ask(new JobReport.BundleWanted(channel.job(), index), JobOrder.BundleListing.class)
                 .bundle();
+        if (hasCopies(group, bundle)) {
+            return;
+        }
         String directory = cache.obtain(
                 bundle,
                 (file, offset) -> ask(
@@ -125,11 +159,12 @@ public final class Delivery {
         try {
             answer = answers.poll(ANSWER_DEADLINE.toSeconds(), TimeUnit.SECONDS);
         } catch (InterruptedException e) {
-            throw new IOException("interrupted while fetching files", e);
+            throw new Cache.SourceException("interrupted while fetching files");
         }
         if (answer == null) {
-            throw new IOException("the launcher has sent no file for " + ANSWER_DEADLINE.toMinutes() + " minutes");
+            throw new Cache.SourceException(
+                    "the launcher has sent no file for " + ANSWER_DEADLINE.toMinutes() + " minutes");
         }
-        return answerType.cast(answer.orElseThrow(() -> new IOException("the job was stopped")));
+        return answerType.cast(answer.orElseThrow(() -> new Cache.SourceException("the job was stopped")));
     }
 }

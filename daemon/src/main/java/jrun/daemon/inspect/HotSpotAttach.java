@@ -20,6 +20,7 @@ import jrun.daemon.os.Self;
 import jrun.daemon.os.Signal;
 import jrun.daemon.os.Threads;
 import jrun.daemon.os.Tools;
+import org.slf4j.LoggerFactory;
 
 /**
  * Asks JVMs for their thread dumps as jstack does, but with no JDK and no new JVM for each. A JVM that finds a file
@@ -48,7 +49,7 @@ final class HotSpotAttach {
                 asker.join(Math.max(1, (deadlineNs - System.nanoTime()) / 1_000_000));
             }
         } catch (IOException | InterruptedException e) {
-            // The ranks without a dump are reported as such.
+            LoggerFactory.getLogger("jrun.launch").debug("cannot ask the JVMs for their stacks: {}", e.toString());
         } finally {
             askers.forEach(Thread::interrupt);
             // A JVM that is killed would leave its socket behind, and one that is asked again opens a new one.
@@ -98,7 +99,7 @@ final class HotSpotAttach {
                 }
             }
         } catch (IOException | InterruptedException e) {
-            // It has ended, or is too slow.
+            LoggerFactory.getLogger("jrun.launch").debug("a JVM has given no stacks: {}", e.toString());
         }
     }
 

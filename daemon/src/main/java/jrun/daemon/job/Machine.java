@@ -13,6 +13,11 @@ import jrun.daemon.wireup.WireUp;
 public interface Machine {
     NodeFacts facts();
 
+    /** Whether the ranks are part of a Slurm step, so that Slurm may signal them too. */
+    default boolean inStep() {
+        return false;
+    }
+
     /** Starts this node's ranks of a job. {@code events} hears of each on the loop, and never during this call. */
     Ranks start(JobChannel channel, WireUp wireUp, Ranks.Events events);
 

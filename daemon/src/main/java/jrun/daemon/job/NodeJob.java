@@ -44,11 +44,15 @@ public final class NodeJob {
     private final WireUp wireUp;
     private final OutputRelay output;
     private final InputRelay input;
+    private final RankSignals signals;
     private @Nullable Ranks ranks;
     private State state = State.RUNNING;
     private Timer escalation = Timer.NONE;
     private boolean finishWanted;
     private boolean suspended;
+
+    /** Once Slurm has sent TERM, it is for Slurm to send KILL. */
+    private boolean leftToSlurm;
 
     private enum State {
         RUNNING,
@@ -66,6 +70,7 @@ public final class NodeJob {
         this.wireUp = new WireUp(channel, roster::onDeparted);
         this.output = new OutputRelay(channel);
         this.input = new InputRelay(channel);
+        this.signals = new RankSignals(channel.loop(), machine.inStep(), signal -> ranks().signal(signal));
     }
 
     public void start() {
@@ -108,6 +113,17 @@ public final class NodeJob {
         wireUp.onPeerMessage(message);
     }
 
+    public void onStepSignal(Signal signal, RankSignals.Reach reach) {
+        signals.onStepSignal(signal, reach);
+        if (signal == Signal.TERM && reach == RankSignals.Reach.TASK && !leftToSlurm) {
+            leftToSlurm = true;
+            channel.report(new JobReport.TerminatedBySlurm(channel.job()));
+            if (state == State.TERMINATING) {
+                escalation.cancel();
+            }
+        }
+    }
+
     /** Ends the job with nobody left to report to. */
     public void abandon() {
         output.discard();
@@ -119,8 +135,10 @@ public final class NodeJob {
         if (signal == Signal.STOP || signal == Signal.CONT) {
             wireUp.setSuspended(signal == Signal.STOP);
             suspended = signal == Signal.STOP;
+            ranks().signal(signal);
+        } else {
+            signals.send(signal);
         }
-        ranks().signal(signal);
     }
 
     private void stop(boolean atOnce) {
@@ -128,7 +146,7 @@ public final class NodeJob {
             enter(State.TERMINATING);
             ranks().stopStarting();
             wireUp.onStopping();
-            if (!atOnce) {
+            if (!atOnce && !leftToSlurm) {
                 terminate();
                 escalation = channel.loop().schedule(channel.launch().killGrace(), this::kill);
             }
@@ -139,7 +157,7 @@ public final class NodeJob {
     }
 
     private void terminate() {
-        ranks().signal(Signal.TERM);
+        signals.send(Signal.TERM);
         // A stopped rank cannot act on TERM.
         ranks().signal(Signal.CONT);
     }
@@ -239,11 +257,16 @@ public final class NodeJob {
             output.add(rank, Stream.STDERR, stderr);
             input.onStarted(rank, stdin);
             // It was on its way when the others were signalled.
-            if (state != State.RUNNING) {
+            if (state != State.RUNNING || leftToSlurm) {
                 ranks().kill(pid);
             } else if (suspended) {
                 ranks().signal(Signal.STOP);
             }
+        }
+
+        @Override
+        public void onSaid(int rank, Stream stream, byte[] text, Runnable taken) {
+            output.insert(rank, stream, text, taken);
         }
 
         @Override

@@ -32,8 +32,9 @@ final class OutputRelay {
     private final JobChannel channel;
     private final OutputQueue queue;
     private final Set<Source> open = new LinkedHashSet<>();
-    private final Deque<Source> paused = new ArrayDeque<>();
+    private final Deque<Runnable> paused = new ArrayDeque<>();
     private long partialBytes;
+    private boolean closed;
     private Runnable onSourceEnded = () -> {};
 
     OutputRelay(JobChannel channel) {
@@ -45,6 +46,17 @@ final class OutputRelay {
         Source source = new Source(rank, stream, outlet);
         open.add(source);
         source.readWhenThereIsCredit();
+    }
+
+    /** Sends text as if the rank had written it, and runs {@code taken} when there is credit for more. */
+    void insert(int rank, Stream stream, byte[] text, Runnable taken) {
+        if (closed) {
+            taken.run();
+            return;
+        }
+        queue.add(new JobReport.Output(channel.job(), rank, stream, text));
+        paused.add(taken);
+        resume();
     }
 
     void onCredit(int cost) {
@@ -71,13 +83,16 @@ final class OutputRelay {
     /** Gives up the remaining pipes, and runs {@code sent} once all that was read has gone out. */
     void close(Runnable sent) {
         List.copyOf(open).forEach(Source::end);
-        paused.clear();
+        closed = true;
+        while (!paused.isEmpty()) {
+            paused.remove().run();
+        }
         queue.whenEmpty(sent);
     }
 
     private void resume() {
         while (queue.isEmpty() && !paused.isEmpty()) {
-            paused.remove().readWhenThereIsCredit();
+            paused.remove().run();
         }
     }
 
@@ -96,11 +111,14 @@ final class OutputRelay {
         }
 
         void readWhenThereIsCredit() {
+            if (closed) {
+                return;
+            }
             if (queue.isEmpty()) {
                 outlet.read(this::onRead);
                 watchSilence();
             } else {
-                paused.add(this);
+                paused.add(this::readWhenThereIsCredit);
             }
         }
 
@@ -125,7 +143,7 @@ final class OutputRelay {
 
         /** A progress bar on a terminal may never fall silent for long enough to be seen otherwise. */
         private boolean isRedraw(byte[] data) {
-            return channel.launch().spec().streams().lineBuffered()
+            return channel.launch().spec().streams().interactive()
                     && (data[0] == '\r' || data[data.length - 1] == '\r');
         }
 

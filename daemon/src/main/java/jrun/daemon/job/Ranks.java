@@ -4,6 +4,7 @@ import java.util.function.Consumer;
 import jrun.daemon.message.JobOrder;
 import jrun.daemon.message.RankExit;
 import jrun.daemon.os.Signal;
+import jrun.daemon.spec.Stream;
 
 /** The processes of one job on one node. All calls and callbacks are on the event loop. */
 public interface Ranks {
@@ -25,6 +26,9 @@ public interface Ranks {
     /** Hears of every rank's end exactly once, and of its start before that, if it started. */
     interface Events {
         void onStarted(int rank, long pid, Outlet stdout, Outlet stderr, Inlet stdin);
+
+        /** The rank's MPI library has a message for the user. No other follows until {@code taken} has run. */
+        void onSaid(int rank, Stream stream, byte[] text, Runnable taken);
 
         void onEnded(RankExit exit);
     }

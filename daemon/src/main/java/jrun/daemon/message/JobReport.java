@@ -41,6 +41,9 @@ public sealed interface JobReport extends Message {
     /** A Java rank has called {@code MPI.Finalize}, and may or may not stay in the job. */
     record Finalized(int job, int rank) implements JobReport {}
 
+    /** Slurm has sent TERM to the step. The daemon will now kill its ranks only if told to do so at once. */
+    record TerminatedBySlurm(int job) implements JobReport {}
+
     record Census(int job, int census, NodeView view) implements JobReport {}
 
     /** Asks what is in one of the job's bundles of files. */

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
 import jrun.daemon.ExitStatus;
 import jrun.daemon.message.JobChannel;
@@ -128,7 +129,13 @@ final class Helper {
                     port = note.subject();
                     LOG.debug("job {}: the PMIx server is ready; {}", channel.job(), note.text());
                 }
-                channel.loop().execute(() -> listener.onNote(note));
+                if (note.kind() == Note.Kind.STDOUT || note.kind() == Note.Kind.STDERR) {
+                    Semaphore taken = new Semaphore(0);
+                    channel.loop().execute(() -> listener.onText(note, taken::release));
+                    taken.acquireUninterruptibly();
+                } else {
+                    channel.loop().execute(() -> listener.onNote(note));
+                }
             }
         } catch (IOException ended) {
             String how = "(" + library.file() + ") " + obituary(process, scribe) + indented(lastWords.toString());
@@ -167,6 +174,9 @@ final class Helper {
 
     interface Listener {
         void onNote(Note note);
+
+        /** A note for the output of a rank. No other follows until {@code taken} has run. */
+        void onText(Note note, Runnable taken);
 
         /** {@code how} ends a sentence about the server. */
         void onLost(String how);

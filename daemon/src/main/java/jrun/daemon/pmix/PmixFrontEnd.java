@@ -10,6 +10,7 @@ import jrun.daemon.message.JobChannel;
 import jrun.daemon.message.PeerMessage;
 import jrun.daemon.message.RankExit;
 import jrun.daemon.pmix.helper.Setup;
+import jrun.daemon.spec.Stream;
 import jrun.daemon.wireup.FrontEnd;
 import jrun.daemon.wireup.LoopbackPort;
 import jrun.daemon.wireup.Premises;
@@ -33,12 +34,15 @@ public final class PmixFrontEnd extends LoopbackPort implements FrontEnd, Consum
     private final RankSockets sockets;
     private final Premises premises;
     private final String namespace;
+    private final Output output;
     private final BitSet absentees = new BitSet();
     private volatile Map<String, String> rankEnvironment = Map.of();
     private @Nullable PmixServer server;
 
-    public PmixFrontEnd(JobChannel channel, WireUp wireUp, RankSockets sockets, Premises premises) throws IOException {
+    public PmixFrontEnd(JobChannel channel, WireUp wireUp, RankSockets sockets, Premises premises, Output output)
+            throws IOException {
         super(channel, sockets);
+        this.output = output;
         this.channel = channel;
         this.wireUp = wireUp;
         this.sockets = sockets;
@@ -102,6 +106,15 @@ public final class PmixFrontEnd extends LoopbackPort implements FrontEnd, Consum
         }
     }
 
+    /** Runs {@code then} once what the ranks' library said before they ended has been passed on. */
+    public void afterLastMessages(Runnable then) {
+        if (server == null) {
+            then.run();
+        } else {
+            server.afterLastMessages(then);
+        }
+    }
+
     @Override
     public void accept(PeerMessage fetch) {
         server().onPeerMessage(fetch);
@@ -135,8 +148,17 @@ public final class PmixFrontEnd extends LoopbackPort implements FrontEnd, Consum
     PmixServer server() {
         if (server == null) {
             server = new PmixServer(
-                    this, channel, wireUp, new Helper(channel, premises, sockets, namespace, () -> rankEnvironment));
+                    this,
+                    channel,
+                    wireUp,
+                    output,
+                    new Helper(channel, premises, sockets, namespace, () -> rankEnvironment));
         }
         return server;
+    }
+
+    /** Takes what a rank's library has to say to the user. */
+    public interface Output {
+        void onSaid(int rank, Stream stream, byte[] text, Runnable taken);
     }
 }

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Consumer;
 import jrun.daemon.ExitStatus;
@@ -14,9 +15,11 @@ import jrun.daemon.message.JobChannel;
 import jrun.daemon.message.MpiLibrary;
 import jrun.daemon.message.PeerMessage;
 import jrun.daemon.message.RankExit;
+import jrun.daemon.os.OsText;
 import jrun.daemon.os.Trouble;
 import jrun.daemon.pmix.helper.Note;
 import jrun.daemon.pmix.helper.Note.Kind;
+import jrun.daemon.spec.Stream;
 import jrun.daemon.wireup.MpiFailures;
 import jrun.daemon.wireup.NativeRanks;
 import jrun.daemon.wireup.WireUp;
@@ -37,6 +40,7 @@ final class PmixServer implements Helper.Listener {
     private final JobChannel channel;
     private final NativeRanks natives;
     private final MpiFailures failures;
+    private final PmixFrontEnd.Output output;
     private final Helper helper;
     private final Fences fences;
     private final Fetches fetches;
@@ -60,7 +64,8 @@ final class PmixServer implements Helper.Listener {
         GONE
     }
 
-    PmixServer(PmixFrontEnd frontEnd, JobChannel channel, WireUp wireUp, Helper helper) {
+    PmixServer(PmixFrontEnd frontEnd, JobChannel channel, WireUp wireUp, PmixFrontEnd.Output output, Helper helper) {
+        this.output = output;
         this.frontEnd = frontEnd;
         this.channel = channel;
         this.natives = wireUp.natives();
@@ -100,12 +105,39 @@ final class PmixServer implements Helper.Listener {
             then.accept(exit);
             return;
         }
+        afterWordsOf(rank, () -> then.accept(exit));
+    }
+
+    /** The exit of a rank that failed is not held, so its library's explanation may still be on its way. */
+    void afterLastMessages(Runnable then) {
+        OptionalInt rank =
+                clientsByRank.keySet().stream().mapToInt(Integer::intValue).findFirst();
+        if (state == State.SERVING && rank.isPresent() && !heldExits.containsKey(rank.getAsInt())) {
+            afterWordsOf(rank.getAsInt(), then);
+        } else {
+            then.run();
+        }
+    }
+
+    private void afterWordsOf(int rank, Runnable then) {
         Timer patience = channel.loop().schedule(LAST_WORDS_DEADLINE, () -> releaseExit(rank));
         heldExits.put(rank, () -> {
             patience.cancel();
-            then.accept(exit);
+            then.run();
         });
         helper.tell(new Note(Kind.EXITED, 0, rank));
+    }
+
+    @Override
+    public void onText(Note note, Runnable taken) {
+        // libpmix speaks under its own name when it passes on what it has held back.
+        int rank = frontEnd.isLocal(note.subject()) ? note.subject() : channel.ranks()[0];
+        String text = note.text();
+        output.onSaid(
+                rank,
+                note.kind() == Kind.STDOUT ? Stream.STDOUT : Stream.STDERR,
+                OsText.encode(text.endsWith("\n") ? text : text + "\n"),
+                taken);
     }
 
     void onPeerMessage(PeerMessage message) {
@@ -124,6 +156,7 @@ final class PmixServer implements Helper.Listener {
             case FINALIZED -> onFinalized(note);
             case ABORTED -> failures.abortUnlessPreceded(note.subject(), note.request());
             case UNSUPPORTED -> failures.refuse(note.subject(), note.text());
+            case STDOUT, STDERR -> throw new IllegalArgumentException("text comes through onText");
             case FENCE -> fences.enter(note);
             case FETCH -> fetches.ask(note);
             case ANSWER -> fetches.onAnswer(note);

@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.Optional;
 import java.util.OptionalInt;
 import jrun.daemon.ExitStatus;
+import jrun.daemon.pmix.helper.Setup;
 import jrun.daemon.wireup.MpiFailures;
 import jrun.daemon.wireup.NativeRanks;
 import jrun.daemon.wireup.RankSockets;
@@ -112,8 +113,7 @@ final class Relay implements RankSockets.Session {
     private void onRefused() {
         state = State.CLOSED;
         failures.failForWantOfACause(
-                ExitStatus.JRUN_FAILED,
-                "libpmix would not serve rank " + rank + "; name the one that its MPI uses with --pmix-library");
+                ExitStatus.JRUN_FAILED, "libpmix would not serve rank " + rank + "; " + Setup.LIBRARY_ADVICE);
     }
 
     private static boolean pump(ReadableByteChannel from, Sink sink) throws IOException {

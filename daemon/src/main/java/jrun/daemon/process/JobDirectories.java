@@ -9,8 +9,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import jrun.daemon.os.OsText;
+import jrun.daemon.os.Scratch;
 import jrun.daemon.os.Trouble;
 import jrun.net.Entropy;
+import org.slf4j.LoggerFactory;
 
 /**
  * A job's private directories on one node. Their names are random and made with one exclusive call, so another user
@@ -28,7 +30,7 @@ record JobDirectories(Path sockets, Optional<Path> sharedMemory) {
 
     private static Path forSockets(String preferred, Warden warden) throws IOException {
         List<String> problems = new ArrayList<>();
-        for (String parent : List.of(preferred, "/tmp", "/var/tmp", "/dev/shm")) {
+        for (String parent : Scratch.roomiestFirst(List.of(preferred, "/tmp", "/var/tmp", "/dev/shm"))) {
             // A rank's JVM cannot name anything but ASCII in every locale.
             if (parent.startsWith("/") && parent.length() <= MAX_PARENT_LENGTH && OsText.isAscii(parent)) {
                 try {
@@ -45,6 +47,7 @@ record JobDirectories(Path sockets, Optional<Path> sharedMemory) {
         try {
             return Optional.of(createIn("/dev/shm", warden));
         } catch (IOException e) {
+            LoggerFactory.getLogger("jrun.launch").debug("ranks get no shared memory: {}", e.toString());
             return Optional.empty();
         }
     }

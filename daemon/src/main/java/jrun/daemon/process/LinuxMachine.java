@@ -14,6 +14,8 @@ import jrun.daemon.message.RankStatus;
 import jrun.daemon.os.Threads;
 import jrun.daemon.spec.NodeFacts;
 import jrun.daemon.wireup.WireUp;
+import jrun.net.PortRange;
+import jrun.net.Secret;
 
 /** The node that this process runs on. */
 public final class LinuxMachine implements Machine {
@@ -24,21 +26,36 @@ public final class LinuxMachine implements Machine {
      * @param environment the daemon's own
      * @param launcherHost whether the launcher runs here, so that its files and variables need no translating
      * @param loopbackOnly whether all of the job's "hosts" are in truth this machine
+     * @param secret the pool's
+     * @param ports those that the user has opened for jrun
      */
     record Setting(
-            Map<String, String> environment, Installation installation, boolean launcherHost, boolean loopbackOnly) {}
+            Map<String, String> environment,
+            Installation installation,
+            Secret secret,
+            PortRange ports,
+            boolean launcherHost,
+            boolean loopbackOnly,
+            boolean inStep) {}
 
     private LinuxMachine(Setting setting) {
         this.setting = setting;
         this.wardens = new Wardens(setting.installation());
     }
 
-    public static LinuxMachine ofLauncher(Map<String, String> environment) {
-        return new LinuxMachine(new Setting(environment, Installation.current(), true, false));
+    public static LinuxMachine ofLauncher(Map<String, String> environment, Secret secret, PortRange ports) {
+        return new LinuxMachine(new Setting(environment, Installation.current(), secret, ports, true, false, false));
     }
 
-    public static LinuxMachine ofDaemon(Map<String, String> environment, boolean loopbackOnly) {
-        return new LinuxMachine(new Setting(environment, Installation.current(), false, loopbackOnly));
+    public static LinuxMachine ofDaemon(
+            Map<String, String> environment, Secret secret, PortRange ports, boolean loopbackOnly, boolean inStep) {
+        return new LinuxMachine(
+                new Setting(environment, Installation.current(), secret, ports, false, loopbackOnly, inStep));
+    }
+
+    @Override
+    public boolean inStep() {
+        return setting.inStep();
     }
 
     @Override

@@ -15,8 +15,13 @@ import jrun.daemon.wireup.Premises;
 /** @param jobId the value of the marker by which the warden knows the job's processes */
 record LinuxPremises(JobDirectories directories, Warden warden, Installation installation, String jobId)
         implements Premises {
-    private static final String RUN_JVM =
-            "source \"$2/jvm.bash\" && jrun_jvm \"$1\" \"$2\" && exec \"${jrun_jvm[@]}\" \"${@:3}\"";
+    /** Slurm may signal every process of a step, and this JVM is to end only with its stdin. */
+    private static final String RUN_JVM = """
+            trap '' HUP INT QUIT TERM USR1 USR2 ALRM XCPU VTALRM PROF IO PWR
+            source "$2/jvm.bash" || exit
+            jrun_jvm "$1" "$2" || { echo "$jrun_problem"; exit 125; }
+            _JAVA_SR_SIGNUM=60 exec "${jrun_jvm[@]}" "${@:3}"
+            """;
 
     @Override
     public String directory() {
@@ -47,7 +52,7 @@ record LinuxPremises(JobDirectories directories, Warden warden, Installation ins
         variables.putIfAbsent("JRUN_CLASS_DATA", "use");
         RankCommand command = new RankCommand(words, variables, directory(), Optional.empty());
 
-        Trampoline trampoline = new Trampoline();
+        Trampoline trampoline = new Trampoline(false);
         Process process = trampoline.start();
         Trampoline.awaitGreeting(process);
         process.getOutputStream().write(trampoline.script(command, "3>&1 >&2", false));

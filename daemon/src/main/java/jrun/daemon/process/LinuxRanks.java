@@ -2,19 +2,20 @@ package jrun.daemon.process;
 
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.CopyOnWriteArrayList;
 import jrun.daemon.ExitStatus;
 import jrun.daemon.command.CannotStartException;
 import jrun.daemon.command.NodeContext;
 import jrun.daemon.command.RankCommand;
 import jrun.daemon.command.RankCommands;
+import jrun.daemon.command.SuppliedVariables;
 import jrun.daemon.files.Cache;
 import jrun.daemon.files.Delivery;
 import jrun.daemon.job.Ranks;
@@ -29,6 +30,7 @@ import jrun.daemon.os.Threads;
 import jrun.daemon.os.Trouble;
 import jrun.daemon.pmi.PmiFrontEnd;
 import jrun.daemon.pmix.PmixFrontEnd;
+import jrun.daemon.spec.Stream;
 import jrun.daemon.wireup.FrontEnd;
 import jrun.daemon.wireup.JavaFrontEnd;
 import jrun.daemon.wireup.Premises;
@@ -42,6 +44,9 @@ final class LinuxRanks implements Ranks {
     static final String JOB_ID_VARIABLE = "JRUN_JOB_ID";
     private static final Duration SWEEP_DEADLINE = Duration.ofSeconds(10);
 
+    /** Far longer than starting one rank takes, unless a file system hangs. */
+    private static final Duration STOP_DEADLINE = Duration.ofSeconds(2);
+
     private final LinuxMachine.Setting machine;
     private final Wardens wardens;
     private final JobChannel channel;
@@ -50,7 +55,9 @@ final class LinuxRanks implements Ranks {
     private final Delivery delivery;
     private final List<FrontEnd> frontEnds = new CopyOnWriteArrayList<>();
     private final Map<Integer, ProcessHandle> running = new HashMap<>();
+    private final Set<Integer> unstarted = new TreeSet<>();
     private @Nullable Runnable whenSwept;
+    private boolean anyFailed;
     private Timer sweepDeadline = Timer.NONE;
     private volatile @Nullable Warden warden;
     private volatile @Nullable RankSockets sockets;
@@ -64,6 +71,9 @@ final class LinuxRanks implements Ranks {
         this.wireUp = wireUp;
         this.events = events;
         this.delivery = new Delivery(channel, new Cache(machine.environment()));
+        for (int rank : channel.ranks()) {
+            unstarted.add(rank);
+        }
         Threads.start("start ranks", this::startAll);
     }
 
@@ -71,6 +81,27 @@ final class LinuxRanks implements Ranks {
     public void stopStarting() {
         stopped = true;
         delivery.cancel();
+        if (!unstarted.isEmpty()) {
+            channel.loop().schedule(STOP_DEADLINE, this::giveUpOnStarting);
+        }
+    }
+
+    private void giveUpOnStarting() {
+        if (!unstarted.isEmpty()) {
+            channel.report(new JobReport.Notice(
+                    channel.job(),
+                    "the ranks never started, since jrun was still waiting for the program, its working"
+                            + " directory or the"
+                            + " cache; a file system may be hanging"));
+            onNoMoreStarts();
+        }
+    }
+
+    private void onNoMoreStarts() {
+        for (int rank : List.copyOf(unstarted)) {
+            unstarted.remove(rank);
+            events.onEnded(RankExit.neverStarted(rank));
+        }
     }
 
     @Override
@@ -101,6 +132,15 @@ final class LinuxRanks implements Ranks {
 
     @Override
     public void sweep(Runnable done) {
+        PmixFrontEnd forOpenMpi = pmix;
+        if (forOpenMpi == null) {
+            sweepNow(done);
+        } else {
+            forOpenMpi.afterLastMessages(() -> sweepNow(done));
+        }
+    }
+
+    private void sweepNow(Runnable done) {
         RankSockets open = sockets;
         if (open != null) {
             open.close();
@@ -110,8 +150,13 @@ final class LinuxRanks implements Ranks {
         warden = null;
         whenSwept = done;
         sweepDeadline = channel.loop().schedule(SWEEP_DEADLINE, () -> onSwept(false));
+        boolean failed = anyFailed;
         Threads.start("sweep", () -> {
             boolean clean = current == null || wardens.relieve(current);
+            if (failed) {
+                warnOfChangedInstallation();
+            }
+            delivery.release();
             channel.loop().execute(() -> onSwept(clean));
         });
     }
@@ -131,23 +176,25 @@ final class LinuxRanks implements Ranks {
         }
     }
 
+    private void warnOfChangedInstallation() {
+        machine.installation().changeSinceStart().ifPresent(text -> report(new JobReport.Notice(channel.job(), text)));
+    }
+
     private String marker() {
         return JOB_ID_VARIABLE + "=" + channel.launch().uniqueId();
     }
 
     private void startAll() {
-        Deque<Integer> waiting = new ArrayDeque<>();
-        for (int rank : channel.ranks()) {
-            waiting.add(rank);
-        }
         try {
             Warden guard = wardens.hire(marker());
             warden = guard;
             Map<String, String> jobVariables = openWireUp(guard);
             RankCommands commands = prepareCommands();
-            Spawner spawner = new Spawner(channel, guard, new Tracker());
-            for (; !waiting.isEmpty() && !stopped; waiting.remove()) {
-                start(waiting.element(), commands, jobVariables, spawner);
+            Spawner spawner = new Spawner(channel, machine.inStep(), guard, new Tracker());
+            for (int rank : channel.ranks()) {
+                if (!stopped) {
+                    start(rank, commands, jobVariables, spawner);
+                }
             }
         } catch (IOException | OutOfMemoryError e) {
             if (!stopped) {
@@ -155,7 +202,7 @@ final class LinuxRanks implements Ranks {
                         channel.job(), ExitStatus.JRUN_FAILED, "cannot start the ranks: " + Trouble.describe(e)));
             }
         }
-        channel.loop().execute(() -> waiting.forEach(rank -> events.onEnded(RankExit.neverStarted(rank))));
+        channel.loop().execute(this::onNoMoreStarts);
     }
 
     /** Returns the variables that all ranks get. */
@@ -163,16 +210,19 @@ final class LinuxRanks implements Ranks {
         JobDirectories directories = JobDirectories.create(machine.environment(), guard);
         RankSockets open = new RankSockets(channel);
         sockets = open;
-        frontEnds.add(new JavaFrontEnd(channel, wireUp, open, directories.sockets()));
+        frontEnds.add(new JavaFrontEnd(channel, wireUp, open, directories.sockets(), machine.secret()));
         Premises premises = new LinuxPremises(
                 directories, guard, machine.installation(), channel.launch().uniqueId());
         frontEnds.add(new PmiFrontEnd(channel, wireUp, open, premises));
-        PmixFrontEnd forOpenMpi = new PmixFrontEnd(channel, wireUp, open, premises);
+        PmixFrontEnd forOpenMpi = new PmixFrontEnd(channel, wireUp, open, premises, events::onSaid);
         frontEnds.add(forOpenMpi);
         pmix = forOpenMpi;
         Map<String, String> variables = new LinkedHashMap<>();
         variables.put(JOB_ID_VARIABLE, channel.launch().uniqueId());
         directories.sharedMemory().ifPresent(directory -> variables.put("JRUN_SHM_DIR", OsText.name(directory)));
+        if (!machine.ports().isAny()) {
+            variables.put("JRUN_PORTS", machine.ports().toString());
+        }
         if (machine.loopbackOnly()) {
             variables.put("JRUN_LOOPBACK", "1");
         }
@@ -189,6 +239,9 @@ final class LinuxRanks implements Ranks {
                         Self.javaCommand(),
                         machine.installation().rankJars(),
                         delivery.fetch(machine.launcherHost())));
+        if (commands.startsJvms()) {
+            warnOfChangedInstallation();
+        }
         for (String notice : commands.notices()) {
             report(new JobReport.Notice(channel.job(), notice));
         }
@@ -205,10 +258,18 @@ final class LinuxRanks implements Ranks {
             for (FrontEnd frontEnd : frontEnds) {
                 frontEnd.equip(rank, environment);
             }
-            spawner.spawn(rank, new RankCommand(command.arguments(), environment, command.directory(), command.cpus()));
+            SuppliedVariables.note(command.environment(), environment);
+            if (!stopped) {
+                spawner.spawn(
+                        rank, new RankCommand(command.arguments(), environment, command.directory(), command.cpus()));
+            }
         } catch (CannotStartException e) {
             RankExit exit = RankExit.couldNotStart(rank, e.status(), String.valueOf(e.getMessage()));
-            channel.loop().execute(() -> events.onEnded(exit));
+            channel.loop().execute(() -> {
+                if (unstarted.remove(rank)) {
+                    events.onEnded(exit);
+                }
+            });
         }
     }
 
@@ -220,13 +281,27 @@ final class LinuxRanks implements Ranks {
     private final class Tracker implements Events {
         @Override
         public void onStarted(int rank, long pid, Outlet stdout, Outlet stderr, Inlet stdin) {
+            if (!unstarted.remove(rank)) {
+                // It has been given up on, and the job may be over.
+                ProcessHandle.of(pid).ifPresent(ProcessHandle::destroyForcibly);
+                stdout.close();
+                stderr.close();
+                stdin.close();
+                return;
+            }
             ProcessHandle.of(pid).ifPresent(process -> running.put(rank, process));
             events.onStarted(rank, pid, stdout, stderr, stdin);
         }
 
         @Override
+        public void onSaid(int rank, Stream stream, byte[] text, Runnable taken) {
+            events.onSaid(rank, stream, text, taken);
+        }
+
+        @Override
         public void onEnded(RankExit exit) {
             running.remove(exit.rank());
+            anyFailed |= exit.failed();
             Objects.requireNonNull(pmix)
                     .afterLastWords(exit, last -> wireUp.failures().afterAbort(last, events::onEnded));
         }

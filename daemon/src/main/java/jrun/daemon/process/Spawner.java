@@ -29,13 +29,13 @@ final class Spawner {
     private final Trampoline trampoline;
     private final OomWatch oomWatch = new OomWatch();
 
-    Spawner(JobChannel channel, Warden warden, Ranks.Events events) throws IOException {
+    Spawner(JobChannel channel, boolean inStep, Warden warden, Ranks.Events events) throws IOException {
         this.loop = channel.loop();
         this.pieceBytes = Math.max(PIPE_BYTES, channel.launch().window() / PIECES_IN_FLIGHT / channel.ranks().length);
         this.warden = warden;
         this.events = events;
         this.stdinRanks = channel.launch().spec().stdinRanks().clone();
-        this.trampoline = new Trampoline();
+        this.trampoline = new Trampoline(inStep);
         Arrays.sort(stdinRanks);
     }
 

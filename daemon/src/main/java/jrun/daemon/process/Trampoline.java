@@ -4,7 +4,10 @@ import static jrun.daemon.os.OsText.quote;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import jrun.daemon.command.RankCommand;
 import jrun.daemon.os.OsText;
@@ -15,28 +18,69 @@ import jrun.daemon.os.Tools;
  * script on stdin instead, and the rank's own stdin follows.
  */
 final class Trampoline {
-    /** It greets once it leads a session of its own, and ends quietly if the daemon dies before the script is whole. */
+    /** It greets once it leads a process group, and ends quietly if the daemon dies before the script is whole. */
     private static final String PROGRAM = "printf .; read -r n && read -r -N \"$n\" s && eval \"$s\"";
 
-    private final ProcessBuilder builder = Tools.detachedBash(PROGRAM, "jrun");
+    private static final String NEUTRAL = "_jrun";
+
+    /** The kernel takes 128 KiB in one argument. */
+    private static final int MAX_RENAMINGS_LENGTH = 30_000;
+
+    /** How the names begin that bash, or the programs between it and the rank, would drop, change or act on. */
+    private static final List<String> SPECIAL_PREFIXES = List.of("""
+            _ BASH CDPATH CHILD_MAX COLUMNS COMP COPROC DIRSTACK EPOCH EUID EXECIGNORE FUNC GCONV_ GLIBC_ GLOB \
+            GROUPS HIST HOST IFS IGNOREEOF LANG LC_ LD_ LINE LOCPATH MACHTYPE MAIL MALLOC_ OLDPWD OPT OSTYPE PATH \
+            PIPESTATUS POSIX PPID PROMPT PS PWD RANDOM READLINE_ SECONDS SHELL SHLVL SRANDOM TERM TEXTDOMAIN TMOUT TZ \
+            UID histchars ignoreeof""".split(" ", -1));
+
+    private final String env = quote(Tools.find("env"));
+    private final ProcessBuilder builder;
 
     /** By name. A job's ranks differ in few variables, and spelling them all out takes longer than starting bash. */
     private final Map<String, Spelling> spellings = new HashMap<>();
 
     /**
-     * Bash would drop or change some variables, and a command line would show their values to other users. So each
-     * value is exported under a neutral name, and {@code env} gives it its real one.
+     * A command line would show values to other users, so bash exports them all. One whose name it would not leave
+     * alone goes under a neutral name, and {@code env} gives it its real one.
      */
-    private record Spelling(int number, String value, String export, String renaming) {
+    private record Spelling(int number, String value, String export, String neutral, String renaming) {
         static Spelling of(int number, String name, String value) {
-            String neutral = "v" + number;
+            if (isOrdinary(name)) {
+                return new Spelling(number, value, " " + name + "=" + quote(value), "", "");
+            }
+            String neutral = NEUTRAL + number;
             String escaped = name.replace("\\", "\\\\").replace("'", "\\'");
             return new Spelling(
-                    number, value, " " + neutral + "=" + quote(value), quote(" '" + escaped + "='${" + neutral + "}"));
+                    number,
+                    value,
+                    " " + neutral + "=" + quote(value),
+                    neutral,
+                    " '" + escaped + "='${" + neutral + "}");
+        }
+
+        private static boolean isOrdinary(String name) {
+            for (int i = 0; i < name.length(); i++) {
+                char c = name.charAt(i);
+                if (c > 'z' || !(Character.isLetter(c) || c == '_' || (i > 0 && Character.isDigit(c)))) {
+                    return false;
+                }
+            }
+            for (String prefix : SPECIAL_PREFIXES) {
+                if (name.startsWith(prefix)) {
+                    return false;
+                }
+            }
+            return true;
         }
     }
 
-    Trampoline() throws IOException {}
+    /**
+     * @param inStep whether Slurm may signal the rank's processes one by one. The kernel schedules each session apart,
+     *     so in a session of its own a script often sees its child die, and exits, before its own signal has been sent.
+     */
+    Trampoline(boolean inStep) throws IOException {
+        this.builder = inStep ? Tools.groupedBash(PROGRAM, "jrun") : Tools.detachedBash(PROGRAM, "jrun");
+    }
 
     Process start() throws IOException {
         return builder.start();
@@ -51,16 +95,17 @@ final class Trampoline {
 
     byte[] script(RankCommand command, String redirections, boolean resetSignals) {
         StringBuilder script = new StringBuilder("cd -- " + quote(command.directory()) + " || exit 125\nexport _=");
-        StringBuilder renamings = new StringBuilder("--");
+        List<Spelling> renamed = new ArrayList<>();
         command.environment().forEach((name, value) -> {
             Spelling spelling = spell(name, value);
             script.append(spelling.export);
-            renamings.append(spelling.renaming);
+            if (!spelling.neutral.isEmpty()) {
+                renamed.add(spelling);
+            }
         });
         script.append("\nexec");
         command.cpus().ifPresent(cpus -> script.append(" taskset -c ").append(quote(cpus)));
-        script.append(resetSignals ? " env --default-signal" : " env");
-        script.append(" -i -S ").append(renamings);
+        appendRenamings(script, renamed, resetSignals);
         if (command.arguments().get(0).contains("=")) {
             // env would take it for a variable.
             script.append(" \"$(type -P nice)\" -n 0 --");
@@ -75,6 +120,26 @@ final class Trampoline {
                 .put(length)
                 .put(body)
                 .array();
+    }
+
+    /** One {@code env}, or as many in a row as the names need. The first also takes out what bash has added. */
+    private void appendRenamings(StringBuilder script, List<Spelling> renamed, boolean resetSignals) {
+        StringBuilder options = new StringBuilder(resetSignals ? "--default-signal " : "")
+                .append("-u _ -u PATH -u PWD -u OLDPWD -u SHLVL");
+        Iterator<Spelling> rest = renamed.iterator();
+        do {
+            StringBuilder assignments = new StringBuilder(" --");
+            while (rest.hasNext() && options.length() + assignments.length() < MAX_RENAMINGS_LENGTH) {
+                Spelling next = rest.next();
+                options.append(" -u ").append(next.neutral);
+                assignments.append(next.renaming);
+            }
+            script.append(' ')
+                    .append(env)
+                    .append(" -S ")
+                    .append(quote(options.append(assignments).toString()));
+            options.setLength(0);
+        } while (rest.hasNext());
     }
 
     private Spelling spell(String name, String value) {

@@ -20,8 +20,8 @@ public record Binding(Rule rule, Level cpu, Optional<String> cpuSet, boolean rep
     /** A rank may run on any CPU of the set. */
     public record Unbound() implements Rule {}
 
-    /** Each rank of the job has its {@link SlotList}, or an empty text for none. */
-    public record Listed(List<String> slotLists) implements Rule {}
+    /** Each rank of the job has its {@link SlotList}, or an empty text for none, and its file and line. */
+    public record Listed(List<String> slotLists, List<String> places) implements Rule {}
 
     /**
      * Ranks go to the {@code mapBy} objects in turn, and are bound to the {@code width} least used {@code bindTo}
@@ -56,8 +56,12 @@ public record Binding(Rule rule, Level cpu, Optional<String> cpuSet, boolean rep
         BitSet wholeSet = cpuSet.isPresent() ? usable.objects(Level.NODE).get(0) : new BitSet();
         List<BitSet> bound = new ArrayList<>();
         for (int rank : ranks) {
-            String list = rule instanceof Listed listed ? listed.slotLists.get(rank) : "";
-            bound.add(list.isEmpty() ? wholeSet : SlotList.parse(list).threads(usable, cpu, "the rankfile"));
+            if (rule instanceof Listed listed && !listed.slotLists.get(rank).isEmpty()) {
+                bound.add(SlotList.parse(listed.slotLists.get(rank))
+                        .threads(usable, cpu, "the rankfile at " + listed.places.get(rank)));
+            } else {
+                bound.add(wholeSet);
+            }
         }
         return bound;
     }

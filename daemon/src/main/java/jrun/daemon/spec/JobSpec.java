@@ -10,6 +10,8 @@ import java.util.Optional;
  * @param hosts the names of the hosts that have a daemon; a few may have no rank
  * @param programSizes how many ranks each program has
  * @param environment the launcher's
+ * @param stamps by the source of each shipment, its {@link jrun.daemon.files.Stamp} on the launcher's host
+ * @param finalizeOptional whether a rank that has begun MPI may exit without finalizing
  */
 public record JobSpec(
         List<String> hosts,
@@ -21,6 +23,8 @@ public record JobSpec(
         Map<String, String> environment,
         Streams streams,
         List<Shipment> shipments,
+        Map<String, String> stamps,
+        boolean finalizeOptional,
         Optional<Debug> debug) {
 
     /**
@@ -28,6 +32,9 @@ public record JobSpec(
      * Daemons may have inherited them from the pool.
      */
     public static final String UNSET_VARIABLE = "JRUN_UNSET";
+
+    /** Where jrun's own Java is pinned, {@code bin/jrun} names the user's here. */
+    public static final String RANK_JAVA_VARIABLE = "JRUN_RANK_JAVA";
 
     /**
      * How many ranks the hosts are meant for.
@@ -43,8 +50,9 @@ public record JobSpec(
      *
      * @param stdinReaders how many ranks, from {@code firstStdinReader} on, get the launcher's stdin
      * @param lineBuffered whether ranks should write each line at once, as they would to a terminal
+     * @param interactive whether someone is watching, so that a progress bar must not wait for its line to end
      */
-    public record Streams(int firstStdinReader, int stdinReaders, boolean lineBuffered) {}
+    public record Streams(int firstStdinReader, int stdinReaders, boolean lineBuffered, boolean interactive) {}
 
     /**
      * The ranks that wait for a debugger.

@@ -15,7 +15,7 @@ public record Shipment(String name, String source, Kind kind) {
     }
 
     public enum Kind {
-        /** The application's jar or one that it needs, for nodes that lack it. */
+        /** The application's jar or one that it needs, for nodes that lack it or have another at its path. */
         IF_MISSING,
         /** A program, from {@code --preload-binary}. */
         BINARY,

@@ -56,7 +56,8 @@ public record Topology(
                 + ", " + counted("CPU", threads);
     }
 
-    private BitSet touched(Level level, BitSet threads) {
+    /** The logical numbers of the objects of this kind that have any of these threads. */
+    public BitSet touched(Level level, BitSet threads) {
         List<BitSet> objects = objects(level);
         BitSet numbers = new BitSet();
         for (int i = 0; i < objects.size(); i++) {

@@ -22,15 +22,24 @@ import jrun.daemon.message.JobChannel;
 import jrun.daemon.message.JobReport;
 import jrun.daemon.message.MpiLibrary;
 import jrun.daemon.os.OsText;
+import jrun.net.Secret;
 
 /** Serves {@code jrun.api.Job} on a Unix socket, which only the job's user can reach through its directory. */
 public final class JavaFrontEnd implements FrontEnd {
+    /**
+     * Under this key, package mpi finds the job's secret. Each daemon works it out, so it never crosses the network.
+     */
+    private static final String MPI_SECRET_KEY = "jrun.mpi.secret";
+
     private final JobChannel channel;
+    private final Secret poolSecret;
     private final WireUp wireUp;
     private final Path socket;
 
-    public JavaFrontEnd(JobChannel channel, WireUp wireUp, RankSockets sockets, Path privateDirectory)
+    public JavaFrontEnd(
+            JobChannel channel, WireUp wireUp, RankSockets sockets, Path privateDirectory, Secret poolSecret)
             throws IOException {
+        this.poolSecret = poolSecret;
         this.channel = channel;
         this.wireUp = wireUp;
         this.socket = privateDirectory.resolve("job");
@@ -78,6 +87,10 @@ public final class JavaFrontEnd implements FrontEnd {
                 wireUp.send(rank, checked(send.target()), send.packet());
             } else if (request instanceof ToDaemon.Put put) {
                 wireUp.put(rank, put.key(), put.value());
+            } else if (request instanceof ToDaemon.Get get && get.key().equals(MPI_SECRET_KEY)) {
+                String secret =
+                        poolSecret.derive("mpi " + channel.launch().uniqueId()).toHex();
+                reply(new ToRank.Answer(get.request(), secret.getBytes(StandardCharsets.US_ASCII)));
             } else if (request instanceof ToDaemon.Get get) {
                 Optional<byte[]> value = wireUp.get(rank, checked(get.rank()), get.key());
                 reply(new ToRank.Answer(get.request(), value.orElse(null)));
@@ -125,6 +138,11 @@ public final class JavaFrontEnd implements FrontEnd {
             if (rank != NOT_JOINED) {
                 problem.ifPresent(text -> channel.report(new JobReport.Fault(
                         channel.job(), ExitStatus.JRUN_FAILED, "the link to rank " + rank + " failed: " + text)));
+                if (channel.launch().spec().finalizeOptional()
+                        && wireUp.programs().isRunning(rank)) {
+                    // Or the others would take it for a deserter, and fail their receives from any source.
+                    channel.report(new JobReport.Finalized(channel.job(), rank));
+                }
                 wireUp.leave(rank);
             }
         }

@@ -15,6 +15,7 @@ import jrun.daemon.message.JobChannel;
 import jrun.daemon.os.Threads;
 import jrun.daemon.wireup.RankSockets.Connection;
 import jrun.net.Sockets;
+import org.slf4j.LoggerFactory;
 
 /**
  * A TCP port on loopback, for the MPI libraries, which cannot use a Unix socket. Other users' connections are closed
@@ -47,6 +48,7 @@ public abstract class LoopbackPort implements RankSockets.Porter {
             listener.bind(at(0), RankSockets.BACKLOG);
         } catch (BindException loopbackIsDown) {
             // Only native MPI needs it, and that reports that it cannot connect.
+            LoggerFactory.getLogger("jrun.launch").debug("no port for MPI libraries: {}", loopbackIsDown.toString());
             listener.close();
             return;
         }

@@ -41,7 +41,7 @@ final class MpiPrograms {
     /** Returns the exit as it should be reported. */
     RankExit judge(RankExit exit) {
         MpiLibrary library = running.get(exit.rank());
-        if (exit.failed() || library == null) {
+        if (exit.failed() || library == null || channel.launch().spec().finalizeOptional()) {
             return exit;
         }
         String call = library == MpiLibrary.JAVA ? "MPI.Finalize" : "MPI_Finalize";

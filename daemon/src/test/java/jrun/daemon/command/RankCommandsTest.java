@@ -30,7 +30,7 @@ class RankCommandsTest {
     private static final List<String> CORES = List.of("0", "1", "2", "3", "4", "5");
     private static final List<String> WHOLE = List.of("0-5");
     private static final NodeFacts FACTS = new NodeFacts(new Topology(CORES, CORES, WHOLE, WHOLE, WHOLE), 6, 8L << 30);
-    private static final String SHARE = "-XX:ActiveProcessorCount=3 -XX:MaxRAM=4096m -XX:MaxRAMPercentage=75.0";
+    private static final String SHARE = "-XX:ActiveProcessorCount=3 -Xmx3072m -Xms64m";
 
     @TempDir
     Path root;
@@ -78,12 +78,52 @@ class RankCommandsTest {
     }
 
     @Test
-    void underSlurmANodesGpusAreItsOwn() throws CannotStartException {
-        launchers.put("CUDA_VISIBLE_DEVICES", "0");
+    void underASchedulerANodesGpusAreItsOwn() throws CannotStartException {
+        launchers.putAll(Map.of("CUDA_VISIBLE_DEVICES", "0", "HIP_VISIBLE_DEVICES", "0"));
         daemons.put("CUDA_VISIBLE_DEVICES", "3");
         assertThat(tool().forRank(1).environment()).containsEntry("CUDA_VISIBLE_DEVICES", "0");
-        daemons.put("SLURM_STEP_ID", "0");
-        assertThat(tool().forRank(1).environment()).containsEntry("CUDA_VISIBLE_DEVICES", "3");
+        for (String marker : List.of("SLURM_JOB_ID", "PBS_NODEFILE", "LSB_JOBID", "PE_HOSTFILE")) {
+            launchers.put(marker, "1");
+            assertThat(tool().forRank(1).environment())
+                    .containsEntry("CUDA_VISIBLE_DEVICES", "3")
+                    .doesNotContainKey("HIP_VISIBLE_DEVICES");
+            launchers.remove(marker);
+        }
+    }
+
+    @Test
+    void ranksHaveTheJobsSlurmVariablesAndTheirNodesButNotTheSteps() throws CannotStartException {
+        launchers.putAll(Map.of("SLURM_JOB_ID", "7", "SLURM_NTASKS", "8", "SLURM_JOB_GPUS", "0,1"));
+        daemons.putAll(Map.of("SLURM_STEP_ID", "0", "SLURM_NTASKS", "2", "SLURM_EXTERNAL_LAUNCHER", "1"));
+        daemons.putAll(Map.of("SLURM_STEP_GPUS", "2,3", "SLURM_CPUS_ON_NODE", "4", "SRUN_DEBUG", "3"));
+        Map<String, String> slurms = new HashMap<>(tool().forRank(1).environment());
+        slurms.keySet().removeIf(name -> !name.startsWith("S"));
+        assertThat(slurms)
+                .isEqualTo(Map.of(
+                        "SLURM_JOB_ID",
+                        "7",
+                        "SLURM_NTASKS",
+                        "8",
+                        "SLURM_JOB_GPUS",
+                        "2,3",
+                        "SLURM_CPUS_ON_NODE",
+                        "4",
+                        "SLURM_STEP_ID",
+                        "0"));
+    }
+
+    @Test
+    void whatAnOuterJobSuppliedIsNotInheritedUnlessTheRankChangedIt() throws CannotStartException {
+        launchers.put("OMPI_MCA_btl", "users");
+        Map<String, String> users = Map.copyOf(launchers);
+        launchers.putAll(Map.of("OMPI_MCA_osc_sm_backing_directory", "/outer", "MPIR_CVAR_POLLS_BEFORE_YIELD", "1"));
+        SuppliedVariables.note(users, launchers);
+        launchers.putAll(Map.of(
+                "MPIR_CVAR_POLLS_BEFORE_YIELD", "9", "_STDBUF_O", "L", "LD_PRELOAD", "/own.so:/outer/libstdbuf.so"));
+        assertThat(tool().forRank(1).environment())
+                .containsAllEntriesOf(
+                        Map.of("OMPI_MCA_btl", "users", "MPIR_CVAR_POLLS_BEFORE_YIELD", "9", "LD_PRELOAD", "/own.so"))
+                .doesNotContainKeys("OMPI_MCA_osc_sm_backing_directory", "_STDBUF_O");
     }
 
     @Test
@@ -163,8 +203,11 @@ class RankCommandsTest {
         Files.writeString(root.resolve("options"), "-XX:MaxRAMPercentage=10");
         for (String option : List.of("-Xmx1g", "@options")) {
             jvmOptions = List.of(option);
-            assertThat(line(main)).contains("ActiveProcessorCount").doesNotContain("MaxRAM");
+            assertThat(line(main)).contains("ActiveProcessorCount").doesNotContain("-Xmx3072m", "-Xms");
         }
+        jvmOptions = List.of("-Xms4g");
+        assertThat(line(main)).contains(" -Xmx4096m ").containsOnlyOnce("-Xms");
+        jvmOptions = List.of("-Xmx1g");
         launchers.put("JAVA_TOOL_OPTIONS", "-XX:ActiveProcessorCount=9");
         assertThat(line(main)).doesNotContain("-XX:");
     }
@@ -216,9 +259,8 @@ class RankCommandsTest {
     }
 
     @Test
-    void forATerminalLinesAreNotHeldBack() throws Exception {
+    void linesAreNotHeldBack() throws Exception {
         lineBuffered = true;
-        assertThat(tool().forRank(1).arguments()).containsExactly("tool");
         executable("bin/stdbuf");
         assertThat(tool().forRank(1).arguments()).containsExactly(root + "/bin/stdbuf", "-oL", "--", "tool");
         assertThat(tool().forRank(1).environment()).containsEntry("PYTHONUNBUFFERED", "1");
@@ -252,8 +294,10 @@ class RankCommandsTest {
                 new JobSpec.Slots(4, List.of(2, 2), List.of()),
                 binding,
                 launchers,
-                new JobSpec.Streams(0, 1, lineBuffered),
+                new JobSpec.Streams(0, 1, lineBuffered, false),
                 shipments,
+                Map.of(),
+                false,
                 debug);
         NodeContext node =
                 new NodeContext(1, false, daemons, "/jdk/java", List.of("/jrun-api.jar", "/jrun-mpi.jar"), shipped);

@@ -125,4 +125,19 @@ class CacheTest {
     private static String modeOf(Path path) throws IOException {
         return PosixFilePermissions.toString(Files.getPosixFilePermissions(path));
     }
+
+    @Test
+    void whatAJobIsUsingIsNotPrunedUntilItIsReleased() throws IOException {
+        Path used = obtain();
+        Cache holder = cache;
+        cache = new Cache(Map.of("HOME", home.toString()));
+        bundle = Bundle.of(List.of(origin.resolve("run me").toString()));
+        age(used, Cache.UNUSED_FOR.plusDays(1));
+
+        obtain();
+        assertThat(used).exists();
+        holder.release();
+        obtain();
+        assertThat(used).doesNotExist();
+    }
 }

@@ -47,13 +47,15 @@ public record Allocation(
      */
     public record Pool(StartMethod startMethod, List<Host> hosts, List<Integer> slots, boolean thisMachine) {}
 
-    public static Allocation inPool(Pool pool, Options options, List<Segment> segments, Request request, Invocation in)
+    public static Allocation inPool(
+            Pool pool, Options options, List<Segment> segments, Request request, Hostfiles files, Invocation in)
             throws UsageException {
-        return new Allocator(options, request, in, Site.inPool(pool, options, in)).allocate(segments);
+        return new Allocator(options, request, files, in, Site.inPool(pool, options, in)).allocate(segments);
     }
 
-    public static Allocation of(Options options, List<Segment> segments, Request request, Invocation in)
+    public static Allocation of(
+            Options options, List<Segment> segments, Request request, Hostfiles files, Invocation in)
             throws UsageException {
-        return new Allocator(options, request, in, Site.of(options, in)).allocate(segments);
+        return new Allocator(options, request, files, in, Site.of(options, in)).allocate(segments);
     }
 }

@@ -25,11 +25,12 @@ final class Allocator {
     private final Invocation in;
     private final Site site;
     private final HostTable table;
-    private final Map<String, List<Entry>> files = new HashMap<>();
+    private final Hostfiles files;
     private final Map<Integer, Integer> maxSlots = new HashMap<>();
     private final Map<Integer, Integer> hetGroups = new HashMap<>();
 
-    Allocator(Options options, Allocation.Request request, Invocation in, Site site) {
+    Allocator(Options options, Allocation.Request request, Hostfiles files, Invocation in, Site site) {
+        this.files = files;
         this.options = options;
         this.request = request;
         this.in = in;
@@ -84,7 +85,7 @@ final class Allocator {
         List<Entry> filed = new ArrayList<>();
         List<String> names = new ArrayList<>();
         for (Value file : own.all(Option.HOSTFILE)) {
-            filed.addAll(hostfile(file.text()));
+            filed.addAll(files.entries(file.text()));
             names.add(Text.quote(file.text()));
         }
         if (listed.isEmpty()) {
@@ -93,7 +94,7 @@ final class Allocator {
         }
         Map<String, Entry.Login> logins = new HashMap<>();
         for (Entry entry : options.has(Option.HOSTFILE)
-                ? hostfile(options.all(Option.HOSTFILE).get(0).text())
+                ? files.entries(options.all(Option.HOSTFILE).get(0).text())
                 : filed) {
             logins.putIfAbsent(entry.name(), entry.login());
         }
@@ -104,16 +105,6 @@ final class Allocator {
             }
         }
         return Optional.of(offer(listed.get(0).at(), Kind.LIST, listed));
-    }
-
-    /** Read once, since it may be a pipe. */
-    private List<Entry> hostfile(String name) throws UsageException {
-        List<Entry> entries = files.get(name);
-        if (entries == null) {
-            entries = Hostfile.read(name, in.directory());
-            files.put(name, entries);
-        }
-        return entries;
     }
 
     private Offer fallback() throws UsageException {
@@ -131,7 +122,7 @@ final class Allocator {
     }
 
     private Offer fileOffer(String name) throws UsageException {
-        return offer("hostfile " + Text.quote(name), Kind.FILE, hostfile(name));
+        return offer("hostfile " + Text.quote(name), Kind.FILE, files.entries(name));
     }
 
     private Offer offer(String source, Kind kind, List<Entry> entries) throws UsageException {

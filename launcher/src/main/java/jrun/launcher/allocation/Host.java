@@ -10,9 +10,10 @@ import java.util.OptionalInt;
  * @param name as the user or the scheduler wrote it; never looks like an option, and means nothing to a shell
  * @param user whom to log in as
  * @param port where its sshd listens
- * @param local whether the launcher serves it in-process
+ * @param own whether the launcher runs on it
+ * @param local whether the launcher also serves it in-process
  */
-public record Host(String name, Optional<String> user, OptionalInt port, boolean local) {
+public record Host(String name, Optional<String> user, OptionalInt port, boolean own, boolean local) {
     /** Such as {@code ann@n1}. */
     public String destination() {
         return user.isPresent() ? user.get() + "@" + name : name;

@@ -5,7 +5,7 @@ import java.util.List;
 import jrun.launcher.options.Text;
 
 /** Slurm's compressed lists, of hosts ({@code r[1-2]n[08-11],login}) and of counts ({@code 2(x3),1}). */
-final class HostList {
+public final class HostList {
     static final int MAX_HOSTS = 100_000;
 
     private HostList() {}
@@ -33,7 +33,7 @@ final class HostList {
      *
      * @throws IllegalArgumentException with a message fit for the user
      */
-    static List<String> expand(String list) {
+    public static List<String> expand(String list) {
         List<String> names = new ArrayList<>();
         for (String item : items(list)) {
             expandItem(item, names);

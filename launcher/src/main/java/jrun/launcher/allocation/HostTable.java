@@ -65,7 +65,11 @@ final class HostTable {
     Host host(int index) {
         Entry entry = firstMentions.get(index);
         return new Host(
-                entry.name(), entry.login().user(), entry.login().port(), site.servesItself() && isPlainlyOwn(entry));
+                entry.name(),
+                entry.login().user(),
+                entry.login().port(),
+                isPlainlyOwn(entry),
+                site.servesItself() && isPlainlyOwn(entry));
     }
 
     boolean isOwnHost(int index) {

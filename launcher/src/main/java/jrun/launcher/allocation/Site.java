@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import jrun.daemon.command.ProgramSearch;
 import jrun.launcher.options.Invocation;
 import jrun.launcher.options.Option;
 import jrun.launcher.options.Options;
@@ -49,16 +50,33 @@ record Site(
         String nodeName = inSlurm ? in.environment().getOrDefault("SLURMD_NODENAME", "") : "";
         List<String> ownNames =
                 nodeName.isEmpty() ? List.of(in.hostName(), firstLabel(in.hostName())) : List.of(nodeName);
-        // Ranks started from within a step would be confined to that step's CPUs and memory.
-        boolean confined = method == StartMethod.SLURM && new Slurm(in.environment()).inStep();
+        // Slurm signals only the processes of steps, and gives only those a share of some networks.
+        boolean joinsStep = method == StartMethod.SLURM && options.isOn(Option.LAUNCHER_IN_STEP, true);
+        List<String> warnings = new ArrayList<>(unusedAgent(options, method));
+        if (joinsStep && !nodeName.isEmpty() && lacksSrun(in)) {
+            joinsStep = false;
+            warnings.add(
+                    "there is no srun in PATH, so this host's ranks run outside any step, and miss the signals that"
+                            + " Slurm sends to steps; --launcher-in-step=false says that this is as it should be");
+        }
+        // Ranks started from within another step would be confined to that step's CPUs and memory.
+        joinsStep |= method == StartMethod.SLURM && new Slurm(in.environment()).inStep();
         return new Site(
                 scheduler.isEmpty()
                         ? Optional.empty()
                         : Optional.of(scheduler.get().grant(in)),
                 method,
                 ownNames,
-                method != StartMethod.FORK && !confined,
-                unusedAgent(options, method));
+                method != StartMethod.FORK && !joinsStep,
+                List.copyOf(warnings));
+    }
+
+    /** As in a container that a batch script has started. */
+    private static boolean lacksSrun(Invocation in) {
+        return in.environment().containsKey("PATH")
+                && new ProgramSearch(in.directory(), in.environment())
+                        .inPath("srun")
+                        .isEmpty();
     }
 
     /** A pool is a scheduler of its own, whichever other it runs under. */
@@ -70,7 +88,7 @@ record Site(
             Entry.Slots slots = new Entry.Slots(Entry.Form.COUNTED, pool.slots().get(i));
             Entry.Login login = new Entry.Login(host.user(), host.port());
             entries.add(new Entry(host.name(), login, slots, OptionalInt.empty(), "the pool"));
-            if (host.local()) {
+            if (host.own()) {
                 ownNames.add(host.name());
             }
         }

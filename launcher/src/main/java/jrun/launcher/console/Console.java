@@ -1,6 +1,7 @@
 package jrun.launcher.console;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,6 +19,7 @@ public final class Console implements Terminal {
     private static final String PREFIX = "jrun: ";
     private static final String ERASE_LINE = "\r\033[K";
     private static final int PROGRESS_WIDTH = 79;
+    private static final byte[] NOTHING = {};
     private static final Duration HURRIED_PATIENCE = Duration.ofSeconds(2);
 
     /** Lines of trace come from outside any credit, so past this backlog they are dropped. */
@@ -32,6 +34,10 @@ public final class Console implements Terminal {
     private Consumer<IOException> onWriteFailed = failure -> {};
     private Runnable onDropped = () -> {};
     private @Nullable OutputFormat format;
+
+    /** Ranks' files have their own, so that one that hangs does not take the console with it. */
+    private @Nullable Lane files;
+
     private @Nullable EventFile events;
     private @Nullable Timing timing;
     private Timer patience = Timer.NONE;
@@ -74,6 +80,11 @@ public final class Console implements Terminal {
 
     public void use(OutputFormat outputFormat) {
         format = outputFormat;
+        if (outputFormat.hasFiles()) {
+            files = laneTo(new RankFilesSink(outputFormat));
+            // A lane that has had nothing is not finished either.
+            files.add(() -> NOTHING, () -> {});
+        }
     }
 
     @Override
@@ -120,7 +131,16 @@ public final class Console implements Terminal {
             throw new IllegalStateException("output before a job");
         }
         Lane lane = stream == Stream.STDOUT || current.mergesStderr() ? stdout : stderr;
-        lane.add(() -> current.format(rank, stream, data), written);
+        Runnable done = files == null ? written : Countdown.of(2, written);
+        if (files != null) {
+            files.add(
+                    () -> {
+                        current.writeToFile(rank, stream, data);
+                        return NOTHING;
+                    },
+                    done);
+        }
+        lane.add(() -> current.format(rank, stream, data), done);
     }
 
     @Override
@@ -138,7 +158,7 @@ public final class Console implements Terminal {
 
     @Override
     public boolean isBacklogged() {
-        return stdout.backlog() > 0 || stderr.backlog() > 0;
+        return stdout.backlog() > 0 || stderr.backlog() > 0 || (files != null && files.backlog() > 0);
     }
 
     @Override
@@ -167,12 +187,13 @@ public final class Console implements Terminal {
         Runnable oneFlushed = Countdown.of(lanes.size(), () -> {
             // Its thread would delay the exit.
             stdin.close();
-            closeRankFiles();
-            if (stdout.equals(stderr) || stdoutTakesEvents) {
-                then.run();
-            } else {
-                stdout.finish(then);
+            List<Lane> ofRanks = new ArrayList<>(files == null ? List.of() : List.of(files));
+            if (!stdout.equals(stderr) && !stdoutTakesEvents) {
+                ofRanks.add(stdout);
             }
+            Runnable oneFinished = Countdown.of(ofRanks.size() + 1, then);
+            ofRanks.forEach(lane -> lane.finish(oneFinished));
+            oneFinished.run();
         });
         lanes.forEach(lane -> lane.whenFlushed(oneFlushed));
     }
@@ -185,16 +206,6 @@ public final class Console implements Terminal {
             then.run();
         });
         lanes.forEach(lane -> lane.finish(oneFinished));
-    }
-
-    private void closeRankFiles() {
-        try {
-            if (format != null) {
-                format.close();
-            }
-        } catch (IOException e) {
-            onWriteFailed.accept(e);
-        }
     }
 
     private Lane laneTo(Streams.Sink sink) {
@@ -212,6 +223,19 @@ public final class Console implements Terminal {
         if (progressShown && streams.stderrIsTerminal()) {
             progressShown = false;
             stderr.addText(OsText.encode(ERASE_LINE));
+        }
+    }
+
+    /** The content of their lane writes itself, since it goes to many files. */
+    private record RankFilesSink(OutputFormat format) implements Streams.Sink {
+        @Override
+        public int write(ByteBuffer from) {
+            throw new IllegalStateException("only ranks' output goes to their files");
+        }
+
+        @Override
+        public void finish() throws IOException {
+            format.close();
         }
     }
 }

@@ -25,7 +25,7 @@ final class Lane {
     private final Consumer<IOException> failed;
     private final BlockingQueue<Runnable> writes = new LinkedBlockingQueue<>();
     private final Deque<Runnable> unconfirmed = new ArrayDeque<>();
-    private final AtomicLong bytesWritten = new AtomicLong();
+    private final AtomicLong progress = new AtomicLong();
     private volatile boolean watched;
     private long takenAtLastCheck;
     private long added;
@@ -94,7 +94,7 @@ final class Lane {
      */
     void dropIfStuck(boolean evenIfSlow, Runnable dropped) {
         watched = true;
-        long taken = bytesWritten.get();
+        long taken = progress.get();
         boolean behind = added - unconfirmed.size() < addedAtLastCheck;
         if (behind && (evenIfSlow || taken == takenAtLastCheck)) {
             dropped.run();
@@ -141,7 +141,8 @@ final class Lane {
     private void writeContent(Content content) {
         try {
             byte[] bytes = broken ? NOTHING : content.bytes();
-            hadContent |= bytes.length > 0;
+            hadContent = true;
+            progress.incrementAndGet();
             write(bytes);
             midLine = bytes.length == 0 ? midLine : bytes[bytes.length - 1] != '\n';
         } catch (IOException e) {
@@ -174,7 +175,7 @@ final class Lane {
             int length = watched ? Math.min(WATCHED_SLICE_BYTES, bytes.length - offset) : bytes.length - offset;
             int count = sink.write(ByteBuffer.wrap(bytes, offset, length));
             offset += count;
-            bytesWritten.addAndGet(count);
+            progress.addAndGet(count);
             // Another process may have made the shared descriptor non-blocking.
             if (count == 0) {
                 LockSupport.parkNanos(RETRY_NS);

@@ -12,6 +12,7 @@ import java.util.Optional;
 import jrun.daemon.os.OsText;
 import jrun.daemon.os.Trouble;
 import jrun.daemon.spec.Stream;
+import jrun.launcher.options.Awaited;
 import jrun.launcher.options.Invocation;
 import jrun.launcher.options.Option;
 import jrun.launcher.options.Options;
@@ -42,6 +43,7 @@ public record Recording(Optional<Target> events, boolean timing) {
     public static Recording open(Options options, Invocation invocation, Streams streams) throws UsageException {
         Optional<String> name =
                 options.last(Option.EVENTS).map(file -> OsText.resolve(invocation.directory(), file.text()));
+        name.ifPresent(Awaited::note);
         try {
             return new Recording(
                     name.isPresent() ? Optional.of(target(streams.resolve(name.get()), streams)) : Optional.empty(),

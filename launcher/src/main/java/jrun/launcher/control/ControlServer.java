@@ -16,10 +16,13 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import jrun.daemon.os.Scratch;
 import jrun.daemon.os.Threads;
 import jrun.daemon.os.Tools;
+import jrun.daemon.os.Trouble;
 import jrun.rml.EventLoop;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** A launcher's {@link ControlSocket}. */
 public final class ControlServer implements AutoCloseable {
@@ -34,8 +37,14 @@ public final class ControlServer implements AutoCloseable {
 
     private static final long RETRY_MS = 100;
 
-    /** Removes the directory when its stdin ends, which it does even if the launcher is killed. */
-    private static final String JANITOR = "trap '' HUP INT TERM USR1 USR2; read -r; rm -rf -- \"$0\"";
+    /**
+     * Removes the directory when its stdin ends, which it does even if the launcher is killed. Slurm and others kill a
+     * tree of processes, so the one that does the work is orphaned.
+     */
+    private static final String JANITOR = """
+            trap '' HUP INT QUIT TERM USR1 USR2 ALRM XCPU
+            ( (read -r; rm -rf -- "$0") <&0 & ) | read -r
+            """;
 
     private final EventLoop loop;
     private final Semaphore room = new Semaphore(MAX_CLIENTS);
@@ -52,13 +61,14 @@ public final class ControlServer implements AutoCloseable {
             try {
                 open(served.get());
             } catch (IOException | OutOfMemoryError e) {
-                // --ps will not list it.
+                LoggerFactory.getLogger("jrun.launch").debug("--ps will not list this job: {}", Trouble.describe(e));
             }
         });
     }
 
     public ControlSocket open(Served served) throws IOException {
-        Path parent = ControlSocket.PARENTS.stream()
+        Path parent = Scratch.roomiestFirst(ControlSocket.PARENTS).stream()
+                .map(Path::of)
                 .filter(Files::isWritable)
                 .findFirst()
                 .orElseThrow(() -> new IOException("none of " + ControlSocket.PARENTS + " is writable"));
@@ -92,6 +102,7 @@ public final class ControlServer implements AutoCloseable {
     }
 
     private void acceptAll(ServerSocketChannel from, Served served) {
+        ControlSocket.removeAbandoned();
         try {
             while (true) {
                 room.acquire();

@@ -1,6 +1,8 @@
 package jrun.launcher.control;
 
 import java.io.IOException;
+import java.net.ConnectException;
+import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.SocketChannel;
 import java.nio.file.DirectoryStream;
@@ -12,13 +14,14 @@ import java.util.Comparator;
 import java.util.List;
 import jrun.daemon.os.Self;
 import jrun.net.Entropy;
+import org.slf4j.LoggerFactory;
 
 /**
  * Where a launcher listens: in a directory named {@code jrun-launcher-PID-RANDOM} that only its user can enter. TMPDIR
  * plays no part, since the terminal that asks may have another.
  */
 public record ControlSocket(Path directory) {
-    static final List<Path> PARENTS = List.of(Path.of("/tmp"), Path.of("/dev/shm"), Path.of("/var/tmp"));
+    static final List<String> PARENTS = List.of("/tmp", "/dev/shm", "/var/tmp");
 
     private static final String PREFIX = "jrun-launcher-";
 
@@ -29,8 +32,8 @@ public record ControlSocket(Path directory) {
     /** Those of this user's launchers on this host, oldest first as far as process ids tell. */
     public static List<ControlSocket> all() {
         List<ControlSocket> sockets = new ArrayList<>();
-        for (Path parent : PARENTS) {
-            try (DirectoryStream<Path> entries = Files.newDirectoryStream(parent, PREFIX + "*")) {
+        for (String parent : PARENTS) {
+            try (DirectoryStream<Path> entries = Files.newDirectoryStream(Path.of(parent), PREFIX + "*")) {
                 for (Path entry : entries) {
                     ControlSocket socket = new ControlSocket(entry);
                     if (entry.getFileName().toString().matches(PREFIX + "\\d{1,10}-.*") && socket.isOwn()) {
@@ -43,6 +46,37 @@ public record ControlSocket(Path directory) {
         }
         sockets.sort(Comparator.comparingLong(ControlSocket::pid));
         return sockets;
+    }
+
+    /** Clears away after launchers that were killed together with their janitors, as all of a cgroup is. */
+    static void removeAbandoned() {
+        for (ControlSocket socket : all()) {
+            if (socket.isAbandoned()) {
+                try (DirectoryStream<Path> files = Files.newDirectoryStream(socket.directory)) {
+                    for (Path file : files) {
+                        Files.delete(file);
+                    }
+                    Files.delete(socket.directory);
+                } catch (IOException e) {
+                    LoggerFactory.getLogger("jrun.launch")
+                            .debug("cannot remove {}: {}", socket.directory, e.toString());
+                }
+            }
+        }
+    }
+
+    /** The process id alone would not do, since containers may share the directory. */
+    private boolean isAbandoned() {
+        if (ProcessHandle.of(pid()).isPresent()) {
+            return false;
+        }
+        try (SocketChannel probe = SocketChannel.open(StandardProtocolFamily.UNIX)) {
+            probe.configureBlocking(false);
+            probe.connect(address());
+            return false;
+        } catch (IOException e) {
+            return e instanceof ConnectException;
+        }
     }
 
     public long pid() {

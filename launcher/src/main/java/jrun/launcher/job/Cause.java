@@ -32,6 +32,14 @@ public sealed interface Cause {
     /** A command that speaks for itself has ended with this status. */
     record CommandFailed(int status) implements Cause {}
 
+    /** Never the first: what came before happened after Slurm had sent TERM to the ranks. */
+    record AfterSlurmsTerm() implements Cause {
+        @Override
+        public int status() {
+            return ExitStatus.of(Signal.TERM);
+        }
+    }
+
     /** A cause of which the user has heard already. */
     record Told(Cause cause) implements Cause {
         @Override

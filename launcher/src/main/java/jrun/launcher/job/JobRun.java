@@ -65,6 +65,11 @@ public final class JobRun {
     private Timer deadline = Timer.NONE;
     private boolean impatient;
     private boolean interrupted;
+
+    /** Once Slurm has sent TERM, ranks have for as long as it gives them, unless the user insists on an end. */
+    private boolean leftToSlurm;
+
+    private Timer insistence = Timer.NONE;
     private String lastDismissed = "";
 
     private enum State {
@@ -132,6 +137,8 @@ public final class JobRun {
             libraries.objectionTo(begun).ifPresent(text -> stop(new Cause.Problem(MpiFailures.STATUS, "", text)));
         } else if (report instanceof JobReport.Finalized finalized) {
             departures.addFinalized(finalized.rank());
+        } else if (report instanceof JobReport.TerminatedBySlurm) {
+            leftToSlurm = true;
         } else if (report instanceof JobReport.Census answer) {
             census.onAnswer(daemon, answer);
         } else if (report instanceof JobReport.Done) {
@@ -186,6 +193,9 @@ public final class JobRun {
             kill();
         }
         interrupted = true;
+        if (signal != Signal.TERM) {
+            insist();
+        }
     }
 
     /** Shows where the ranks are before it ends them. */
@@ -193,6 +203,7 @@ public final class JobRun {
         terminal.hurry();
         if (state != State.RUNNING) {
             stop(new Cause.TimeLimit(limit, ""));
+            insist();
             return;
         }
         inspect(true, view -> {
@@ -201,6 +212,7 @@ public final class JobRun {
                     .forEach(stack ->
                             situation.append('\n').append(stack.indent(2).stripTrailing()));
             stop(new Cause.TimeLimit(limit, situation.toString()));
+            insist();
         });
     }
 
@@ -227,6 +239,17 @@ public final class JobRun {
             impatient = true;
             crew.tellAll(new JobOrder.Stop(crew.job(), true));
             setDeadline(IMPATIENT_DEADLINE);
+        }
+    }
+
+    /** For an end that is certainly not Slurm's doing, and so does not wait for Slurm's KILL. */
+    private void insist() {
+        if (state != State.DONE && insistence.equals(Timer.NONE)) {
+            insistence = loop.schedule(crew.launch().killGrace(), () -> {
+                if (leftToSlurm) {
+                    kill();
+                }
+            });
         }
     }
 
@@ -297,7 +320,8 @@ public final class JobRun {
         long piecesBefore = output.piecesWritten();
         deadline = loop.schedule(limit, () -> {
             boolean waitingForReader = terminal.isBacklogged() || output.piecesWritten() > piecesBefore;
-            if (state == State.FINISHING && waitingForReader) {
+            boolean waitingForSlurm = leftToSlurm && !impatient && !causes.all().isEmpty();
+            if ((state == State.FINISHING && waitingForReader) || waitingForSlurm) {
                 setDeadline(limit);
             } else {
                 giveUp(limit);
@@ -323,11 +347,15 @@ public final class JobRun {
         LOG.debug("job {}: {} -> {}", crew.job(), state, State.DONE);
         state = State.DONE;
         deadline.cancel();
+        insistence.cancel();
         notices.flush();
         files.close();
         census.close();
         terminal.record(new Event.CleanedUp(lastDismissed));
         crew.disband();
+        if (leftToSlurm && !causes.all().isEmpty()) {
+            causes.add(new Cause.AfterSlurmsTerm());
+        }
         done.accept(causes.all());
     }
 }

@@ -45,6 +45,8 @@ final class Aliases {
             case BIND_TO_NONE -> List.of(alias.as(BIND_TO, "none"));
             case BIND_TO_CORE -> List.of(alias.as(BIND_TO, "core"));
             case BIND_TO_SOCKET -> List.of(alias.as(BIND_TO, "socket"));
+            case REMOTE_SHELL -> List.of(alias.as(Option.LAUNCH_AGENT, text));
+            case CRAY_BINDING -> List.of(alias.as(BIND_TO, crayBinding(alias)));
             case NO_OVERSUBSCRIBE -> List.of(alias.as(Option.OVERSUBSCRIBE, "false"));
             case ENV_NONE -> List.of(alias.as(Option.ENV_LIST, ""));
             case GLOBAL_ENV_NONE -> List.of(alias.as(Option.GLOBAL_ENV_LIST, ""));
@@ -59,6 +61,19 @@ final class Aliases {
             case TRACE_ALL -> List.of(alias.as(Option.TRACE, "all"));
             case NO_EFFECT, NO_EFFECT_WITH_VALUE -> List.of();
             default -> throw new IllegalArgumentException(alias.option() + " is no alias");
+        };
+    }
+
+    private static String crayBinding(Value binding) throws UsageException {
+        return switch (binding.keyword()) {
+            case "none", "no" -> "none";
+            case "thread", "threads" -> "hwthread";
+            case "core", "cores" -> "core";
+            case "numa", "socket" -> binding.keyword();
+            case "depth" -> throw binding.refusal("not supported: " + Refusals.FOR_DEPTH);
+            default ->
+                throw binding.refusal(
+                        "jrun takes none, thread, core, numa and socket; for lists and masks of CPUs, use --rankfile");
         };
     }
 

@@ -59,7 +59,7 @@ final class Appfile {
                 values.addAll(takesHosts ? common : withoutHosts);
             }
             values.addAll(part.values());
-            completed.add(new Part(values, part.words()));
+            completed.add(new Part(values, part.words(), part.place()));
         }
         return completed;
     }

@@ -1,5 +1,6 @@
 package jrun.launcher.options;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
@@ -7,6 +8,15 @@ import java.util.Optional;
 public sealed interface Command {
     static Command parse(Invocation in) throws UsageException {
         return CommandReader.read(in);
+    }
+
+    /** The time limit as far as it is known without reading any file, for when reading one takes too long. */
+    static Optional<Duration> timeLimit(Invocation in) {
+        try {
+            return CommandReader.timeLimit(in);
+        } catch (UsageException refusedInTheEnd) {
+            return Optional.empty();
+        }
     }
 
     /** Print this text, which ends with a newline, on stdout. */
@@ -19,8 +29,15 @@ public sealed interface Command {
      *
      * @param options the whole job's, from every source
      * @param segments at least one
+     * @param hydraOption one that shows that the line was written for Hydra, if it does not bring Hydra's rules
      */
-    record Run(Settings settings, Options options, List<Segment> segments) implements Command {}
+    record Run(Settings settings, Options options, List<Segment> segments, Optional<String> hydraOption)
+            implements Command {
+        public Run withHydrasRules() {
+            Value rules = new Value(Option.HYDRA_RULES, hydraOption.orElseThrow(), List.of("true"));
+            return new Run(settings, options.with(rules), segments, Optional.empty());
+        }
+    }
 
     /** Keep daemons on the hosts that the segments name while {@code words} run; none means the user's shell. */
     record Pool(Settings settings, Options options, List<Segment> segments, List<String> words) implements Command {}

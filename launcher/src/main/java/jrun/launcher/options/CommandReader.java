@@ -1,5 +1,6 @@
 package jrun.launcher.options;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.EnumSet;
@@ -34,8 +35,7 @@ final class CommandReader {
             return new Command.Print(CommandModel.help());
         }
         if (typed.isOn(Option.VERSION)) {
-            return new Command.Print("jrun " + Release.version() + "\nJava " + Runtime.version() + " ("
-                    + System.getProperty("java.vendor") + ")\n");
+            return new Command.Print(version());
         }
         if (typed.isOn(Option.PRINT_CLASSPATH)) {
             return new Command.PrintClasspath();
@@ -51,9 +51,9 @@ final class CommandReader {
             values.addAll(valuesOf(lines));
             parts = Appfile.withCommonOptions(lines, parts.get(0).values());
         }
-        List<List<Value>> sources = new ArrayList<>(Defaults.of(in));
-        sources.add(0, values);
+        List<List<Value>> sources = Defaults.below(values, in);
         Options options = new Options(sources);
+        parts = withDefaultHosts(parts, values, options);
         Settings settings = new SettingsReader(options).read();
         if (options.isOn(Option.DOCTOR)) {
             return new Command.Doctor(settings, options.isOn(Option.JSON), options, segments(parts));
@@ -65,7 +65,51 @@ final class CommandReader {
             return pool(settings, options, parts);
         }
         requireAgreement(parts);
-        return new Command.Run(settings, options, segments(withPrograms(parts)));
+        return new Command.Run(
+                settings,
+                options,
+                segments(withPrograms(parts)),
+                options.has(Option.HYDRA_RULES) ? Optional.empty() : HydraSpellings.proofIn(values));
+    }
+
+    static Optional<Duration> timeLimit(Invocation in) throws UsageException {
+        List<List<Value>> sources = new ArrayList<>(Defaults.ofVariables(in));
+        sources.add(0, valuesOf(WordReader.read(in.arguments(), "")));
+        return new SettingsReader(new Options(sources)).timeout();
+    }
+
+    /** Scripts that call {@code mpirun} look in this for the name of a launcher, to learn which options to give it. */
+    private static String version() {
+        String java = "Java " + Runtime.version() + " (" + System.getProperty("java.vendor") + ")\n";
+        String name = System.getProperty("jrun.name", "jrun");
+        String whose = switch (name) {
+            case "mpirun", "mpiexec" -> "Open MPI (OpenRTE, PRRTE) and of MPICH's HYDRA";
+            case "oshrun" -> "Open MPI (OpenRTE, PRRTE)";
+            default -> "";
+        };
+        return whose.isEmpty()
+                ? "jrun " + Release.version() + "\n" + java
+                : name + " (jrun " + Release.version() + "), which takes the options of " + whose + "\n" + java;
+    }
+
+    /** Hosts that a variable or a file names are as if they stood before the first program. */
+    private static List<Part> withDefaultHosts(List<Part> parts, List<Value> typed, Options options) {
+        List<Value> hosts = new ArrayList<>(options.all(Option.HOST));
+        hosts.addAll(options.all(Option.HOSTFILE));
+        if (hosts.isEmpty() || typed.contains(hosts.get(0))) {
+            return parts;
+        }
+        int first = 0;
+        while (first < parts.size() - 1 && parts.get(first).words().isEmpty()) {
+            first++;
+        }
+        List<Value> values = new ArrayList<>(parts.get(first).values());
+        values.add(hosts.get(0));
+        List<Part> completed = new ArrayList<>(parts);
+        completed.set(
+                first,
+                new Part(values, parts.get(first).words(), parts.get(first).place()));
+        return completed;
     }
 
     /** Options may follow the job here, since it is no program. */
@@ -145,7 +189,7 @@ final class CommandReader {
     private static List<Segment> segments(List<Part> parts) {
         List<Segment> segments = new ArrayList<>();
         for (Part part : parts) {
-            segments.add(new Segment(new Options(List.of(part.values())), part.words()));
+            segments.add(new Segment(new Options(List.of(part.values())), part.words(), part.place()));
         }
         return List.copyOf(segments);
     }

@@ -22,10 +22,26 @@ final class Defaults {
 
     private Defaults() {}
 
+    /** All sources, from what was typed to the weakest. */
+    static List<List<Value>> below(List<Value> typed, Invocation in) throws UsageException {
+        List<List<Value>> sources = new ArrayList<>(ofVariables(in));
+        sources.add(file(usersFile(in), in));
+        sources.addAll(LauncherFiles.read(in));
+        if (in.home().isPresent()) {
+            sources.add(file(in.home().get() + "/etc/jrun.properties", in));
+        }
+        List<List<Value>> all = new ArrayList<>(List.of(typed));
+        for (List<Value> source : sources) {
+            all.add(Rivals.withoutOverridden(source, new Options(all)));
+        }
+        return all;
+    }
+
     /** The strongest source first. */
-    static List<List<Value>> of(Invocation in) throws UsageException {
+    static List<List<Value>> ofVariables(Invocation in) throws UsageException {
         List<Value> own = new ArrayList<>();
         List<Value> others = new ArrayList<>();
+        List<Value> hydras = new ArrayList<>();
         for (Map.Entry<String, String> variable : new TreeMap<>(in.environment()).entrySet()) {
             String name = variable.getKey();
             if (variable.getValue().isBlank()) {
@@ -36,15 +52,15 @@ final class Defaults {
                 own.add(new Value(setting(name.substring(OWN_PREFIX.length()), name + ": "), name, text));
             } else {
                 others.addAll(ofOtherLaunchers(name, text));
+                hydras.addAll(HydraVariables.meaning(name, variable.getValue(), in.environment()));
             }
         }
-        return List.of(own, others, file(in));
+        return List.of(own, others, hydras);
     }
 
     private static List<Value> ofOtherLaunchers(String name, List<String> text) throws UsageException {
         if (name.startsWith("OMPI_MCA_") || name.startsWith("PRTE_MCA_")) {
-            return McaParameters.forLauncher(name.substring(MCA_PREFIX_LENGTH), new Value(Option.MCA, name, text))
-                    .orElse(List.of());
+            return McaParameters.ofDefault(name.substring(MCA_PREFIX_LENGTH), new Value(Option.MCA, name, text));
         }
         return switch (name) {
             case "MPIEXEC_TIMEOUT" -> List.of(new Value(Option.TIMEOUT, name, text));
@@ -54,12 +70,16 @@ final class Defaults {
         };
     }
 
-    private static List<Value> file(Invocation in) throws UsageException {
+    private static String usersFile(Invocation in) {
         String config = in.environment().getOrDefault("XDG_CONFIG_HOME", "");
         if (!config.startsWith("/")) {
             config = in.environment().getOrDefault("HOME", "") + "/.config";
         }
-        String name = OsText.resolve(in.directory(), config + "/jrun/jrun.properties");
+        return OsText.resolve(in.directory(), config + "/jrun/jrun.properties");
+    }
+
+    private static List<Value> file(String name, Invocation in) throws UsageException {
+        Awaited.note(name);
         if (!Files.exists(OsText.path(name))) {
             return List.of();
         }
@@ -113,7 +133,7 @@ final class Defaults {
         return one;
     }
 
-    private static String unquoted(String text) {
+    static String unquoted(String text) {
         boolean quoted = (text.startsWith("\"") || text.startsWith("'"))
                 && text.length() > 1
                 && text.indexOf(text.charAt(0), 1) == text.length() - 1;

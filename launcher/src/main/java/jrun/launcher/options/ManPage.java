@@ -39,10 +39,16 @@ final class ManPage {
             .TP
             .B JRUN_CLASSPATH
             Set for each rank: jrun's jars, for a script that starts a JVM.
+            .TP
+            .B JRUN_JAVA_HOME
+            The Java that jrun itself runs on, whatever JAVA_HOME and PATH say.
             .SH FILES
             .TP
             .I \\(ti/.config/jrun/jrun.properties
             Defaults for jrun's settings, as in kill\\-grace=10s.
+            .TP
+            .I etc/jrun.properties
+            In the installation: the site's defaults, below all others.
             .SH EXIT STATUS
             0 if all ranks end with 0, or else the status of the first that fails (128 + its signal).
             jrun's own are 2 for bad input, 124 for the time limit, 125 for a daemon that failed or was lost,

@@ -7,6 +7,24 @@ import org.jspecify.annotations.Nullable;
 
 /** Open MPI's parameters: those of its launcher become jrun's options, and the rest are for the ranks' library. */
 final class McaParameters {
+    static final String NO_COUNTERPART = "jrun has no such setting";
+
+    /** The parts of Open MPI that are its launcher, besides the parameters that begin with its name. */
+    private static final List<String> FRAMEWORKS = Text.words(
+            "plm ras rmaps odls oob rml routed iof errmgr state rtc filem grpcomm regx hwloc_base hwloc_default");
+
+    /**
+     * How the names begin of those that have no meaning here, that the ranks' library reads, or that a launcher sets
+     * for its own ranks.
+     */
+    private static final List<String> SILENT = Text.words("""
+            plm_rsh_assume_same_shell assume_same_shell plm_rsh_disable_ plm_rsh_force_
+            plm_slurm_warning local_tmpdir_base remote_tmpdir_base leave_session_attached
+            base_help_aggregate execute_quiet abort_timeout no_vm state_novm silence_shared_fs rmaps_base_inherit
+            hwloc_base_mem_ hwloc_base_topo_file hwloc_base_verbose ess_ app_num precondition_transports hnp_uri
+            local_daemon_uri launch num_ top_session_dir jobfam_session_dir bound_at_launch externally_bound
+            base_applied_binding cpu_ node_regex do_not_barrier tool_""");
+
     private McaParameters() {}
 
     /** The meaning of {@code --mca NAME VALUE}. */
@@ -18,15 +36,63 @@ final class McaParameters {
             throw new UsageException(value.origin() + " is not supported: jrun starts its own daemons; see --java");
         }
         Optional<List<Value>> own = forLauncher(name, value);
-        return own.isPresent() ? own.get() : List.of(pair.as(Option.GLOBAL_ENV, variablePrefix + name, value.text()));
+        if (own.isPresent()) {
+            return own.get();
+        }
+        List<Value> values = new ArrayList<>(variablePrefix.equals("PMIX_MCA_") ? List.of() : unhonoured(name, value));
+        values.add(pair.as(Option.GLOBAL_ENV, variablePrefix + name, value.text()));
+        return values;
     }
 
-    /** What the parameter means to jrun, which may be nothing; empty if it is not the launcher's. */
-    static Optional<List<Value>> forLauncher(String fullName, Value value) throws UsageException {
+    /** The meaning of one from a variable or a file, where the ranks' library finds it by itself. */
+    static List<Value> ofDefault(String name, Value value) throws UsageException {
+        Optional<List<Value>> own = forLauncher(name, value);
+        return own.isPresent() ? own.get() : unhonoured(name, value);
+    }
+
+    /** A warning, if the parameter is meant for the launcher. */
+    private static List<Value> unhonoured(String fullName, Value value) {
+        String name = commonName(fullName);
+        Optional<String> advice = advice(name);
+        if (advice.isPresent()) {
+            return value.isOff() ? List.of() : List.of(value.ignored(advice.get()));
+        }
+        boolean launchers = !name.equals(fullName);
+        for (String framework : FRAMEWORKS) {
+            launchers |= name.equals(framework) || name.startsWith(framework + "_");
+        }
+        for (String silent : SILENT) {
+            launchers &= !name.startsWith(silent);
+        }
+        return launchers ? List.of(value.ignored(NO_COUNTERPART)) : List.of();
+    }
+
+    /** For those that ask for nothing when they are off. */
+    private static Optional<String> advice(String name) {
+        return Optional.ofNullable(
+                switch (name) {
+                    case "launch_agent" -> "jrun starts its own daemons; see --java";
+                    case "fork_agent", "exec_agent" -> "put that command before the program";
+                    case "xml_output", "xml_file", "xterm" -> "see --tag-output and --output-filename";
+                    case "enable_recovery", "max_restarts" -> "ranks are not restarted; see --keep-going";
+                    case "set_default_slots" -> "give the slots in the hostfile, or use --use-hwthread-cpus";
+                    case "allocation_required" -> "use --scheduler with its name";
+                    case "rmaps_dist_device", "rmaps_rank_file_physical" -> "use --rankfile, with logical numbers";
+                    case "ess_base_forward_signals", "ess_hnp_forward_signals" -> "jrun passes on USR1, USR2 and ALRM";
+                    case "oob_tcp_disable_ipv4_family", "oob_tcp_disable_ipv6_family" ->
+                        "use --oob-include with a subnet";
+                    case "mca_base_param_file_prefix", "mca_base_envar_file_prefix", "mca_base_env_list_delimiter" ->
+                        "give jrun the launcher's parameters with --mca, and variables with -x";
+                    default -> null;
+                });
+    }
+
+    /** What the parameter means to jrun, which may be nothing; empty if jrun does not honour it. */
+    private static Optional<List<Value>> forLauncher(String fullName, Value value) throws UsageException {
         String name = commonName(fullName);
         Option same = sameAs(name);
         if (same != null) {
-            return Optional.of(List.of(value.as(same, value.text())));
+            return Optional.of(Aliases.resolve(List.of(value.as(same, value.text()))));
         }
         return Optional.ofNullable(
                 switch (name) {
@@ -42,6 +108,11 @@ final class McaParameters {
                         List.of(Aliases.negated(value.as(Option.KEEP_GOING, value.text())));
                     case "rmaps_base_no_oversubscribe" ->
                         value.isOn() ? List.of(value.as(Option.OVERSUBSCRIBE, "false")) : List.of();
+                    case "startup_timeout" -> HydraVariables.startupTimeout(value);
+                    case "rmaps_base_n_pernode", "rmaps_ppr_n_pernode" -> unlessZero(value, Option.PER_NODE);
+                    case "rmaps_base_n_persocket", "rmaps_ppr_n_persocket" -> unlessZero(value, Option.PER_SOCKET);
+                    case "rmaps_base_cpus_per_proc", "rmaps_base_cpus_per_rank" ->
+                        unlessZero(value, Option.CPUS_PER_RANK);
                     case "oob_tcp_keepalive_time",
                             "oob_tcp_keepalive_intvl",
                             "oob_tcp_keepalive_probes",
@@ -75,17 +146,39 @@ final class McaParameters {
             case "odls_base_sigkill_timeout" -> Option.KILL_GRACE;
             case "rmaps_base_oversubscribe" -> Option.OVERSUBSCRIBE;
             case "rmaps_base_no_schedule_local" -> Option.NO_LOCAL;
-            case "rmaps_base_mapping_policy", "rmaps_default_mapping_policy" -> Option.MAP_BY;
+            case "default_dash_host" -> Option.HOST;
+            case "ras_base_launch_orted_on_hn" -> Option.LAUNCHER_IN_STEP;
+            case "allowed_exit_without_sync" -> Option.FINALIZE_OPTIONAL;
+            case "rmaps_base_pernode", "rmaps_ppr_pernode" -> Option.ONE_PER_NODE;
+            case "rmaps_base_pattern", "rmaps_ppr_pattern" -> Option.PER_RESOURCE;
+            case "rmaps_base_byslot" -> Option.BY_SLOT;
+            case "rmaps_base_bynode" -> Option.BY_NODE;
+            case "rmaps_base_bycore" -> Option.BY_CORE;
+            case "hwloc_base_bind_to_core" -> Option.BIND_TO_CORE;
+            case "hwloc_base_bind_to_socket" -> Option.BIND_TO_SOCKET;
+            case "rmaps_base_display_map", "rmaps_base_display_devel_map" -> Option.DISPLAY_MAP;
+            case "display_alloc", "display_devel_alloc", "ras_base_display_alloc", "ras_base_display_devel_alloc" ->
+                Option.DISPLAY_ALLOCATION;
+            case "do_not_launch" -> Option.DO_NOT_LAUNCH;
+            case "iof_base_redirect_app_stderr_to_stdout" -> Option.MERGE_STDERR;
+            case "output_filename" -> Option.OUTPUT_DIRECTORY;
+            case "rmaps_base_mapping_policy", "rmaps_default_mapping_policy", "rmaps_base_schedule_policy" ->
+                Option.MAP_BY;
             case "rmaps_base_ranking_policy", "rmaps_default_ranking_policy" -> Option.RANK_BY;
             case "rmaps_rank_file_path", "rankfile" -> Option.RANKFILE;
             case "hwloc_base_binding_policy", "hwloc_default_binding_policy" -> Option.BIND_TO;
-            case "hwloc_base_cpu_set", "hwloc_base_cpu_list" -> Option.CPU_SET;
-            case "hwloc_base_use_hwthreads_as_cpus" -> Option.HWTHREAD_CPUS;
+            case "hwloc_base_cpu_set", "hwloc_base_cpu_list", "hwloc_base_slot_list", "hwloc_default_cpu_list" ->
+                Option.CPU_SET;
+            case "hwloc_base_use_hwthreads_as_cpus", "hwloc_default_use_hwthread_cpus" -> Option.HWTHREAD_CPUS;
             case "hwloc_base_report_bindings" -> Option.REPORT_BINDINGS;
             case "tag_output" -> Option.TAG_OUTPUT;
             case "timestamp_output" -> Option.TIMESTAMP_OUTPUT;
             default -> null;
         };
+    }
+
+    private static List<Value> unlessZero(Value count, Option option) throws UsageException {
+        return count.isOff() ? List.of() : Aliases.resolve(List.of(count.as(option, count.text())));
     }
 
     private static List<Value> trace(Value level, String topic) {

@@ -20,7 +20,7 @@ public enum Option {
     CLASS_PATH(Scope.PROGRAM, "cp|classpath|class-path PATH"),
     JVM_OPTION(Scope.PROGRAM, "J OPTION"),
     PROPERTY(Scope.PROGRAM, "D NAME=VALUE"),
-    PRELOAD_BINARY(Scope.PROGRAM, "preload-binary|s"),
+    PRELOAD_BINARY(Scope.PROGRAM, "preload-binary|s|transfer"),
 
     // These concern the whole job, wherever they stand.
     HELP(Scope.JOB, "help|h|usage"),
@@ -36,7 +36,7 @@ public enum Option {
     APPFILE(Scope.JOB, "app|configfile FILE"),
     PER_NODE(Scope.JOB, "npernode N"),
     PER_NODE_OR_COUNT(Scope.JOB, "N N"),
-    HYDRA_PER_NODE(Scope.JOB, "ppn|perhost N"),
+    HYDRA_PER_NODE(Scope.JOB, "ppn|perhost|grr N"),
     HYDRA_RULES(Scope.JOB, "hydra-placement"),
     NO_LOCAL(Scope.JOB, "nolocal"),
     RANKFILE(Scope.JOB, "rankfile|rf FILE"),
@@ -53,7 +53,7 @@ public enum Option {
     STDOUT_PATTERN(Scope.JOB, "outfile-pattern PATTERN"),
     STDERR_PATTERN(Scope.JOB, "errfile-pattern PATTERN"),
     OUTPUT(Scope.JOB, "output LIST"),
-    DISPLAY_MAP(Scope.JOB, "display-map|display-devel-map"),
+    DISPLAY_MAP(Scope.JOB, "display-map|display-devel-map|print-rank-map"),
     DISPLAY_ALLOCATION(Scope.JOB, "display-allocation|display-devel-allocation"),
     DO_NOT_LAUNCH(Scope.JOB, "do-not-launch"),
 
@@ -61,7 +61,7 @@ public enum Option {
     LAUNCHER(Scope.SETTING, "launcher|bootstrap HOW"),
     SCHEDULER(Scope.SETTING, "scheduler|rmk NAME"),
     LAUNCH_AGENT(Scope.SETTING, "launch-agent|launcher-exec|bootstrap-exec CMD"),
-    AGENT_ARGUMENTS(Scope.SETTING, "agent-args WORDS"),
+    AGENT_ARGUMENTS(Scope.SETTING, "agent-args|bootstrap-exec-args WORDS"),
     SRUN_ARGUMENTS(Scope.SETTING, "srun-args WORDS"),
     CONCURRENT_LOGINS(Scope.SETTING, "concurrent-logins N"),
     JAVA(Scope.SETTING, "java PATH"),
@@ -77,7 +77,7 @@ public enum Option {
     KILL_GRACE(Scope.SETTING, "kill-grace TIME"),
     STALL_NOTICE(Scope.SETTING, "stall-notice TIME"),
     TIMEOUT(Scope.SETTING, "timeout TIME"),
-    KEEP_GOING(Scope.SETTING, "keep-going|disable-auto-cleanup"),
+    KEEP_GOING(Scope.SETTING, "keep-going|disable-auto-cleanup|no-abort-on-failure"),
     RADIX(Scope.SETTING, "radix N"),
     TRACE(Scope.SETTING, "trace LIST"),
     TIMING(Scope.SETTING, "timing"),
@@ -92,13 +92,15 @@ public enum Option {
     TAG_OUTPUT(Scope.SETTING, "tag-output"),
     TIMESTAMP_OUTPUT(Scope.SETTING, "timestamp-output"),
     MERGE_STDERR(Scope.SETTING, "merge-stderr-to-stdout"),
-    LINE_BUFFERED(Scope.SETTING, "line-buffered"),
+    LINE_BUFFERED(Scope.SETTING, "line-buffered|line-buffer"),
+    LAUNCHER_IN_STEP(Scope.SETTING, "launcher-in-step"),
+    FINALIZE_OPTIONAL(Scope.SETTING, "finalize-optional"),
 
     // Other launchers' ways to say the above; see Aliases.
     MCA(Scope.ALIAS, "mca|gmca|omca|gomca NAME VALUE"),
     PRTE_MCA(Scope.ALIAS, "prtemca|gprtemca NAME VALUE"),
     PMIX_MCA(Scope.ALIAS, "pmixmca|gpmixmca NAME VALUE"),
-    HYDRA_HOSTS(Scope.ALIAS, "hosts|hostlist LIST"),
+    HYDRA_HOSTS(Scope.ALIAS, "hosts|hostlist|hosts-group LIST"),
     HYDRA_HOSTFILE(Scope.ALIAS, "f FILE"),
     ONE_PER_NODE(Scope.ALIAS, "pernode"),
     PER_SOCKET(Scope.ALIAS, "npersocket N"),
@@ -110,10 +112,12 @@ public enum Option {
     BIND_TO_NONE(Scope.ALIAS, "bind-to-none"),
     BIND_TO_CORE(Scope.ALIAS, "bind-to-core"),
     BIND_TO_SOCKET(Scope.ALIAS, "bind-to-socket"),
+    REMOTE_SHELL(Scope.ALIAS, "rsh|r CMD"),
+    CRAY_BINDING(Scope.ALIAS, "cpu-bind HOW"),
     NO_OVERSUBSCRIBE(Scope.ALIAS, "nooversubscribe"),
     ENV_NONE(Scope.ALIAS, "envnone"),
     GLOBAL_ENV_NONE(Scope.ALIAS, "genvnone"),
-    PREPEND_RANK(Scope.ALIAS, "prepend-rank|l"),
+    PREPEND_RANK(Scope.ALIAS, "prepend-rank|l|label"),
     INTERFACE(Scope.ALIAS, "iface NAME"),
     DISPLAY(Scope.ALIAS, "display LIST"),
     RUNTIME_OPTIONS(Scope.ALIAS, "runtime-options|rtos LIST"),
@@ -122,14 +126,19 @@ public enum Option {
     NO_EFFECT(
             Scope.ALIAS,
             "allow-run-as-root|noprefix|quiet|q|jar|leave-session-attached|do-not-resolve|novm|use-regexp"
-                    + "|show-progress|disable-recovery|disable-x|disable-hostname-propagation"),
-    NO_EFFECT_WITH_VALUE(Scope.ALIAS, "personality|demux|topolib NAME");
+                    + "|show-progress|disable-recovery|disable-x|disable-hostname-propagation|ordered-output|noconf"
+                    + "|no-transfer|abort-on-failure"),
+    NO_EFFECT_WITH_VALUE(Scope.ALIAS, "personality|demux|topolib NAME"),
+
+    /** No option, but a setting of another launcher's that jrun does not honour. Its value says what to do instead. */
+    IGNORED(Scope.NONE, "");
 
     enum Scope {
         PROGRAM,
         JOB,
         SETTING,
-        ALIAS
+        ALIAS,
+        NONE
     }
 
     private final Scope scope;
@@ -145,7 +154,7 @@ public enum Option {
     }
 
     List<String> names() {
-        return List.of(synopsis.split(" ", 2)[0].split("\\|", -1));
+        return synopsis.isEmpty() ? List.of() : List.of(synopsis.split(" ", 2)[0].split("\\|", -1));
     }
 
     /** One label for each value that it takes. */

@@ -2,13 +2,17 @@ package jrun.launcher.options;
 
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** The uses of each option, in the order in which they were written. */
 public final class Options {
     private final Map<Option, List<Value>> values = new EnumMap<>(Option.class);
+
+    private final Set<String> warnings = new LinkedHashSet<>();
 
     /** Each option comes from the first of these sources that has it. */
     Options(List<List<Value>> sources) {
@@ -18,8 +22,25 @@ public final class Options {
             }
             for (Value value : sources.get(i)) {
                 values.getOrDefault(value.option(), List.of()).add(value);
+                if (value.option() == Option.IGNORED) {
+                    warnings.add(value.origin() + " is ignored: " + value.text());
+                }
             }
         }
+    }
+
+    /** One for each setting of another launcher's, in any source, that jrun does not honour. */
+    public List<String> warnings() {
+        return List.copyOf(warnings);
+    }
+
+    /** These, and one more that beats them. */
+    Options with(Value stronger) {
+        List<Value> own = new ArrayList<>();
+        values.values().forEach(own::addAll);
+        Options both = new Options(List.of(List.of(stronger), own));
+        both.warnings.addAll(warnings);
+        return both;
     }
 
     public boolean has(Option option) {

@@ -14,6 +14,7 @@ public final class PoolOptions {
             Option.LAUNCH_AGENT,
             Option.AGENT_ARGUMENTS,
             Option.SRUN_ARGUMENTS,
+            Option.LAUNCHER_IN_STEP,
             Option.CONCURRENT_LOGINS,
             Option.JAVA,
             Option.OOB_INCLUDE,
@@ -29,6 +30,7 @@ public final class PoolOptions {
 
     private static final Set<Option> ALSO_POOL = EnumSet.of(
             Option.POOL,
+            Option.IGNORED,
             Option.HOST,
             Option.HOSTFILE,
             Option.DEFAULT_HOSTFILE,

@@ -37,7 +37,7 @@ final class SettingsReader {
             agentArguments.addAll(0, agent.subList(1, agent.size()));
         }
         Duration callbackTimeout = positive(Option.CALLBACK_TIMEOUT, PATIENT);
-        Duration timeout = duration(Option.TIMEOUT, Duration.ZERO);
+
         return new Settings(
                 interfaces(Option.OOB_INCLUDE),
                 interfaces(Option.OOB_EXCLUDE),
@@ -55,9 +55,14 @@ final class SettingsReader {
                 List.copyOf(agentArguments),
                 List.copyOf(arguments(Option.SRUN_ARGUMENTS)),
                 options.number(Option.CONCURRENT_LOGINS, 1, DEFAULT_LOGINS),
-                timeout.isZero() ? Optional.empty() : Optional.of(timeout),
+                timeout(),
                 options.isOn(Option.KEEP_GOING),
                 positive(Option.STALL_NOTICE, PATIENT));
+    }
+
+    Optional<Duration> timeout() throws UsageException {
+        Duration timeout = duration(Option.TIMEOUT, Duration.ZERO);
+        return timeout.isZero() ? Optional.empty() : Optional.of(timeout);
     }
 
     private List<String> agent() throws UsageException {

@@ -46,6 +46,7 @@ public final class TextFile {
 
     /** Reads a file that messages will call a {@code kind}. */
     public static List<Line> read(String kind, String name, String directory, Comments comments) throws UsageException {
+        Awaited.note(name);
         String cannot = "cannot read " + kind + " " + Text.quote(name) + ": ";
         try (InputStream in = Files.newInputStream(OsText.path(OsText.resolve(directory, name)))) {
             byte[] bytes = in.readNBytes(MAX_BYTES + 1);

@@ -30,6 +30,18 @@ public record Value(Option option, String origin, List<String> words) {
         return new Value(other, origin, List.of(otherWords));
     }
 
+    /** The same source, as one that the user is to be warned of. */
+    Value ignored(String advice) {
+        return as(Option.IGNORED, advice);
+    }
+
+    /** The option as it was typed, without its dashes and in lower case unless it is one letter. */
+    String spelling() {
+        String name = Spellings.withoutDashes(
+                origin.substring(origin.lastIndexOf(": ") + 1).strip().split(" ", 2)[0]);
+        return name.length() == 1 ? name : name.toLowerCase(Locale.ROOT);
+    }
+
     public UsageException refusal(String why) {
         return new UsageException(origin + " " + Text.quote(text()) + ": " + why);
     }
@@ -44,10 +56,19 @@ public record Value(Option option, String origin, List<String> words) {
 
     public boolean isOn() throws UsageException {
         return switch (keyword()) {
-            case "true", "yes", "on", "1", "t", "y", "enabled" -> true;
-            case "false", "no", "off", "0", "f", "n", "disabled" -> false;
-            default -> throw refusal("expected true or false");
+            case "true", "yes", "on", "1", "t", "y", "enabled", "enable" -> true;
+            default -> {
+                if (!isOff()) {
+                    throw refusal("expected true or false");
+                }
+                yield false;
+            }
         };
+    }
+
+    boolean isOff() {
+        return List.of("false", "no", "off", "0", "f", "n", "disabled", "disable")
+                .contains(keyword());
     }
 
     /** The items of a comma-separated list. */

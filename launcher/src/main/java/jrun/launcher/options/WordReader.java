@@ -16,7 +16,7 @@ final class WordReader {
     private int next;
 
     /** What stands between two colons. There may be no words. */
-    record Part(List<Value> values, List<String> words) {}
+    record Part(List<Value> values, List<String> words, String place) {}
 
     private WordReader(List<String> words, String place) {
         this.words = words;
@@ -41,7 +41,7 @@ final class WordReader {
             boolean literal = !rest.isEmpty() && rest.get(0).equals("--");
             int colon = literal ? -1 : rest.indexOf(":");
             List<String> program = rest.subList(literal ? 1 : 0, colon < 0 ? rest.size() : colon);
-            parts.add(new Part(Aliases.resolve(values), List.copyOf(program)));
+            parts.add(new Part(Aliases.resolve(values), List.copyOf(program), place));
             if (colon < 0) {
                 return parts;
             }
@@ -61,6 +61,10 @@ final class WordReader {
         }
         Option option = found.get();
         String origin = place + spellingAndValue[0];
+        if (word.equals("-d") && next < words.size() && Text.number(words.get(next)) > 0) {
+            throw new UsageException(
+                    origin + " " + words.get(next) + ", as Cray's depth, is not supported: " + Refusals.FOR_DEPTH);
+        }
         boolean attached = spellingAndValue.length == 2;
         if (option.labels().isEmpty()) {
             return new Value(option, origin, List.of(attached ? spellingAndValue[1] : "true"));

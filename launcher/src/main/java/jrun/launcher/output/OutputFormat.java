@@ -23,6 +23,7 @@ public final class OutputFormat {
     private final JobSpec spec;
     private final Optional<Supplier<String>> time;
     private final RankFiles files;
+    private volatile boolean made;
     /** By the calling thread, and so by real destination: stdout and stderr may be one terminal or file. */
     @SuppressWarnings("ThreadLocalUsage")
     private final ThreadLocal<Tagger> console = new ThreadLocal<>();
@@ -34,23 +35,37 @@ public final class OutputFormat {
         this.files = new RankFiles(directory);
     }
 
-    /** Makes the per-rank files, if there are any. */
-    public static OutputFormat open(Command.Run run, JobSpec spec, Invocation in) throws UsageException {
+    public static OutputFormat of(Command.Run run, JobSpec spec, Invocation in) throws UsageException {
         OutputOptions options = OutputOptions.of(run.options());
         Optional<Supplier<String>> time =
                 options.timestamps() ? Optional.of(timestamps(Clock.system(ZoneId.systemDefault()))) : Optional.empty();
-        OutputFormat format = new OutputFormat(options, spec, in.directory(), time);
+        return new OutputFormat(options, spec, in.directory(), time);
+    }
+
+    public boolean hasFiles() {
+        return options.file(Stream.STDOUT).isPresent()
+                || options.file(Stream.STDERR).isPresent();
+    }
+
+    /** Whether {@link #makeFiles} has yet to be called. */
+    public boolean awaitsFiles() {
+        return hasFiles() && !made;
+    }
+
+    /** Makes the per-rank files, which may block, and returns this. */
+    public OutputFormat makeFiles() throws UsageException {
         for (Stream stream : Stream.values()) {
-            Optional<Pattern> file = options.file(format.shownAs(stream));
+            Optional<Pattern> file = options.file(shownAs(stream));
             for (int rank = 0; file.isPresent() && rank < spec.ranks().size(); rank++) {
                 try {
-                    format.files.create(file.get().forRank(rank, spec));
+                    files.create(file.get().forRank(rank, spec));
                 } catch (IOException e) {
                     throw new UsageException(String.valueOf(e.getMessage()));
                 }
             }
         }
-        return format;
+        made = true;
+        return this;
     }
 
     /** As C's {@code ctime} writes them. */
@@ -65,30 +80,38 @@ public final class OutputFormat {
     }
 
     /**
-     * Writes the chunk to its rank's file, if it has one.
+     * Writes the chunk to its rank's file, if it has one. It may block.
      *
-     * @param chunk whole lines, or a part of one
-     * @return what the console should show: the same array if that is untouched, an empty one for nothing
      * @throws IOException with a message fit for the user
      */
-    public byte[] format(int rank, Stream stream, byte[] chunk) throws IOException {
-        Stream shown = shownAs(stream);
-        int source = 2 * rank + (stream == Stream.STDOUT ? 0 : 1);
-        byte[] tag = tag(rank, shown);
-        Optional<Pattern> file = options.file(shown);
+    public void writeToFile(int rank, Stream stream, byte[] chunk) throws IOException {
+        Optional<Pattern> file = options.file(shownAs(stream));
         if (file.isPresent()) {
-            files.write(file.get().forRank(rank, spec), source, tag, chunk);
+            files.write(file.get().forRank(rank, spec), source(rank, stream), tag(rank, shownAs(stream)), chunk);
         }
-        if (!options.onConsole(shown)) {
+    }
+
+    /**
+     * What the console should show: the same array if that is untouched, an empty one for nothing.
+     *
+     * @param chunk whole lines, or a part of one
+     */
+    public byte[] format(int rank, Stream stream, byte[] chunk) {
+        if (!options.onConsole(shownAs(stream))) {
             return NOTHING;
         }
+        byte[] tag = tag(rank, shownAs(stream));
         if (tag.length == 0) {
             return chunk;
         }
         if (console.get() == null) {
             console.set(new Tagger());
         }
-        return console.get().tag(source, tag, chunk);
+        return console.get().tag(source(rank, stream), tag, chunk);
+    }
+
+    private static int source(int rank, Stream stream) {
+        return 2 * rank + (stream == Stream.STDOUT ? 0 : 1);
     }
 
     public void close() throws IOException {

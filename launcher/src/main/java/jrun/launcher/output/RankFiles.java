@@ -38,7 +38,13 @@ final class RankFiles {
             if (parent != null && !Files.isDirectory(parent)) {
                 Files.createDirectories(parent);
             }
-            Files.newOutputStream(path(name)).close();
+            OutputStream file = Files.newOutputStream(path(name));
+            if (Files.isRegularFile(path(name))) {
+                file.close();
+            } else {
+                // The reader of a FIFO would take its closing for the end.
+                keepOpen(name, file);
+            }
         } catch (IOException e) {
             throw failure(name, e);
         }

@@ -50,7 +50,11 @@ final class BindingOptions {
                 ? List.of()
                 : rankfile.get().seats().stream().map(Rankfile.Seat::slotList).toList();
         if (!String.join("", slotLists).isEmpty()) {
-            rule = new Binding.Listed(slotLists);
+            rule = new Binding.Listed(
+                    slotLists,
+                    rankfile.orElseThrow().seats().stream()
+                            .map(Rankfile.Seat::at)
+                            .toList());
         } else if (bindTo.level.isPresent()) {
             rule = mapped(bindTo.level.get(), Math.max(cpusPerRank, bindTo.width), bindTo.overload, cpu);
         }

@@ -9,8 +9,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import jrun.daemon.files.Stamp;
 import jrun.daemon.os.OsText;
 import jrun.daemon.spec.Shipment;
+import jrun.launcher.options.Awaited;
 import jrun.launcher.options.Option;
 import jrun.launcher.options.Options;
 import jrun.launcher.options.Text;
@@ -21,6 +23,7 @@ import jrun.launcher.options.Value;
 final class Cargo {
     private final boolean travels;
     private final Map<String, Shipment> shipments = new LinkedHashMap<>();
+    private final Map<String, String> stamps = new HashMap<>();
     private final Set<String> onClassPaths = new HashSet<>();
 
     /** @param travels whether the job may have a host that lacks them */
@@ -30,6 +33,10 @@ final class Cargo {
 
     List<Shipment> shipments() {
         return List.copyOf(shipments.values());
+    }
+
+    Map<String, String> stamps() {
+        return Map.copyOf(stamps);
     }
 
     /** Returns the name under which it is shipped. */
@@ -52,6 +59,7 @@ final class Cargo {
 
     /** A class path may have hundreds of jars, so they are opened only if they may have to be sent. */
     void addClassPathEntry(String file) {
+        Awaited.note(file);
         if (travels && Files.isRegularFile(OsText.path(file))) {
             try {
                 add(ApplicationJar.read(file, Shipment.Kind.IF_MISSING, onClassPaths));
@@ -67,6 +75,7 @@ final class Cargo {
             for (String name : list.items()) {
                 Value item = list.as(Option.PRELOAD_FILES, name);
                 String file = OsText.resolve(directory, name);
+                Awaited.note(file);
                 Path path = OsText.path(file);
                 if (!Files.isRegularFile(path) || !Files.isReadable(path)) {
                     throw item.refusal(Files.exists(path) ? "not a file that can be read" : "no such file");
@@ -89,5 +98,8 @@ final class Cargo {
 
     private void add(Shipment file) {
         shipments.putIfAbsent(file.kind() + file.name() + '\0' + file.source(), file);
+        if (travels) {
+            stamps.put(file.source(), Stamp.of(file.source()));
+        }
     }
 }

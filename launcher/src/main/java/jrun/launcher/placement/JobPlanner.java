@@ -35,6 +35,7 @@ final class JobPlanner {
     private final Programs programs;
     private final List<OptionalInt> counts = new ArrayList<>();
     private final boolean lineBuffered;
+    private final boolean interactive;
 
     JobPlanner(Command.Run run, Policy policy, Allocation allocation, Invocation in) throws UsageException {
         this.options = run.options();
@@ -42,13 +43,18 @@ final class JobPlanner {
         this.policy = policy;
         this.allocation = allocation;
         for (Segment segment : run.segments()) {
-            counts.add(count(segment, run.segments().size() > 1));
+            try {
+                counts.add(count(segment, run.segments().size() > 1));
+            } catch (UsageException e) {
+                throw segment.locate(e);
+            }
         }
         this.cargo = new Cargo(allocation.nodes().size() > 1
                 || !allocation.nodes().get(0).host().local());
         this.programs = new Programs(run, in, cargo);
         cargo.addPreloaded(options, in.directory());
-        this.lineBuffered = options.isOn(Option.LINE_BUFFERED, in.stdoutIsTerminal());
+        this.lineBuffered = options.isOn(Option.LINE_BUFFERED, true);
+        this.interactive = options.isOn(Option.LINE_BUFFERED, in.stdoutIsTerminal());
     }
 
     List<String> warnings() {
@@ -135,7 +141,19 @@ final class JobPlanner {
                 in.environment(),
                 streams(layout.size()),
                 cargo.shipments(),
+                cargo.stamps(),
+                options.isOn(Option.FINALIZE_OPTIONAL),
                 debug(layout, started));
+    }
+
+    /** The name of each rank's host, which need not be one of the {@code started}. */
+    List<String> hostsOfRanks(List<Integer> started, List<NodeFacts> facts) throws UsageException {
+        Layout layout = layout(topologies(allocation, started, facts));
+        List<String> hosts = new ArrayList<>();
+        for (int rank = 0; rank < layout.size(); rank++) {
+            hosts.add(allocation.nodes().get(layout.hostOf(rank)).host().name());
+        }
+        return hosts;
     }
 
     private Optional<JobSpec.Debug> debug(Layout layout, List<Integer> started) throws UsageException {
@@ -192,14 +210,14 @@ final class JobPlanner {
         Optional<Value> stdin = options.last(Option.STDIN);
         String reader = stdin.isPresent() ? stdin.get().keyword() : "0";
         if (reader.equals("all") || reader.equals("none")) {
-            return new JobSpec.Streams(0, reader.equals("all") ? size : 0, lineBuffered);
+            return new JobSpec.Streams(0, reader.equals("all") ? size : 0, lineBuffered, interactive);
         }
         int rank = Text.number(reader);
         if (rank < 0 || rank >= size) {
             throw stdin.orElseThrow()
                     .refusal(rank < 0 ? "expected a rank, all or none" : "the job has ranks 0 to " + (size - 1));
         }
-        return new JobSpec.Streams(rank, 1, lineBuffered);
+        return new JobSpec.Streams(rank, 1, lineBuffered, interactive);
     }
 
     private Optional<String> debugRanks(Layout layout) throws UsageException {
@@ -250,6 +268,9 @@ final class JobPlanner {
             return OptionalInt.of(1);
         }
         throw new UsageException("each of several programs needs its own -np, and "
-                + Text.quote(segment.words().get(0)) + " has none; after --, ':' is an ordinary argument");
+                + Text.quote(segment.words().get(0)) + " has none; "
+                + (segment.place().isEmpty()
+                        ? "after --, ':' is an ordinary argument"
+                        : "a line is split at every blank, and quotes mean nothing"));
     }
 }

@@ -2,12 +2,15 @@ package jrun.launcher.placement;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.Set;
 import jrun.launcher.allocation.Allocation;
 import jrun.launcher.allocation.Offer;
 import jrun.launcher.allocation.Offer.Share;
+import jrun.launcher.allocation.Rankfile;
 import jrun.launcher.options.Text;
 import jrun.launcher.options.UsageException;
 import jrun.launcher.placement.Policy.Numbering;
@@ -169,6 +172,16 @@ final class Mapper {
             throw new UsageException("rankfile "
                     + Text.quote(policy.request().rankfile().orElseThrow().name()) + " has no line for rank "
                     + seats.size());
+        }
+        Set<Integer> offered = new HashSet<>();
+        room.offer().shares().forEach(share -> offered.add(share.host()));
+        for (int rank = first; rank < first + size; rank++) {
+            if (!offered.contains(seats.get(rank))) {
+                Rankfile.Seat seat =
+                        policy.request().rankfile().orElseThrow().seats().get(rank);
+                throw new UsageException(seat.at() + ": the rankfile uses " + seat.host() + ", which "
+                        + room.offer().source() + " leaves out");
+            }
         }
         return room.require(toArray(seats.subList(first, first + size)), room.mayOversubscribe());
     }

@@ -4,10 +4,12 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import jrun.daemon.spec.JobSpec;
 import jrun.daemon.spec.NodeFacts;
 import jrun.launcher.allocation.Allocation;
 import jrun.launcher.allocation.Host;
+import jrun.launcher.allocation.Hostfiles;
 import jrun.launcher.allocation.Offer;
 import jrun.launcher.allocation.StartMethod;
 import jrun.launcher.options.Command;
@@ -28,7 +30,9 @@ public final class Plan {
     /** Empty for {@code --doctor} and {@code --pool}. */
     private final Optional<JobPlanner> job;
 
+    private final Optional<HydraAlternative> hydra;
     private final Optional<WorkingDirectory> examined;
+    private final List<String> ignoredSettings;
     private final boolean showsAllocation;
     private final boolean showsMap;
     private final boolean launches;
@@ -38,6 +42,7 @@ public final class Plan {
             Policy policy,
             List<Integer> started,
             Optional<JobPlanner> job,
+            Optional<HydraAlternative> hydra,
             Optional<WorkingDirectory> examined,
             Options options)
             throws UsageException {
@@ -45,6 +50,8 @@ public final class Plan {
         this.policy = policy;
         this.started = List.copyOf(started);
         this.job = job;
+        this.hydra = hydra;
+        this.ignoredSettings = options.warnings();
         this.examined = examined;
         this.launches = !options.isOn(Option.DO_NOT_LAUNCH);
         this.showsAllocation = options.isOn(Option.DISPLAY_ALLOCATION);
@@ -56,14 +63,14 @@ public final class Plan {
     }
 
     public static Plan of(Command.Run run, Invocation in) throws UsageException {
-        Policy policy = Policy.of(run.options(), in.directory());
-        return forJob(run, policy, Allocation.of(run.options(), run.segments(), policy.request(), in), in);
+        Hostfiles files = new Hostfiles(in.directory());
+        return forJob(run, request -> Allocation.of(run.options(), run.segments(), request, files, in), in);
     }
 
     /** A job on some of a pool's slots. */
     public static Plan inPool(Command.Run run, Invocation in, Allocation.Pool pool) throws UsageException {
-        Policy policy = Policy.of(run.options(), in.directory());
-        return forJob(run, policy, Allocation.inPool(pool, run.options(), run.segments(), policy.request(), in), in);
+        Hostfiles files = new Hostfiles(in.directory());
+        return forJob(run, request -> Allocation.inPool(pool, run.options(), run.segments(), request, files, in), in);
     }
 
     public static Plan of(Command.Doctor doctor, Invocation in) throws UsageException {
@@ -81,20 +88,51 @@ public final class Plan {
         return forEveryHost(pool.options(), pool.segments(), Optional.empty(), in);
     }
 
-    private static Plan forJob(Command.Run run, Policy policy, Allocation allocation, Invocation in)
-            throws UsageException {
+    private static Plan forJob(Command.Run run, Source hosts, Invocation in) throws UsageException {
         // Bad output options should not wait until the daemons have started.
         OutputOptions.of(run.options());
+        if (run.hydraOption().isEmpty()) {
+            return forJob(run, hosts, Optional.empty(), in);
+        }
+        Plan hydras;
+        try {
+            hydras = forJob(run.withHydrasRules(), hosts, Optional.empty(), in);
+        } catch (UsageException notEvenForHydra) {
+            return forJob(run, hosts, Optional.empty(), in);
+        }
+        try {
+            return forJob(
+                    run,
+                    hosts,
+                    Optional.of(new HydraAlternative(run.hydraOption().get(), hydras.job.orElseThrow())),
+                    in);
+        } catch (UsageException onlyForHydra) {
+            return hydras;
+        }
+    }
+
+    private static Plan forJob(Command.Run run, Source hosts, Optional<HydraAlternative> hydra, Invocation in)
+            throws UsageException {
+        Policy policy = Policy.of(run.options(), in.directory());
+        Allocation allocation = hosts.allocate(policy.request());
         JobPlanner job = new JobPlanner(run, policy, allocation, in);
-        return new Plan(allocation, policy, job.nodesToStart(), Optional.of(job), Optional.empty(), run.options());
+        return new Plan(
+                allocation, policy, job.nodesToStart(), Optional.of(job), hydra, Optional.empty(), run.options());
     }
 
     private static Plan forEveryHost(
             Options options, List<Segment> segments, Optional<WorkingDirectory> examined, Invocation in)
             throws UsageException {
         Policy policy = Policy.of(options, in.directory());
-        Allocation allocation = Allocation.of(options, segments, policy.request(), in);
-        return new Plan(allocation, policy, JobPlanner.offered(allocation), Optional.empty(), examined, options);
+        Allocation allocation = Allocation.of(options, segments, policy.request(), new Hostfiles(in.directory()), in);
+        return new Plan(
+                allocation,
+                policy,
+                JobPlanner.offered(allocation),
+                Optional.empty(),
+                Optional.empty(),
+                examined,
+                options);
     }
 
     /** All that a pool on these {@link #hosts} has to offer, given the facts of each. */
@@ -126,6 +164,11 @@ public final class Plan {
         return Collections.unmodifiableList(hosts);
     }
 
+    /** Whether every daemon runs on the launcher's machine, and needs no network. */
+    public boolean staysOnThisMachine() {
+        return startMethod() == StartMethod.FORK || hosts().stream().allMatch(Host::own);
+    }
+
     /** For each of the hosts, its component of a heterogeneous Slurm job; empty for any other job. */
     public List<Integer> hetGroups() {
         List<Integer> groups = new ArrayList<>();
@@ -139,34 +182,54 @@ public final class Plan {
 
     /** For stderr. */
     public List<String> warnings() {
-        List<String> warnings = new ArrayList<>(allocation.warnings());
+        List<String> warnings = new ArrayList<>(ignoredSettings);
+        warnings.addAll(allocation.warnings());
         if (job.isPresent()) {
             warnings.addAll(job.get().warnings());
         }
         return Collections.unmodifiableList(warnings);
     }
 
+    /** What there is to warn of only once the job is placed, given the facts of each of the {@link #hosts}. */
+    public Optional<String> warning(JobSpec spec, List<NodeFacts> facts) throws UsageException {
+        return hydra.isEmpty() ? Optional.empty() : hydra.get().warning(spec, started, facts);
+    }
+
     /** What {@code --do-not-launch} prints. No host is asked for its hardware, so this machine's stands in. */
-    public Optional<String> listingInsteadOfLaunch() throws UsageException {
+    public Optional<String> listingInsteadOfLaunch(Consumer<String> warn) throws UsageException {
         if (launches || job.isEmpty()) {
             return Optional.empty();
         }
         NodeFacts here = NodeFacts.probe();
-        JobSpec spec = jobSpec(Collections.nCopies(started.size(), here));
+        List<NodeFacts> facts = Collections.nCopies(started.size(), here);
+        JobSpec spec = jobSpec(facts);
+        warning(spec, facts).ifPresent(warn);
         String listing = listing(spec) + (spec.binding().binds() ? Listing.bindings(spec, here.topology()) : "");
         boolean guessed = (job.get().needsFacts() || spec.binding().binds())
-                && !hosts().stream().allMatch(Host::local);
+                && !hosts().stream().allMatch(host -> host.own() && startMethod() != StartMethod.FORK);
         return Optional.of(listing + (guessed ? "Each host is taken to have the processors of this machine.\n" : ""));
     }
 
     /** The job, given the facts of each of the {@link #hosts}. */
     public JobSpec jobSpec(List<NodeFacts> facts) throws UsageException {
-        return job.orElseThrow().jobSpec(started, facts);
+        return hydra.isEmpty()
+                ? job.orElseThrow().jobSpec(started, facts)
+                : hydra.get()
+                        .jobSpec(
+                                job.orElseThrow(),
+                                started,
+                                hosts().stream().map(Host::name).toList(),
+                                facts);
     }
 
     /** The tables that the user asked for, for stdout. */
     public String listing(JobSpec spec) {
         return (showsAllocation ? Listing.allocation(allocation, started, spec) : "")
                 + (showsMap ? Listing.map(spec) : "");
+    }
+
+    /** Where a job's hosts come from. */
+    private interface Source {
+        Allocation allocate(Allocation.Request request) throws UsageException;
     }
 }

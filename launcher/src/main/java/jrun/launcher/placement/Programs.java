@@ -12,11 +12,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import jrun.daemon.command.CannotStartException;
+import jrun.daemon.command.Executables;
 import jrun.daemon.command.JavaArguments;
 import jrun.daemon.command.ProgramSearch;
 import jrun.daemon.os.OsText;
 import jrun.daemon.spec.Program;
 import jrun.daemon.spec.Shipment;
+import jrun.launcher.options.Awaited;
 import jrun.launcher.options.Command;
 import jrun.launcher.options.Invocation;
 import jrun.launcher.options.Option;
@@ -40,7 +42,11 @@ final class Programs {
         this.cargo = cargo;
         this.variables = new Variables(run.options(), run.segments().get(0).options(), in.environment());
         for (Segment segment : run.segments()) {
-            programs.add(describe(segment));
+            try {
+                programs.add(describe(segment));
+            } catch (UsageException e) {
+                throw segment.locate(e);
+            }
         }
     }
 
@@ -54,8 +60,10 @@ final class Programs {
 
     private Program describe(Segment segment) throws UsageException {
         Options own = segment.options();
+        Awaited.note(own.last(Option.DIRECTORY).map(Value::text).orElse(in.directory()));
         WorkingDirectory directory = WorkingDirectory.of(own, in);
         List<String> arguments = segment.words().subList(1, segment.words().size());
+        Awaited.note(segment.words().get(0));
         return new Program(
                 executable(segment.words().get(0), arguments, own, directory.name()),
                 List.copyOf(arguments),
@@ -187,8 +195,11 @@ final class Programs {
         String file = OsText.resolve(directory, name);
         Path path = OsText.path(file);
         String what = kind + " " + Text.quote(name);
+        Awaited.note(file);
         if (!Files.exists(path)) {
-            throw new UsageException(what + " not found" + (name.startsWith("/") ? "" : " in " + directory), NOT_FOUND);
+            CannotStartException absent =
+                    Executables.absent(what, file, name.startsWith("/") ? "" : " in " + directory);
+            throw new UsageException(String.valueOf(absent.getMessage()), absent.status());
         }
         if (!Files.isRegularFile(path) || !Files.isReadable(path)) {
             throw new UsageException(

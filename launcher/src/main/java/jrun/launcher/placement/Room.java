@@ -133,9 +133,7 @@ final class Room {
     /** Returns these ranks' hosts, if each has room for its ranks. */
     int[] require(int[] hostOfRank, boolean beyondSlots) throws UsageException {
         int[] counts = counts(hostOfRank);
-        if (sum(counts) < hostOfRank.length) {
-            throw new UsageException("the rankfile uses hosts that " + offer.source() + " leaves out");
-        }
+
         for (int i = 0; i < hosts.length; i++) {
             if (counts[i] > (beyondSlots ? most[i] : free[i])) {
                 String wanted = "too few slots: " + name(i) + " is to run " + Text.count(counts[i], "rank") + ", but ";

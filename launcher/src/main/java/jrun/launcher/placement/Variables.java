@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import jrun.daemon.spec.JobSpec;
 import jrun.launcher.options.Option;
 import jrun.launcher.options.Options;
 import jrun.launcher.options.UsageException;
@@ -35,6 +36,9 @@ final class Variables {
         Map<String, String> variables = new TreeMap<>();
         for (Value value : weakestFirst) {
             set(value, variables);
+        }
+        if (job.has(Option.JAVA) && environment.containsKey(JobSpec.RANK_JAVA_VARIABLE)) {
+            variables.put(JobSpec.RANK_JAVA_VARIABLE, "");
         }
         for (Value library : job.all(Option.PMIX_LIBRARY)) {
             variables.put("JRUN_PMIX_LIBRARY", library.text());

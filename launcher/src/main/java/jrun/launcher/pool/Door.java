@@ -20,6 +20,7 @@ import jrun.daemon.os.OsText;
 import jrun.daemon.os.Threads;
 import jrun.daemon.os.Tools;
 import jrun.net.Sockets;
+import org.slf4j.LoggerFactory;
 
 /** The FIFO at which clients give the name of their own. It lies in a directory that only the owner can enter. */
 public final class Door implements AutoCloseable {
@@ -104,6 +105,7 @@ public final class Door implements AutoCloseable {
             loop.execute(() -> arrivals.accept(client));
             client.passOnSignals(loop);
         } catch (IOException e) {
+            LoggerFactory.getLogger("jrun.launch").debug("cannot serve the client {}: {}", line, e.toString());
             turnAway(line);
         } finally {
             room.release();

@@ -18,7 +18,7 @@ import jrun.net.Sockets;
 final class Fifos implements AutoCloseable {
     private static final List<String> INCOMING = List.of("up", "0", "0e", "1e", "2e");
     private static final List<String> OUTGOING = List.of("down", "1", "2");
-    private static final List<String> CLIENTS_OWN = List.of("life");
+    private static final List<String> CLIENTS_OWN = List.of("life", "ready");
 
     private final Map<String, FileChannel> ends = new HashMap<>();
 

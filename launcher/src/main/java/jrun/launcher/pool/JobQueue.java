@@ -1,5 +1,6 @@
 package jrun.launcher.pool;
 
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -8,18 +9,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import jrun.daemon.ExitStatus;
 import jrun.daemon.os.Signal;
-import jrun.daemon.os.Threads;
-import jrun.daemon.os.Trouble;
 import jrun.launcher.Session;
 import jrun.launcher.console.Console;
 import jrun.launcher.console.Streams;
 import jrun.launcher.control.Activity;
+import jrun.launcher.job.Background;
 import jrun.launcher.job.Cause;
 import jrun.launcher.job.JobRun;
 import jrun.launcher.job.Jobs;
@@ -28,6 +26,7 @@ import jrun.launcher.options.UsageException;
 import jrun.launcher.report.StartContext;
 import jrun.launcher.report.Verdict;
 import jrun.rml.EventLoop;
+import jrun.rml.EventLoop.Timer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,18 +34,22 @@ import org.jspecify.annotations.Nullable;
  * would in the empty pool if those slots are free, and otherwise on any free slots that take as many ranks.
  */
 final class JobQueue {
+    /** A job whose files take longer than this lets the others pass. */
+    private static final Duration FILE_PATIENCE = Duration.ofSeconds(1);
+
     private final Slots slots;
     private final Jobs jobs;
     private final EventLoop loop;
     private final Supplier<StartContext> context;
     private final Map<String, String> poolEnvironment;
 
-    /** At most one thread per client, so a job whose files hang holds up no other. */
-    private final Executor planner = Executors.newCachedThreadPool(work -> Threads.create("plan", work));
+    private final Background background;
 
     private final Set<PooledJob> all = new LinkedHashSet<>();
     private final Deque<PooledJob> waiting = new ArrayDeque<>();
-    private boolean placing;
+    /** The job for which the others wait, while it is planned anew or its files are made. */
+    private @Nullable PooledJob placing;
+
     private boolean changedWhilePlacing;
     private Runnable onEmpty = () -> {};
 
@@ -60,6 +63,7 @@ final class JobQueue {
         this.jobs = jobs;
         this.loop = loop;
         this.context = context;
+        this.background = new Background(loop);
         this.poolEnvironment = poolEnvironment;
     }
 
@@ -78,7 +82,8 @@ final class JobQueue {
                 () -> job.fail(new Cause.Problem(ExitStatus.JRUN_FAILED, "", "its jrun has gone")));
         Invocation invocation = client.submission().under(poolEnvironment);
         Slots.Offer everything = slots.offer(false);
-        plan(
+        offLoop(
+                job,
                 () -> PooledJob.Reading.of(invocation, everything, streams),
                 read -> {
                     if (read.isEmpty()) {
@@ -154,7 +159,7 @@ final class JobQueue {
     /** A job whose jrun is suspended lets others pass, or it would take slots and then sit on them. */
     private @Nullable PooledJob head() {
         for (PooledJob job : waiting) {
-            if (!job.isSuspended()) {
+            if (!job.isSuspended() && !job.isHeldUp()) {
                 return job;
             }
         }
@@ -162,8 +167,8 @@ final class JobQueue {
     }
 
     private void advance() {
-        changedWhilePlacing = placing;
-        for (PooledJob head = head(); !placing && head != null; head = head()) {
+        changedWhilePlacing = placing != null;
+        for (PooledJob head = head(); placing == null && head != null; head = head()) {
             if (!place(head)) {
                 return;
             }
@@ -183,7 +188,7 @@ final class JobQueue {
                             ExitStatus.JRUN_FAILED)));
         } else if (tryStart(head, preferred, true)) {
             return true;
-        } else if (slots.free() >= preferred.size()) {
+        } else if (placing == null && slots.free() >= preferred.size()) {
             placeAgain(head, slots.offer(true), other -> tryStart(head, other, false), noRoom -> {});
         }
         return false;
@@ -191,53 +196,73 @@ final class JobQueue {
 
     private void placeAgain(
             PooledJob head, Slots.Offer offer, Consumer<Placement> placed, Consumer<UsageException> refused) {
-        placing = true;
         Placement before = head.placement();
-        plan(
-                () -> before.on(offer),
-                placement -> afterPlacing(head, () -> placed.accept(placement)),
+        whileOthersWait(head, () -> before.on(offer), placed, refused);
+    }
+
+    private <T> void whileOthersWait(
+            PooledJob head, Background.Step<T> step, Consumer<T> done, Consumer<UsageException> refused) {
+        placing = head;
+        offLoop(
+                head,
+                step,
+                result -> afterPlacing(head, () -> done.accept(result)),
                 failure -> afterPlacing(head, () -> refused.accept(failure)));
     }
 
     private void afterPlacing(PooledJob head, Runnable step) {
-        placing = false;
+        boolean passed = !head.equals(placing);
+        if (!passed) {
+            placing = null;
+        }
         Placement before = head.placement();
-        if (head() == head) {
+        if (head.equals(head()) || (passed && waiting.contains(head) && !head.isSuspended())) {
             step.run();
         }
         // With nothing new, trying again would only give the same answer.
         if (changedWhilePlacing
-                || head() != head
+                || passed
+                || !head.equals(head())
                 || !before.hosts().equals(head.placement().hosts())) {
             advance();
         }
     }
 
+    /** The output files are made before the slots are taken, so that a job that hangs on them holds none. */
     private boolean tryStart(PooledJob job, Placement placement, boolean mayCrowd) {
-        Map<String, Integer> taken =
-                placement.size() == job.placement().size() ? slots.take(placement.spec(), mayCrowd) : Map.of();
-        if (!taken.isEmpty()) {
-            waiting.remove(job);
-            job.launch(placement, taken, jobs, slots::daemonOf);
+        Map<String, Integer> needed =
+                placement.size() == job.placement().size() ? slots.ifFree(placement.spec(), mayCrowd) : Map.of();
+        if (needed.isEmpty()) {
+            return false;
         }
-        return !taken.isEmpty();
+        if (placement.format().awaitsFiles()) {
+            whileOthersWait(
+                    job, placement.format()::makeFiles, made -> tryStart(job, placement, mayCrowd), job::refuse);
+            return false;
+        }
+        slots.take(needed);
+        waiting.remove(job);
+        job.launch(placement, needed, jobs, slots::daemonOf);
+        return true;
     }
 
-    /** One job's trouble, even a bug, is never the pool's. */
-    private <T> void plan(Step<T> step, Consumer<T> planned, Consumer<UsageException> refused) {
-        planner.execute(() -> {
-            try {
-                T result = step.run();
-                loop.execute(() -> planned.accept(result));
-            } catch (UsageException e) {
-                loop.execute(() -> refused.accept(e));
-            } catch (RuntimeException | OutOfMemoryError e) {
-                loop.execute(() -> refused.accept(new UsageException(Trouble.describe(e), ExitStatus.JRUN_FAILED)));
+    private <T> void offLoop(
+            PooledJob job, Background.Step<T> step, Consumer<T> done, Consumer<UsageException> refused) {
+        Timer patience = loop.schedule(FILE_PATIENCE, () -> {
+            job.onHeldUp();
+            if (job.equals(placing)) {
+                placing = null;
+                advance();
             }
         });
-    }
-
-    private interface Step<T> {
-        T run() throws UsageException;
+        Consumer<Runnable> over = then -> {
+            patience.cancel();
+            job.onFilesDone();
+            then.run();
+        };
+        background.run(
+                step,
+                result -> over.accept(() -> done.accept(result)),
+                failure -> over.accept(() -> refused.accept(failure)));
     }
 }

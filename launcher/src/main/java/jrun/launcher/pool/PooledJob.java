@@ -1,12 +1,12 @@
 package jrun.launcher.pool;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
-import jrun.daemon.os.Self;
 import jrun.daemon.os.Signal;
 import jrun.launcher.Task;
 import jrun.launcher.console.Console;
@@ -20,13 +20,14 @@ import jrun.launcher.options.Command;
 import jrun.launcher.options.Invocation;
 import jrun.launcher.options.Settings;
 import jrun.launcher.options.UsageException;
-import jrun.launcher.output.OutputFormat;
 import jrun.rml.EventLoop;
 import jrun.rml.EventLoop.Timer;
 import org.jspecify.annotations.Nullable;
 
 /** One client's job in a pool. PLANNING, QUEUED, RUNNING and ENDED, or straight to ENDED from any of them. */
 final class PooledJob implements Task {
+    private static final String WAITING_FOR_FILES = " while waiting for one of the job's files";
+
     private final Submission submission;
     private final Console console;
     private final EventLoop loop;
@@ -38,7 +39,9 @@ final class PooledJob implements Task {
     private @Nullable JobRun run;
     private Map<String, Integer> held = Map.of();
     private Timer timer = Timer.NONE;
+    private Timer fileLimit = Timer.NONE;
     private boolean suspended;
+    private boolean heldUp;
 
     private enum State {
         PLANNING,
@@ -59,7 +62,7 @@ final class PooledJob implements Task {
                 return Optional.empty();
             }
             Placement placement = Placement.of(run, invocation, offer);
-            Optional<String> listing = placement.plan().listingInsteadOfLaunch();
+            Optional<String> listing = placement.plan().listingInsteadOfLaunch(saidOfThePlacement -> {});
             return Optional.of(new Reading(placement, listing, Recording.open(run.options(), invocation, streams)));
         }
     }
@@ -83,6 +86,26 @@ final class PooledJob implements Task {
 
     boolean isSuspended() {
         return suspended;
+    }
+
+    boolean isHeldUp() {
+        return heldUp;
+    }
+
+    /** One of its files is slow to open or read. Unlike time in the queue, that counts towards its limit. */
+    void onHeldUp() {
+        heldUp = true;
+        Optional<Duration> limit = placement == null
+                ? Command.timeLimit(submission.invocation())
+                : placement.command().settings().timeout();
+        if (limit.isPresent() && state != State.ENDED) {
+            fileLimit = loop.schedule(limit.get(), () -> evict(new Cause.TimeLimit(limit.get(), WAITING_FOR_FILES)));
+        }
+    }
+
+    void onFilesDone() {
+        heldUp = false;
+        fileLimit.cancel();
     }
 
     boolean hasEnded() {
@@ -121,6 +144,7 @@ final class PooledJob implements Task {
         }
         console.startRecording(reading.recording());
         planned.plan().warnings().forEach(console::say);
+        planned.warning().ifPresent(console::say);
         warnOfOtherJava();
         Optional<String> listing = reading.listing();
         if (listing.isPresent()) {
@@ -147,12 +171,7 @@ final class PooledJob implements Task {
     void launch(Placement chosen, Map<String, Integer> taken, Jobs jobs, ToIntFunction<String> daemonOfHost) {
         placement = chosen;
         held = taken;
-        try {
-            console.use(OutputFormat.open(chosen.command(), chosen.spec(), chosen.invocation()));
-        } catch (UsageException e) {
-            refuse(e);
-            return;
-        }
+        console.use(chosen.format());
         console.list(chosen.plan().listing(chosen.spec()));
         Settings settings = chosen.command().settings();
         JobRun started = jobs.launch(chosen.spec(), daemonOfHost, settings, console, this::finish);
@@ -175,6 +194,7 @@ final class PooledJob implements Task {
                 timer.cancel();
             }
             state = State.ENDED;
+            fileLimit.cancel();
             changed.accept(this);
             done.accept(causes);
         }
@@ -195,7 +215,7 @@ final class PooledJob implements Task {
         if (state == State.RUNNING && run != null) {
             run.interrupt(signal);
         } else {
-            evict(new Cause.Interrupted(signal, " while waiting for slots in the pool"));
+            evict(new Cause.Interrupted(signal, heldUp ? WAITING_FOR_FILES : " while waiting for slots in the pool"));
         }
     }
 
@@ -230,7 +250,7 @@ final class PooledJob implements Task {
 
     private void warnOfOtherJava() {
         if (submission.otherJava().isPresent()) {
-            console.say("jars and classes run on the pool's Java, " + Self.javaCommand() + ", and not on "
+            console.say("jars and classes run on the pool's Java, " + Submission.ranksJava() + ", and not on "
                     + submission.otherJava().get() + "; to use that, run it as the job's program");
         }
     }

@@ -74,12 +74,12 @@ final class Slots {
     }
 
     /**
-     * Takes the slots that a job needs, if they are all free.
+     * The slots that a job needs, if they are all free.
      *
      * @param mayCrowd whether more ranks than a host has slots may run there, if they have it to themselves
-     * @return what was taken of each host, or nothing
+     * @return how many of each host, or nothing
      */
-    Map<String, Integer> take(JobSpec spec, boolean mayCrowd) {
+    Map<String, Integer> ifFree(JobSpec spec, boolean mayCrowd) {
         Map<String, Integer> needed = new LinkedHashMap<>();
         for (int host = 0; host < spec.hosts().size(); host++) {
             Node node = nodes.get(spec.hosts().get(host));
@@ -89,8 +89,11 @@ final class Slots {
             }
             needed.put(spec.hosts().get(host), Math.min(ranks, node.slots));
         }
-        adjust(needed, -1);
         return needed;
+    }
+
+    void take(Map<String, Integer> needed) {
+        adjust(needed, -1);
     }
 
     void giveBack(Map<String, Integer> taken) {

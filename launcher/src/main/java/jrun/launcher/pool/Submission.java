@@ -29,15 +29,22 @@ record Submission(long pid, Invocation invocation, Optional<String> otherJava, b
     static Submission read(InputStream in) throws IOException {
         long pid = number(in);
         String directory = word(in);
-        Optional<String> java = unlessOwn(OsText.resolve(directory, word(in)));
+        String java = word(in);
         List<String> traits = List.of(word(in).split(" ", -1));
         List<String> arguments = words(in);
         Map<String, String> environment = new LinkedHashMap<>(Self.variables(words(in)));
         // A rank that ran jrun in the pool would wait for the slots that it holds itself.
         environment.remove(Door.POOL_VARIABLE);
         Invocation invocation = new Invocation(
-                arguments, environment, directory, Self.hostName(), Self.javaCommand(), traits.contains("terminal"));
-        return new Submission(pid, invocation, java, traits.contains("merged"), !traits.contains("no-input"));
+                arguments,
+                environment,
+                directory,
+                Self.hostName(),
+                Self.javaCommand(),
+                Invocation.ownHome(),
+                traits.contains("terminal"));
+        Optional<String> otherJava = java.isEmpty() ? Optional.empty() : unlessRanks(OsText.resolve(directory, java));
+        return new Submission(pid, invocation, otherJava, traits.contains("merged"), !traits.contains("no-input"));
     }
 
     /** With the names that the pool's environment has and this one lacks, since daemons may have inherited them. */
@@ -61,12 +68,17 @@ record Submission(long pid, Invocation invocation, Optional<String> otherJava, b
         return OsText.decode(word.toByteArray());
     }
 
+    /** The Java that the pool's jars and classes run on. */
+    static String ranksJava() {
+        return System.getenv().getOrDefault(JobSpec.RANK_JAVA_VARIABLE, Self.javaCommand());
+    }
+
     /** What lies in no JDK is a version manager's script, which may well lead to the pool's. */
-    private static Optional<String> unlessOwn(String java) {
+    private static Optional<String> unlessRanks(String java) {
         try {
             Path real = OsText.path(java).toRealPath();
-            boolean other =
-                    Files.exists(real.resolveSibling("../release")) && !real.equals(Path.of(Self.javaCommand()));
+            boolean other = Files.exists(real.resolveSibling("../release"))
+                    && !real.equals(Path.of(ranksJava()).toRealPath());
             return other ? Optional.of(OsText.name(real)) : Optional.empty();
         } catch (IOException outOfSight) {
             return Optional.of(java);

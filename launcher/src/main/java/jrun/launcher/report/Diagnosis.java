@@ -10,6 +10,8 @@ import jrun.launcher.start.Enlistment;
  * @param cure the only part that may name the host
  */
 public record Diagnosis(String title, String cause, String cure) {
+    static final String AS_SAID = "what it said above";
+
     public static Diagnosis of(Enlistment daemon, StartContext context) {
         return switch (daemon.stage()) {
             case QUEUED, LOGIN -> LoginFaults.diagnose(daemon, context);

@@ -3,7 +3,6 @@ package jrun.launcher.report;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import jrun.daemon.Release;
 import jrun.daemon.boot.Progress.Kind;
 import jrun.launcher.start.Enlistment;
 
@@ -28,13 +27,7 @@ final class JavaFaults {
                     java + " is version " + version.group(1) + ", and jrun needs " + OLDEST_JAVA + " or later",
                     CHOOSE_JAVA);
         }
-        Optional<String> release = daemon.said(Kind.WRONG_RELEASE);
-        if (release.isPresent()) {
-            return new Diagnosis(
-                    "version mismatch",
-                    "the host has jrun " + release.get() + " at the path where the launcher has " + Release.version(),
-                    "install the same version there, or remove it, and the launcher will send its own");
-        }
+
         Optional<String> failure = daemon.said(Kind.FAILED);
         if (failure.isPresent()) {
             return new Diagnosis("it gave up", failure.get(), "mend that on the host; --trace all shows each step");
@@ -48,7 +41,7 @@ final class JavaFaults {
         }
         return new Diagnosis(
                 java + " ended with " + Verdict.status(daemon.exitStatus().orElse(0)),
-                daemon.words().isEmpty() ? "it was killed, or is no working Java" : "what it said above",
+                daemon.words().isEmpty() ? "it was killed, or is no working Java" : Diagnosis.AS_SAID,
                 CHOOSE_JAVA + "; and check ulimit -a there");
     }
 }

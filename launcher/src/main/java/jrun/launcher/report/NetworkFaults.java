@@ -18,6 +18,12 @@ final class NetworkFaults {
     private NetworkFaults() {}
 
     static Diagnosis diagnose(Enlistment daemon, StartContext context) {
+        if (context.acceptFailure().isPresent()) {
+            return new Diagnosis(
+                    "the launcher could not take its call",
+                    "the launcher " + context.acceptFailure().get(),
+                    "a higher ulimit -n where jrun runs");
+        }
         Map<Outcome, Attempt> seen = outcomes(daemon, context);
         String filters = context.settings().interfaceFilters();
         String hidden = filters.isEmpty() ? "" : filters + " hides the interface that the host can reach, or ";

@@ -1,6 +1,7 @@
 package jrun.launcher.report;
 
 import java.util.List;
+import java.util.Optional;
 import jrun.launcher.allocation.StartMethod;
 import jrun.launcher.options.Settings;
 
@@ -8,8 +9,10 @@ import jrun.launcher.options.Settings;
  * How daemons were started, which decides what can be advised.
  *
  * @param advertised the launcher's addresses, with their ports
+ * @param acceptFailure why the launcher could not take a call, if that has happened
  */
-public record StartContext(StartMethod method, Settings settings, List<String> advertised) {
+public record StartContext(
+        StartMethod method, Settings settings, List<String> advertised, Optional<String> acceptFailure) {
     /** The program that carried the daemons to their hosts. */
     String carrier() {
         return switch (method) {

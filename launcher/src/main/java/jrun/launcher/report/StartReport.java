@@ -20,12 +20,10 @@ final class StartReport {
             if (daemon.hasFailed()) {
                 TreeSet<String> outcomes = new TreeSet<>();
                 daemon.attempts().forEach(attempt -> outcomes.add(attempt.target() + attempt.outcome()));
+                Diagnosis diagnosis = Diagnosis.of(daemon, context);
+                String words = diagnosis.cause().equals(Diagnosis.AS_SAID) ? wordsOfAnyHost(daemon) : "";
                 alike.computeIfAbsent(
-                                List.of(
-                                        daemon.stage(),
-                                        Diagnosis.of(daemon, context).kind(),
-                                        outcomes),
-                                key -> new ArrayList<>())
+                                List.of(daemon.stage(), diagnosis.kind(), outcomes, words), key -> new ArrayList<>())
                         .add(daemon);
             } else if (daemon.stage() == Enlistment.Stage.QUEUED) {
                 untried.add(daemon.host().name());
@@ -37,6 +35,13 @@ final class StartReport {
             messages.add(Folding.hosts(untried) + ": not tried; jrun --doctor tries every host");
         }
         return messages;
+    }
+
+    /** Without the name and the numbers in which hosts that failed alike would differ. */
+    private static String wordsOfAnyHost(Enlistment daemon) {
+        return String.join("\n", daemon.words())
+                .replace(daemon.host().name(), "0")
+                .replaceAll("[\\p{XDigit}:.]*\\d[\\p{XDigit}:.]*", "");
     }
 
     private static String describe(List<Enlistment> group, StartContext context) {

@@ -30,7 +30,14 @@ public final class Verdict {
                 verdict.add(cause);
             }
         }
-        return new Outcome(causes.get(0).status(), Outcome.kindOf(causes.get(0)), verdict.messages());
+        List<String> messages = verdict.messages();
+        if (causes.get(causes.size() - 1) instanceof Cause.AfterSlurmsTerm && !messages.isEmpty()) {
+            messages.set(
+                    0,
+                    messages.get(0)
+                            + "\n  Slurm had sent TERM, as it does for scancel, --signal and the job's time limit");
+        }
+        return new Outcome(causes.get(0).status(), Outcome.kindOf(causes.get(0)), messages);
     }
 
     /** For causes that have nothing to do with daemons. */

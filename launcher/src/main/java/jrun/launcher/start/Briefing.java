@@ -7,11 +7,11 @@ import java.io.OutputStream;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Function;
 import jrun.daemon.Installation;
-import jrun.daemon.Release;
 import jrun.daemon.boot.Bootstrap;
 import jrun.daemon.boot.Bootstrap.Recruit;
 import jrun.daemon.files.Bundle;
@@ -20,6 +20,7 @@ import jrun.daemon.os.OsText;
 import jrun.launcher.allocation.StartMethod;
 import jrun.launcher.options.Invocation;
 import jrun.launcher.options.Settings;
+import jrun.launcher.options.Text;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,16 +38,32 @@ final class Briefing {
 
     Briefing(Settings settings, Invocation invocation, StartMethod method) throws IOException {
         this.tunnels = settings.oobTunnel();
+        StringJoiner names = new StringJoiner(" ");
+        for (String file : installation.files()) {
+            names.add(file.substring(file.lastIndexOf('/') + 1));
+        }
         String call = String.join(
                 " ",
                 "main",
-                quote(Release.version()),
                 quote(installation.directory()),
+                quote(names.toString()),
+                quote(installation.stamps()),
                 quote(invocation.environment().getOrDefault("JRUN_CLASS_DATA", "")),
+                quote(heapOption(invocation)),
                 method == StartMethod.SLURM ? "srun" : "login",
                 quote(settings.java().orElse(invocation.javaCommand())),
                 settings.java().isPresent() ? "" : "fallback");
-        this.script = OsText.encode(installation.script("bootstrap.bash") + call + "\n");
+        this.script =
+                OsText.encode(installation.script("jvm.bash") + installation.script("bootstrap.bash") + call + "\n");
+    }
+
+    /** The one part of the user's options that daemons share, since a daemon that runs out of heap advises it. */
+    private static String heapOption(Invocation invocation) {
+        String heap = "";
+        for (String option : Text.words(invocation.environment().getOrDefault("JRUN_JAVA_OPTIONS", ""))) {
+            heap = option.startsWith("-Xmx") ? option : heap;
+        }
+        return heap;
     }
 
     /** The launcher is listening. */

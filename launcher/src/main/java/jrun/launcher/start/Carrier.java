@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.Socket;
+import java.nio.file.FileSystemException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -23,6 +24,7 @@ import jrun.daemon.boot.Tunnel;
 import jrun.daemon.os.OsText;
 import jrun.daemon.os.Threads;
 import jrun.daemon.os.Tools;
+import jrun.daemon.os.Trouble;
 import jrun.rml.EventLoop;
 
 /** One ssh, srun or other process that carries {@link Briefing} to daemons and their words back. */
@@ -103,6 +105,9 @@ final class Carrier {
             try {
                 write.to(process.getOutputStream());
                 process.getOutputStream().flush();
+            } catch (FileSystemException ownFile) {
+                hear("jrun cannot send its own " + Trouble.describe(ownFile));
+                loop.execute(this::kill);
             } catch (IOException gone) {
                 // Its exit status and last words say more.
             }

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;
+import jrun.daemon.command.Inheritance;
 import jrun.daemon.os.OsText;
 import jrun.launcher.allocation.Host;
 import jrun.launcher.allocation.StartMethod;
@@ -15,10 +16,11 @@ import jrun.launcher.placement.Plan;
 /** The command that runs bash on one host: through ssh, through the user's agent, or for fork, right here. */
 public final class LoginCommand {
     /**
-     * It can ask nothing, so a host key that is not known yet is refused. The user's own arguments come first and win.
+     * It can ask nothing, so a host key that is not known yet is refused. Many reasons for a failure are logged only at
+     * INFO. The user's own arguments come first and win.
      */
-    private static final List<String> SSH_OPTIONS = List.of(
-            "-xT", "-oBatchMode=yes", "-oLogLevel=ERROR", "-oClearAllForwardings=yes", "-oRemoteCommand=none", "--");
+    private static final List<String> SSH_OPTIONS =
+            List.of("-xT", "-oBatchMode=yes", "-oLogLevel=INFO", "-oClearAllForwardings=yes");
 
     private final Settings settings;
     private final boolean forks;
@@ -30,13 +32,17 @@ public final class LoginCommand {
         plan.hosts().forEach(host -> hosts.put(host.name(), host));
     }
 
-    List<String> to(String hostName) {
-        List<String> command = new ArrayList<>();
+    /** @param oldClient whether ssh has turned out not to know {@code RemoteCommand}, which then needs no undoing */
+    ProcessBuilder to(String hostName, boolean oldClient) {
+        ProcessBuilder builder = new ProcessBuilder(new ArrayList<>());
         if (!forks) {
-            command.addAll(login(settings, Objects.requireNonNull(hosts.get(hostName)), SSH_OPTIONS));
+            List<String> options = new ArrayList<>(SSH_OPTIONS);
+            options.addAll(oldClient ? List.of("--") : List.of("-oRemoteCommand=none", "--"));
+            builder.command().addAll(login(settings, Objects.requireNonNull(hosts.get(hostName)), options));
+            Inheritance.withholdGpus(builder.environment());
         }
-        command.addAll(Briefing.REMOTE_COMMAND);
-        return command;
+        builder.command().addAll(Briefing.REMOTE_COMMAND);
+        return builder;
     }
 
     /** The same login as a line for the user's shell, in which ssh may ask its questions. */

@@ -3,8 +3,8 @@ package jrun.launcher.start;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -91,7 +91,8 @@ final class Logins implements Starter {
         private @Nullable Carrier carrier;
         private Duration backOff = FIRST_BACK_OFF;
         private Timer retry = Timer.NONE;
-        private boolean dropped;
+        private final Set<SshFailure> failures = EnumSet.noneOf(SshFailure.class);
+        private boolean oldClient;
         private boolean wasCut;
 
         Login(Recruit recruit) {
@@ -99,17 +100,11 @@ final class Logins implements Starter {
         }
 
         void attempt() {
-            List<String> words = command.to(recruit.host());
-            LOG.debug("starting daemon {}: {}", recruit.name(), String.join(" ", words));
-            dropped = false;
+            ProcessBuilder login = command.to(recruit.host(), oldClient);
+            LOG.debug("starting daemon {}: {}", recruit.name(), String.join(" ", login.command()));
+            failures.clear();
             try {
-                carrier = new Carrier(
-                        new ProcessBuilder(new ArrayList<>(words)),
-                        List.of(recruit),
-                        briefing,
-                        loop,
-                        this::onLine,
-                        this::onExit);
+                carrier = new Carrier(login, List.of(recruit), briefing, loop, this::onLine, this::onExit);
             } catch (IOException | OutOfMemoryError e) {
                 events.onChatter(recruit.name(), Trouble.describe(e));
                 loop.execute(() -> end(ExitStatus.JRUN_FAILED));
@@ -131,9 +126,10 @@ final class Logins implements Starter {
         }
 
         private void onChatter(String line) {
-            // How ssh reports an sshd that hangs up before its banner, as one over MaxStartups does.
-            dropped |= line.contains("_exchange_identification") || line.contains("banner exchange");
-            events.onChatter(recruit.name(), line);
+            SshFailure.in(line).ifPresent(failures::add);
+            if (oldClient || !failures.contains(SshFailure.NO_REMOTE_COMMAND)) {
+                events.onChatter(recruit.name(), line);
+            }
         }
 
         private void onProgress(Progress progress) {
@@ -146,7 +142,11 @@ final class Logins implements Starter {
 
         private void onExit(int status) {
             carrier = null;
-            if (status == SSH_FAILED && dropped && underWay.contains(this) && !wasCut) {
+            boolean mayRetry = status == SSH_FAILED && underWay.contains(this) && !wasCut;
+            if (mayRetry && !oldClient && failures.contains(SshFailure.NO_REMOTE_COMMAND)) {
+                oldClient = true;
+                attempt();
+            } else if (mayRetry && failures.equals(Set.of(SshFailure.DROPPED))) {
                 // The pool's deadline ends the retries, and the jitter keeps them from coming back all at once.
                 long delayMs = ThreadLocalRandom.current().nextLong(backOff.toMillis() / 2, backOff.toMillis());
                 LOG.debug("{} dropped the login; trying again in {} ms", recruit.host(), delayMs);

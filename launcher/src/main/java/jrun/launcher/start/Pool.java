@@ -221,7 +221,7 @@ public final class Pool {
     }
 
     public String describeAwaited() {
-        return Stragglers.describe(roster.all(), awaitedLinks());
+        return Stragglers.describe(roster.all(), awaitedLinks()) + Stragglers.wordsSoFar(roster.all());
     }
 
     private List<Enlistment> awaitedLinks() {

@@ -5,7 +5,9 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import jrun.daemon.ExitStatus;
 import jrun.daemon.boot.Bootstrap;
 import jrun.daemon.boot.Bootstrap.Recruit;
@@ -13,6 +15,7 @@ import jrun.daemon.boot.Bootstrap.Route;
 import jrun.daemon.message.Messenger;
 import jrun.daemon.os.Threads;
 import jrun.daemon.os.Trouble;
+import jrun.launcher.allocation.Host;
 import jrun.launcher.allocation.StartMethod;
 import jrun.launcher.options.Invocation;
 import jrun.launcher.options.Settings;
@@ -33,12 +36,20 @@ public final class RemoteHosts implements Remote {
     private final Settings settings;
     private final Plan plan;
     private final Invocation invocation;
+    private final Secret secret;
+    private final JobGres gres;
     private final EventLoop loop;
     private final List<Starter> starters = new ArrayList<>();
     private volatile @Nullable Network network;
     private volatile List<InetSocketAddress> advertised = List.of();
 
-    public RemoteHosts(Settings settings, Plan plan, Invocation invocation, EventLoop loop) {
+    /** Under Slurm, it blocks for a moment to ask about the job. */
+    public RemoteHosts(
+            Settings settings, Plan plan, Invocation invocation, Secret secret, EventLoop loop, Consumer<String> warn) {
+        boolean needsSrun = plan.startMethod() == StartMethod.SLURM
+                && !plan.hosts().stream().allMatch(Host::local);
+        this.gres = needsSrun ? JobGres.ask(invocation.environment(), warn) : JobGres.UNNAMED;
+        this.secret = secret;
         this.settings = settings;
         this.plan = plan;
         this.invocation = invocation;
@@ -48,6 +59,12 @@ public final class RemoteHosts implements Remote {
     /** The addresses that daemons were told to dial. */
     public List<InetSocketAddress> advertised() {
         return advertised;
+    }
+
+    /** Why the launcher could not take a daemon's call, if that has happened. */
+    public Optional<String> acceptFailure() {
+        Network current = network;
+        return current == null ? Optional.empty() : current.acceptFailure();
     }
 
     @Override
@@ -65,7 +82,7 @@ public final class RemoteHosts implements Remote {
             return;
         }
         if (plan.startMethod() == StartMethod.SLURM) {
-            SrunCommand srun = new SrunCommand(settings, plan);
+            SrunCommand srun = new SrunCommand(settings, plan, gres);
             for (List<Recruit> step : srun.steps(recruits)) {
                 starters.add(new SlurmStep(srun.forStep(step), step, briefing, loop, events));
             }
@@ -101,14 +118,14 @@ public final class RemoteHosts implements Remote {
     }
 
     private Route route() {
-        if (plan.startMethod() == StartMethod.FORK) {
+        if (plan.staysOnThisMachine()) {
             return Route.LOOPBACK;
         }
         return settings.oobTunnel() ? Route.TUNNEL : Route.NETWORK;
     }
 
     private void listen(Advertisement advertisement, int poolSize, Briefing briefing, Events events) {
-        Secret secret = Secret.generate();
+
         try {
             Network listening = new TcpNetwork(
                     new OobConfig(
@@ -126,13 +143,13 @@ public final class RemoteHosts implements Remote {
             String contact = new Contact(Messenger.LAUNCHER, advertised).toUri();
             briefing.complete(
                     new InetSocketAddress(InetAddress.getLoopbackAddress(), port),
-                    recruits -> bootstrap(contact, secret, poolSize, recruits));
+                    recruits -> bootstrap(contact, poolSize, recruits));
         } catch (IOException e) {
             loop.execute(() -> events.onUnable(ExitStatus.JRUN_FAILED, Trouble.describe(e)));
         }
     }
 
-    private Bootstrap bootstrap(String contact, Secret secret, int poolSize, List<Recruit> recruits) {
+    private Bootstrap bootstrap(String contact, int poolSize, List<Recruit> recruits) {
         return new Bootstrap(
                 contact,
                 secret.toHex(),

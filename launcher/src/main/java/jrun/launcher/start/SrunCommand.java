@@ -4,13 +4,13 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import jrun.daemon.boot.Bootstrap.Recruit;
+import jrun.daemon.command.Inheritance;
 import jrun.launcher.options.Settings;
 import jrun.launcher.placement.Plan;
 import jrun.launcher.report.Folding;
 
-/** The srun that starts one daemon on each of the allocation's other hosts, as one step. */
+/** The srun that starts one daemon on each of the job's hosts, as one step if it can. */
 final class SrunCommand {
     /**
      * srun takes these variables as defaults for its own options, where they would describe ranks and not daemons, or
@@ -19,20 +19,31 @@ final class SrunCommand {
     private static final List<String> MISLEADING_PREFIXES = List.of(
             "SLURM_CPUS_PER_",
             "SRUN_CPUS_PER_",
-            "SLURM_TRES_PER_TASK",
+            "SLURM_TRES_",
+            "SLURM_MEM_PER_",
             "SLURM_NTASKS",
             "SLURM_NPROCS",
-            "SLURM_GPUS_PER_TASK",
+            "SLURM_GPUS",
+            "SLURM_GPU_BIND",
+            "SLURM_GRES",
+            "SLURM_JOB_GPUS",
+            "SLURM_STEP_GPUS",
+            "SLURM_STEP_GRES",
             "SLURM_THREADS_PER_CORE",
             "SLURM_CPU_BIND",
             "SLURM_MEM_BIND",
             "SLURM_DISTRIBUTION",
             "SLURM_DIST_PLANESIZE",
             "SLURM_EXACT",
+            "SLURM_EXCLUSIVE",
+            "SLURM_BCAST",
             "SLURM_HINT",
             "SLURM_STDINMODE",
             "SLURM_STDOUTMODE",
             "SLURM_STDERRMODE",
+            "SRUN_INPUT",
+            "SRUN_OUTPUT",
+            "SRUN_ERROR",
             "SLURM_UNBUFFEREDIO",
             "SLURM_PTY_",
             "SLURM_HOSTFILE",
@@ -40,21 +51,24 @@ final class SrunCommand {
             "PMI_");
 
     private final Settings settings;
+    private final JobGres gres;
     private final Map<String, Integer> hetGroups = new LinkedHashMap<>();
 
-    SrunCommand(Settings settings, Plan plan) {
+    SrunCommand(Settings settings, Plan plan, JobGres gres) {
+        this.gres = gres;
         this.settings = settings;
         for (int host = 0; host < plan.hetGroups().size(); host++) {
             hetGroups.put(plan.hosts().get(host).name(), plan.hetGroups().get(host));
         }
     }
 
-    /** The hosts of each step. There is one step, or in a heterogeneous job, one per component. */
+    /** The hosts of each step: those of one component of the job, for which one request for GPUs will do. */
     List<List<Recruit>> steps(List<Recruit> recruits) {
-        Map<Integer, List<Recruit>> steps = new TreeMap<>();
+        Map<String, List<Recruit>> steps = new LinkedHashMap<>();
         for (Recruit recruit : recruits) {
-            steps.computeIfAbsent(hetGroups.getOrDefault(recruit.host(), 0), group -> new ArrayList<>())
-                    .add(recruit);
+            String kind = hetGroups.getOrDefault(recruit.host(), 0) + " "
+                    + gres.of(recruit.host()).orElse("");
+            steps.computeIfAbsent(kind, first -> new ArrayList<>()).add(recruit);
         }
         return List.copyOf(steps.values());
     }
@@ -83,15 +97,22 @@ final class SrunCommand {
         if (!hetGroups.isEmpty()) {
             command.add("--het-group=" + hetGroups.get(hosts.get(0)));
         }
+        gres.of(hosts.get(0)).ifPresent(request -> command.add("--gres=" + request));
+        List<String> unlike = gres.unlike(hosts.get(0));
+        if (!unlike.isEmpty()) {
+            // Slurm tests the request against all of the job's nodes, even those that --nodelist leaves out.
+            command.add("--exclude=" + Folding.hosts(unlike));
+        }
+        if (settings.srunArguments().stream().noneMatch(word -> word.startsWith("--mem-per-"))) {
+            // All of the job's memory on each node, without taking it from other steps.
+            command.add("--mem=0");
+        }
         command.addAll(settings.srunArguments());
         command.addAll(Briefing.REMOTE_COMMAND);
         ProcessBuilder builder = new ProcessBuilder(command);
         Map<String, String> environment = builder.environment();
         environment.keySet().removeIf(SrunCommand::misleads);
-        if (environment.containsKey("SLURM_MEM_PER_NODE")) {
-            // srun refuses to have two of them, as it does when the job was submitted from inside another.
-            environment.keySet().removeAll(List.of("SLURM_MEM_PER_CPU", "SLURM_MEM_PER_GPU"));
-        }
+        Inheritance.withholdGpus(environment);
         // As a variable, because Slurm before 23.11 would refuse the option.
         environment.put("SLURM_EXTERNAL_LAUNCHER", "1");
         return builder;

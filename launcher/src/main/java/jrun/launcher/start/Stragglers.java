@@ -32,4 +32,15 @@ final class Stragglers {
         byStage.forEach((stage, waiting) -> parts.add(Enlistment.hosts(waiting) + " (" + stage + ")"));
         return parts.isEmpty() ? "the first login" : String.join(", ", parts);
     }
+
+    /** What has been heard from the first awaited login that has said anything, as indented lines after a newline. */
+    static String wordsSoFar(List<Enlistment> daemons) {
+        for (Enlistment daemon : daemons) {
+            if (daemon.isAwaited() && !daemon.words().isEmpty()) {
+                return "\n  the login to " + daemon.host().name() + " has said:\n    "
+                        + String.join("\n    ", daemon.words());
+            }
+        }
+        return "";
+    }
 }

@@ -82,9 +82,9 @@ class HostFilesTest {
     @Test
     void loginsComeFromTheFileEvenWhenAListReplacesIt() throws UsageException {
         shell.write("f", "ann@corp.org@n1 port=2222\nn2 username=bob\n");
-        Host first = new Host("n1", Optional.of("ann@corp.org"), OptionalInt.of(2222), false);
+        Host first = new Host("n1", Optional.of("ann@corp.org"), OptionalInt.of(2222), false, false);
         assertThat(shell.plan("--hostfile f true").hosts())
-                .containsExactly(first, new Host("n2", Optional.of("bob"), OptionalInt.empty(), false));
+                .containsExactly(first, new Host("n2", Optional.of("bob"), OptionalInt.empty(), false, false));
         assertThat(shell.plan("--hostfile f -H n1 true").hosts()).containsExactly(first);
     }
 

@@ -49,9 +49,20 @@ class SchedulerTest {
     }
 
     @Test
-    void aBatchScriptsNodeIsLocalUnderSlurmsNameForIt() throws UsageException {
+    void aBatchScriptsNodeIsInTheStepUnlessAskedOrThereIsNoSrun() throws UsageException {
         salloc().export("SLURMD_NODENAME=n2");
+        assertThat(shell.plan("true").hosts())
+                .noneMatch(Host::local)
+                .extracting(Host::own)
+                .containsExactly(false, true, false);
+        for (String option : List.of("--launcher-in-step=false", "--mca ras_base_launch_orted_on_hn 0")) {
+            assertThat(shell.plan(option + " true").hosts())
+                    .extracting(Host::local)
+                    .containsExactly(false, true, false);
+        }
+        shell.export("PATH=/nowhere");
         assertThat(shell.plan("true").hosts()).extracting(Host::local).containsExactly(false, true, false);
+        assertThat(shell.plan("true").warnings()).singleElement().asString().contains("no srun", "signals");
         assertThat(shell.hosts("--nolocal true")).isEqualTo("n1 n1 n3");
         assertThat(shell.hosts("-H localhost true")).isEqualTo("n2");
     }
@@ -159,7 +170,7 @@ class SchedulerTest {
 
     private Plan inPool(String line, boolean thisMachine) throws UsageException {
         List<Host> hosts = Stream.of("first", "b", "c")
-                .map(name -> new Host(name, Optional.empty(), OptionalInt.empty(), name.equals("first")))
+                .map(name -> new Host(name, Optional.empty(), OptionalInt.empty(), name.equals("first"), false))
                 .toList();
         return Plan.inPool(
                 shell.run(line),

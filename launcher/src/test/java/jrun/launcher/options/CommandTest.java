@@ -205,6 +205,7 @@ class CommandTest {
     Arbitrary<List<String>> commandLines() {
         List<Option> options = new ArrayList<>(List.of(Option.values()));
         options.removeAll(List.of(
+                Option.IGNORED,
                 Option.HELP,
                 Option.VERSION,
                 Option.PRINT_CLASSPATH,

@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import jrun.daemon.spec.JobSpec;
@@ -65,7 +66,14 @@ public final class Shell {
     }
 
     public Invocation invocation(List<String> words) {
-        return new Invocation(words, environment, directory.toString(), "here.example.org", "/jdk/bin/java", false);
+        return new Invocation(
+                words,
+                environment,
+                directory.toString(),
+                "here.example.org",
+                "/jdk/bin/java",
+                Optional.of(directory + "/jrun"),
+                false);
     }
 
     public Command.Run run(String line) throws UsageException {

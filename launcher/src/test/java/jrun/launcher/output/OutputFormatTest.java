@@ -117,10 +117,12 @@ class OutputFormatTest {
     private void open(String options) throws UsageException {
         Shell shell = new Shell(directory);
         String line = "-H a:2,b " + options + " true";
-        format = OutputFormat.open(shell.run(line), shell.spec(line), shell.invocation(line));
+        format = OutputFormat.of(shell.run(line), shell.spec(line), shell.invocation(line))
+                .makeFiles();
     }
 
     private String write(int rank, Stream stream, String text) throws IOException {
+        format.writeToFile(rank, stream, text.getBytes(UTF_8));
         return new String(format.format(rank, stream, text.getBytes(UTF_8)), UTF_8);
     }
 }

@@ -187,8 +187,8 @@ class PlacementTest {
     void listings() throws UsageException {
         shell.write("f", "a slots=6 max_slots=8\nb slots=7\nidle slots=0\n");
         String line = "--hostfile f --map-by node --display-allocation --display-map -n 12 x 1 : -n 1 y";
-        assertThat(shell.plan(line).listingInsteadOfLaunch()).isEmpty();
-        assertThat(shell.plan("--do-not-launch " + line).listingInsteadOfLaunch())
+        assertThat(shell.plan(line).listingInsteadOfLaunch(warning -> {})).isEmpty();
+        assertThat(shell.plan("--do-not-launch " + line).listingInsteadOfLaunch(warning -> {}))
                 .contains("""
                 Allocation: 3 hosts from hostfile 'f'
                   HOST  SLOTS  MAX SLOTS

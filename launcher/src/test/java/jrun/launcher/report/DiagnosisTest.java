@@ -80,7 +80,6 @@ class DiagnosisTest {
                     JAVA_VERSION  | java version "1.8.0_392"            | its Java is too old
                     JAVA_VERSION  | openjdk version "11.0.2" 2019-01-15 | its Java is too old
                     JAVA_VERSION  | openjdk version "17" 2021-09-14     | java ended with status 1
-                    WRONG_RELEASE | 0.0.1                               | version mismatch
                     FAILED        | no room in the cache                | it gave up
                     """)
     void explainsAJavaThatNeverDialed(Progress.Kind kind, String text, String title) {

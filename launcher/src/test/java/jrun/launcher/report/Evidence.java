@@ -28,7 +28,7 @@ final class Evidence {
     }
 
     static Enlistment queued(String host) {
-        return new Enlistment(new Host(host, Optional.empty(), OptionalInt.empty(), false), 1);
+        return new Enlistment(new Host(host, Optional.empty(), OptionalInt.empty(), false, false), 1);
     }
 
     static Evidence loggingIn(String host) {
@@ -36,7 +36,7 @@ final class Evidence {
     }
 
     static Evidence loggingIn(String host, String user, int port) {
-        return new Evidence(new Enlistment(new Host(host, Optional.of(user), OptionalInt.of(port), false), 1));
+        return new Evidence(new Enlistment(new Host(host, Optional.of(user), OptionalInt.of(port), false, false), 1));
     }
 
     static Evidence loggedIn(String host) {
@@ -51,8 +51,9 @@ final class Evidence {
         List<String> words = new ArrayList<>(List.of(options));
         words.add("/bin/true");
         try {
-            Command command = Command.parse(new Invocation(words, Map.of(), "/", "head", "/usr/bin/java", false));
-            return new StartContext(method, ((Command.Run) command).settings(), List.of(LAUNCHER));
+            Command command = Command.parse(
+                    new Invocation(words, Map.of(), "/", "head", "/usr/bin/java", Optional.empty(), false));
+            return new StartContext(method, ((Command.Run) command).settings(), List.of(LAUNCHER), Optional.empty());
         } catch (UsageException e) {
             throw new AssertionError(e);
         }

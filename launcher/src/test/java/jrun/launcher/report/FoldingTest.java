@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
@@ -92,7 +93,8 @@ class FoldingTest {
                 "1(x" + count + ")",
                 "SLURM_JOB_CPUS_PER_NODE",
                 "1(x" + count + ")");
-        Invocation in = new Invocation(List.of("/bin/true"), slurm, "/", "login", "/usr/bin/java", false);
+        Invocation in =
+                new Invocation(List.of("/bin/true"), slurm, "/", "login", "/usr/bin/java", Optional.empty(), false);
         return Plan.of((Command.Run) Command.parse(in), in).hosts().stream()
                 .map(Host::name)
                 .toList();

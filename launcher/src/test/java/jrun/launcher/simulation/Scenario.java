@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -84,7 +85,7 @@ record Scenario(
         List<String> words = new ArrayList<>(List.of("-H", slots, "-np", "" + size(), "--radix", "" + radix));
         words.addAll(options);
         words.add("/bin/true");
-        return new Invocation(words, Map.of(), "/", HEAD, "/usr/bin/java", false);
+        return new Invocation(words, Map.of(), "/", HEAD, "/usr/bin/java", Optional.empty(), false);
     }
 
     @Override

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import jrun.daemon.ExitStatus;
@@ -134,7 +135,7 @@ final class Simulation {
 
     /** The launcher's last words. */
     List<String> messages() {
-        StartContext context = new StartContext(StartMethod.SSH, world.settings(), List.of());
+        StartContext context = new StartContext(StartMethod.SSH, world.settings(), List.of(), Optional.empty());
         return causes().isEmpty() ? List.of() : Verdict.of(causes(), context).messages();
     }
 

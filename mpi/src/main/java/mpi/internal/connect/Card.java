@@ -11,16 +11,15 @@ import java.io.IOException;
  *
  * @param directory where its Unix socket is
  * @param contact the URI of its TCP port
- * @param secret the job's secret, on rank 0's card alone
  */
-record Card(String host, String directory, String contact, String secret) {
+record Card(String host, String directory, String contact) {
     static Card of(Roster roster, int rank) throws IOException {
         byte[] bytes = roster.cardOf(rank);
         if (bytes == null) {
             throw new IOException("rank " + rank + " has not called MPI.Init");
         }
         DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes));
-        return new Card(in.readUTF(), in.readUTF(), in.readUTF(), in.readUTF());
+        return new Card(in.readUTF(), in.readUTF(), in.readUTF());
     }
 
     byte[] encode() throws IOException {
@@ -29,7 +28,7 @@ record Card(String host, String directory, String contact, String secret) {
         out.writeUTF(host);
         out.writeUTF(directory);
         out.writeUTF(contact);
-        out.writeUTF(secret);
+
         return bytes.toByteArray();
     }
 

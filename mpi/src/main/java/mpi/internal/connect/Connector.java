@@ -97,15 +97,14 @@ public final class Connector {
         card = new Card(
                 roster.host(),
                 local == null ? "" : path,
-                tcp == null ? "" : tcp.contact().toUri(),
-                roster.rank() == 0 ? Secret.generate().toHex() : "");
+                tcp == null ? "" : tcp.contact().toUri());
         roster.exchange(card.encode());
 
         lobby = new Lobby(selector, roster.rank(), new Reception());
         if (local != null) {
             lobby.serve(local, null);
         }
-        listeningSecret = tcp == null ? null : fetchSecret();
+        listeningSecret = tcp == null ? null : roster.secret();
         if (tcp != null) {
             lobby.serve(tcp.server(), listeningSecret);
         }
@@ -195,10 +194,6 @@ public final class Connector {
         }
     }
 
-    private Secret fetchSecret() throws IOException {
-        return Secret.fromHex(Card.of(roster, 0).secret());
-    }
-
     private void handOver(int peer, SocketChannel channel, @Nullable ByteBuffer shared, int peerCredit) {
         channel.keyFor(selector).cancel();
         Link link = shared == null ? new StreamLink(channel) : SharedLink.over(shared, roster.rank() < peer, channel);
@@ -273,7 +268,7 @@ public final class Connector {
                 } else if (theirs.contact().isEmpty()) {
                     onFailed("it expects shared memory, which this rank does not use. Give all ranks the same btl");
                 } else {
-                    Secret secret = listeningSecret != null ? listeningSecret : fetchSecret();
+                    Secret secret = listeningSecret != null ? listeningSecret : roster.secret();
                     List<InetSocketAddress> targets =
                             DialOrder.of(Contact.parse(theirs.contact()).addresses(), List.of(), ownAddresses);
                     dial = new Dial(selector, secret, roster.rank(), peer, targets, this);

@@ -1,8 +1,11 @@
 package mpi.internal.connect;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import java.util.BitSet;
 import jrun.api.Job;
 import jrun.api.internal.MpiStanding;
+import jrun.net.Secret;
 import org.jspecify.annotations.Nullable;
 
 /** The roster of a jrun job. */
@@ -47,6 +50,15 @@ public final class JobRoster implements Roster {
     @Override
     public byte @Nullable [] cardOf(int rank) {
         return job.get(rank, CARD_KEY).orElse(null);
+    }
+
+    @Override
+    public Secret secret() {
+        // This rank's daemon answers it; no rank has put it.
+        byte[] hex = job.get(job.rank(), "jrun.mpi.secret")
+                .orElseThrow(
+                        () -> new IllegalStateException("this package mpi is newer than the jrun that started it"));
+        return Secret.fromHex(new String(hex, US_ASCII));
     }
 
     @Override

@@ -1,6 +1,7 @@
 package mpi.internal.connect;
 
 import java.util.BitSet;
+import jrun.net.Secret;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,9 @@ public interface Roster {
     void exchange(byte[] card);
 
     byte @Nullable [] cardOf(int rank);
+
+    /** What the job's ranks prove themselves to each other with. */
+    Secret secret();
 
     boolean hasFinalized(int rank);
 

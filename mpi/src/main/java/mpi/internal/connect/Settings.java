@@ -41,6 +41,11 @@ final class Settings {
         return first == 0 ? PortRange.ANY : PortRange.parse(first + "-" + Math.min(MAX_PORT, first + count - 1));
     }
 
+    /** Where to listen if {@link #ports} leaves the choice: the ports that the user has opened for jrun. */
+    PortRange jrunPorts() {
+        return PortRange.parse(environment.getOrDefault("JRUN_PORTS", "any"));
+    }
+
     /** Reads {@code btl}, which lists the transports to use, or after a {@code ^} those not to. */
     private boolean allows(List<String> names) {
         String choice = parameter("btl");

@@ -25,12 +25,23 @@ record TcpEndpoint(ServerSocketChannel server, Contact contact, List<LocalAddres
             }
             throw new IOException(text + "\nCheck btl_tcp_if_include and btl_tcp_if_exclude");
         }
-        ServerSocketChannel server = Sockets.listen(settings.ports(), loopbackOnly);
+        ServerSocketChannel server = bind(settings, loopbackOnly);
         InetSocketAddress bound = (InetSocketAddress) server.getLocalAddress();
         List<InetSocketAddress> addresses = new ArrayList<>(loopbackOnly ? List.of(bound) : List.of());
         for (LocalAddress local : interfaces.usable()) {
             addresses.add(new InetSocketAddress(local.address(), bound.getPort()));
         }
         return new TcpEndpoint(server, new Contact(rank, addresses), interfaces.all());
+    }
+
+    private static ServerSocketChannel bind(Settings settings, boolean loopbackOnly) throws IOException {
+        if (settings.ports().isAny() && !loopbackOnly) {
+            try {
+                return Sockets.listen(settings.jrunPorts(), false);
+            } catch (IOException allTaken) {
+                // The range may have been meant for the launcher alone, with nothing between the nodes.
+            }
+        }
+        return Sockets.listen(settings.ports(), loopbackOnly);
     }
 }

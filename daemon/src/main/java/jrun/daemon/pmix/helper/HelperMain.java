@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.function.Consumer;
 import jrun.daemon.ExitStatus;
+import jrun.daemon.os.Scratch;
 
 /** Hosts libpmix until stdin ends. Notes come on stdin and go to descriptor 3, since libpmix may print on stdout. */
 public final class HelperMain implements Consumer<Note> {
@@ -43,8 +44,7 @@ public final class HelperMain implements Consumer<Note> {
             accept(Note.saying(
                     Note.Kind.FAILED,
                     0,
-                    "cannot run on " + setup.library() + ": " + reason
-                            + "\n  name the libpmix.so that your MPI uses with --pmix-library"));
+                    "cannot run on " + setup.library() + ": " + reason + "\n  " + Setup.LIBRARY_ADVICE));
         }
     }
 
@@ -63,8 +63,9 @@ public final class HelperMain implements Consumer<Note> {
     private static void prepareJna(String privateDirectory) {
         System.setProperty("jna.platform.library.path", "");
         System.setProperty("jna.tmpdir", privateDirectory);
-        for (String directory : List.of(privateDirectory, "/var/tmp", System.getProperty("user.home"))) {
-            if (allowsPrograms(directory)) {
+        for (String directory :
+                List.of(privateDirectory, "/var/tmp", System.getProperty("user.home"), "/tmp", "/dev/shm")) {
+            if (Scratch.hasRoom(directory) && allowsPrograms(directory)) {
                 System.setProperty("jna.tmpdir", directory);
                 return;
             }

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -34,6 +35,7 @@ final class Host {
     private static final int UNPUBLISH = 7;
     private static final int SPAWN = 8;
     private static final int CONNECT = 9;
+    private static final int LOG = 17;
     private static final int JOB_CONTROL = 19;
     private static final int GROUP = 25;
 
@@ -104,6 +106,7 @@ final class Host {
                         : refuse(procs, "a PMIx fence among only some of the ranks"));
         install(DIRECT_MODEX, (Upcalls.Fetch) (proc, infos, infoCount, done, context) ->
                 ask(new Question(Kind.FETCH, done, context), rankOf(proc), new byte[0]));
+        install(LOG, (Upcalls.Log) this::onLog);
         // Open MPI registers its files for removal this way, and gives up if there is nobody to tell.
         install(JOB_CONTROL, (Upcalls.Request) proc -> LibPmix.DONE);
         for (int slot : new int[] {PUBLISH, LOOKUP, UNPUBLISH}) {
@@ -113,6 +116,33 @@ final class Host {
         installRefusal(CONNECT, "a connection between jobs (MPI_Comm_connect, MPI_Comm_accept)");
         install(GROUP, (Upcalls.Group)
                 (operation, name, procs) -> refuse(procs, "a PMIx group (MPI_Comm_create_from_group)"));
+    }
+
+    /** Open MPI 5 prints its errors and help this way. With nobody to take them, libpmix drops them in silence. */
+    private void onLog(
+            Pointer proc,
+            Pointer entries,
+            long count,
+            long directives,
+            long directiveCount,
+            @Nullable Pointer done,
+            long context) {
+        boolean taken = false;
+        for (long i = 0; i < count; i++) {
+            Kind kind = switch (Infos.keyAt(entries, i)) {
+                case "pmix.log.stdout" -> Kind.STDOUT;
+                case "pmix.log.stderr" -> Kind.STDERR;
+                default -> null;
+            };
+            Optional<byte[]> text = Infos.textAt(entries, i);
+            if (kind != null && text.isPresent()) {
+                daemon.accept(new Note(kind, 0, rankOf(proc), text.get()));
+                taken = true;
+            }
+        }
+        if (done != null) {
+            Function.getFunction(done).invokeVoid(new Object[] {taken ? SUCCESS : LibPmix.NOT_SUPPORTED, context});
+        }
     }
 
     private void installRefusal(int slot, String what) {

@@ -6,6 +6,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import jrun.daemon.os.OsText;
 
 /**
@@ -17,6 +18,7 @@ final class Infos {
     private static final int VALUE_OFFSET = 528;
     private static final int INFO_BYTES = 552;
     private static final int DATA_ARRAY_BYTES = 24;
+    private static final int MAX_TEXT_BYTES = 1 << 20;
 
     private static final short BOOL = 1;
     private static final short STRING = 3;
@@ -60,6 +62,20 @@ final class Infos {
                 .putLong(16, Pointer.nativeValue(values.toNative()));
         add(key, DATA_ARRAY).putLong(Pointer.nativeValue(allocate(array)));
         return this;
+    }
+
+    /** The key of an entry in an array that libpmix has made. */
+    static String keyAt(Pointer infos, long index) {
+        return infos.getString(index * INFO_BYTES);
+    }
+
+    /** Its value, if that is a string. */
+    static Optional<byte[]> textAt(Pointer infos, long index) {
+        Pointer info = infos.share(index * INFO_BYTES);
+        Pointer text = info.getShort(TYPE_OFFSET) == STRING ? info.getPointer(VALUE_OFFSET) : null;
+        return text == null
+                ? Optional.empty()
+                : Optional.of(text.getByteArray(0, (int) Math.min(text.indexOf(0, (byte) 0), MAX_TEXT_BYTES)));
     }
 
     long count() {

@@ -32,7 +32,8 @@ final class JobDescription {
                 .flag("pmix.tdir.rmclean");
         if (setup.programSizes().size() == 1) {
             job.uint32("pmix.appnum", 0);
-        } else {
+        }
+        if (setup.programSizes().size() > 1 || !setup.places().isEmpty()) {
             describeEachRank(setup, job);
         }
         return job;
@@ -54,7 +55,10 @@ final class JobDescription {
         return map.toString();
     }
 
-    /** The only way to give each its program. Told anything of single ranks, libpmix no longer works out the rest. */
+    /**
+     * The only way to give each its program and its place. Told anything of single ranks, libpmix no longer works out
+     * the rest.
+     */
     private static void describeEachRank(Setup setup, Infos job) {
         int[] seenOnNode = new int[setup.nodes().names().size()];
         int rank = 0;
@@ -69,15 +73,20 @@ final class JobDescription {
             for (int inProgram = 0; inProgram < size; inProgram++, rank++) {
                 int node = setup.nodes().ofRank()[rank];
                 int localRank = seenOnNode[node]++;
-                job.nested(
-                        "pmix.pdata",
-                        new Infos()
-                                .rank("pmix.rank", rank)
-                                .uint32("pmix.appnum", program)
-                                .rank("pmix.apprank", inProgram)
-                                .uint32("pmix.nodeid", node)
-                                .uint16("pmix.lrank", localRank)
-                                .uint16("pmix.nrank", localRank));
+                Infos process = new Infos()
+                        .rank("pmix.rank", rank)
+                        .uint32("pmix.appnum", program)
+                        .rank("pmix.apprank", inProgram)
+                        .uint32("pmix.nodeid", node)
+                        .uint16("pmix.lrank", localRank)
+                        .uint16("pmix.nrank", localRank);
+                if (node == setup.node() && !setup.places().isEmpty()) {
+                    Setup.Place place = setup.places().get(localRank);
+                    if (!place.cpus().isEmpty()) {
+                        process.text("pmix.cpuset", place.cpus()).text("pmix.locstr", place.locality());
+                    }
+                }
+                job.nested("pmix.pdata", process);
             }
         }
     }

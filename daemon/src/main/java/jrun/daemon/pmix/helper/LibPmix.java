@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** The server's calls into libpmix, on a 64-bit machine. Those that are given no callback wait for their result. */
 final class LibPmix {
     static final int SUCCESS = 0;
+    static final int NOT_SUPPORTED = -47;
 
     /** Succeeded at once, so that no callback follows. */
     static final int DONE = -157;

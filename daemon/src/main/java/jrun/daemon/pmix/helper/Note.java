@@ -31,6 +31,10 @@ public record Note(Kind kind, int request, int subject, byte[] data) {
         FINALIZED,
         /** In place of a request, the status that the rank gave. */
         ABORTED,
+        /** The rank's library has this text for its stdout. */
+        STDOUT,
+        /** The same for stderr. */
+        STDERR,
         /** The text is what the rank asked for. */
         UNSUPPORTED,
         /** All of the node's ranks have entered it, with this data. The answer has that of all nodes. */

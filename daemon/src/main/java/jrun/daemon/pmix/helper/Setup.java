@@ -4,9 +4,16 @@ import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import jrun.daemon.message.JobChannel;
+import jrun.daemon.spec.Binding;
+import jrun.daemon.spec.BindingException;
 import jrun.daemon.spec.JobSpec;
+import jrun.daemon.spec.Level;
+import jrun.daemon.spec.NodeFacts;
+import jrun.daemon.spec.Ranges;
+import jrun.daemon.spec.Topology;
 import jrun.daemon.wireup.Nodes;
 
 /**
@@ -15,6 +22,7 @@ import jrun.daemon.wireup.Nodes;
  * @param directory private to the job
  * @param clientPort the one port from which libpmix may be reached
  * @param node this one, among {@code nodes}
+ * @param places for each of this node's ranks; empty if the job binds none
  */
 public record Setup(
         String namespace,
@@ -24,17 +32,70 @@ public record Setup(
         int universeSize,
         int node,
         Nodes nodes,
-        List<Integer> programSizes) {
+        List<Integer> programSizes,
+        List<Place> places) {
 
     /** Makes the server's own namespace out of the job's. */
     public static final String SERVER_SUFFIX = "-server";
+
+    /** An Open MPI may have PMIx built in, with no file to name, so the advice cannot be just to name its own. */
+    public static final String LIBRARY_ADVICE = "install libpmix (Debian's libpmix2, or pmix in RHEL), or name a"
+            + " libpmix.so at least as new as your Open MPI with --pmix-library";
+
+    /**
+     * Where one of this node's ranks is bound, in the forms of the PMIx standard. Both are empty if it is not.
+     *
+     * @param cpus the kernel's numbers
+     * @param locality the objects that they lie in, which ranks compare to find their neighbours
+     */
+    record Place(String cpus, String locality) {
+        static Place of(BitSet threads, Topology node) {
+            return threads.isEmpty()
+                    ? new Place("", "")
+                    : new Place(
+                            Ranges.format(threads),
+                            String.join(
+                                    ":",
+                                    "SK" + Ranges.format(node.touched(Level.SOCKET, threads)),
+                                    "L3" + Ranges.format(node.touched(Level.L3CACHE, threads)),
+                                    "L2" + Ranges.format(node.touched(Level.L2CACHE, threads)),
+                                    "L1" + Ranges.format(node.touched(Level.CORE, threads)),
+                                    "CR" + Ranges.format(node.touched(Level.CORE, threads)),
+                                    "HT" + Ranges.format(node.touched(Level.HWTHREAD, threads)),
+                                    "NM" + Ranges.format(node.touched(Level.NUMA, threads))));
+        }
+    }
 
     public static Setup of(JobChannel channel, String namespace, String library, String directory, int clientPort) {
         JobSpec spec = channel.launch().spec();
         Nodes nodes = Nodes.of(spec);
         int universeSize = Math.max(spec.slots().total(), channel.size());
         int node = nodes.ofRank()[channel.ranks()[0]];
-        return new Setup(namespace, library, directory, clientPort, universeSize, node, nodes, spec.programSizes());
+        return new Setup(
+                namespace,
+                library,
+                directory,
+                clientPort,
+                universeSize,
+                node,
+                nodes,
+                spec.programSizes(),
+                places(channel));
+    }
+
+    private static List<Place> places(JobChannel channel) {
+        Binding binding = channel.launch().spec().binding();
+        if (!binding.binds()) {
+            return List.of();
+        }
+        Topology topology = NodeFacts.probe().topology();
+        try {
+            return binding.bind(topology, channel.ranks()).stream()
+                    .map(threads -> Place.of(threads, topology))
+                    .toList();
+        } catch (BindingException e) {
+            throw new IllegalStateException("the ranks have been bound by this very rule", e);
+        }
     }
 
     int size() {
@@ -60,6 +121,11 @@ public record Setup(
         for (int each : programSizes) {
             out.writeInt(each);
         }
+        out.writeInt(places.size());
+        for (Place place : places) {
+            out.writeUTF(place.cpus);
+            out.writeUTF(place.locality);
+        }
     }
 
     static Setup read(DataInput in) throws IOException {
@@ -71,7 +137,8 @@ public record Setup(
                 in.readInt(),
                 in.readInt(),
                 readNodes(in),
-                readSizes(in));
+                readSizes(in),
+                readPlaces(in));
     }
 
     private static Nodes readNodes(DataInput in) throws IOException {
@@ -92,5 +159,13 @@ public record Setup(
             sizes.add(in.readInt());
         }
         return sizes;
+    }
+
+    private static List<Place> readPlaces(DataInput in) throws IOException {
+        List<Place> places = new ArrayList<>();
+        for (int left = in.readInt(); left > 0; left--) {
+            places.add(new Place(in.readUTF(), in.readUTF()));
+        }
+        return places;
     }
 }

@@ -33,6 +33,17 @@ final class Upcalls {
         int call(Pointer proc, long infos, long infoCount, Pointer done, long context);
     }
 
+    interface Log extends Callback {
+        void call(
+                Pointer proc,
+                Pointer entries,
+                long count,
+                long directives,
+                long directiveCount,
+                @Nullable Pointer done,
+                long context);
+    }
+
     /** Any call whose first argument is a process, and whose others do not matter. */
     interface Request extends Callback {
         int call(Pointer proc);

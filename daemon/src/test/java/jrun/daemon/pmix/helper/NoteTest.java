@@ -46,7 +46,8 @@ class NoteTest {
             @ForAll @StringLength(max = 20) String text, @ForAll @Size(max = 9) int[] nodeOfRank, @ForAll int number)
             throws IOException {
         Nodes nodes = new Nodes(List.of(text, "n2"), nodeOfRank);
-        Setup setup = new Setup("job", text, "/tmp", 1, number, 3, nodes, List.of(number, 4));
+        Setup setup = new Setup(
+                "job", text, "/tmp", 1, number, 3, nodes, List.of(number, 4), List.of(new Setup.Place("0-1", text)));
         ByteArrayOutputStream pipe = new ByteArrayOutputStream();
         setup.write(new DataOutputStream(pipe));
         assertThat(Setup.read(from(pipe.toByteArray())))

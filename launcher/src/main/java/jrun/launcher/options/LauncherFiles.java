@@ -1,0 +1,158 @@
+package jrun.launcher.options;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import jrun.daemon.os.OsText;
+import jrun.launcher.options.TextFile.Line;
+
+/** The files of settings that Open MPI's mpirun and Hydra would read, if they were run in jrun's place. */
+final class LauncherFiles {
+    private final Invocation in;
+    private final List<List<Value>> sources = new ArrayList<>();
+
+    private LauncherFiles(Invocation in) {
+        this.in = in;
+    }
+
+    /** One source for each file, the strongest first. */
+    static List<List<Value>> read(Invocation in) throws UsageException {
+        LauncherFiles files = new LauncherFiles(in);
+        files.readOpenMpis();
+        files.warnOfHydras();
+        return files.sources;
+    }
+
+    private void readOpenMpis() throws UsageException {
+        Optional<String> etc = variable("OPAL_SYSCONFDIR")
+                .or(() -> variable("OPAL_PREFIX")
+                        .or(() -> prefixOf("ompi_info"))
+                        .map(prefix -> etc(prefix, "/etc/openmpi")));
+        Optional<String> chosen =
+                variable("OMPI_MCA_mca_base_param_files").or(() -> variable("OMPI_MCA_mca_param_files"));
+        readParameters(etc, "openmpi-mca-params-override.conf");
+        if (chosen.isPresent()) {
+            for (String file : chosen.get().split("[,:]", -1)) {
+                readParameters(Optional.of(in.directory()), file);
+            }
+        } else {
+            readParameters(variable("HOME"), ".openmpi/mca-params.conf");
+            readParameters(etc, "openmpi-mca-params.conf");
+        }
+        readParameters(variable("HOME"), ".prte/mca-params.conf");
+        readParameters(etc, "prte-mca-params.conf");
+        for (String name : List.of("openmpi-default-hostfile", "prte-default-hostfile")) {
+            List<Line> hosts = lines(etc, name);
+            if (!hosts.isEmpty()) {
+                String file = hosts.get(0).file();
+                sources.add(List.of(new Value(Option.DEFAULT_HOSTFILE, file, List.of(file))));
+            }
+        }
+    }
+
+    private void readParameters(Optional<String> directory, String name) throws UsageException {
+        Map<String, List<Value>> byName = new LinkedHashMap<>();
+        for (Line line : lines(directory, name)) {
+            if (line.text().startsWith("//")) {
+                continue;
+            }
+            List<String> words = Text.words(line.text());
+            String[] pair =
+                    words.size() > 2 && Spellings.withoutDashes(words.get(0)).equals("mca")
+                            ? new String[] {words.get(1), String.join(" ", words.subList(2, words.size()))}
+                            : line.text().split("=", 2);
+            String parameter = pair[0].strip();
+            if (words.size() == 2 && words.get(0).equals("-x")) {
+                byName.put(
+                        line.at(), List.of(new Value(Option.GLOBAL_EXPORT, line.at() + ": -x", words.subList(1, 2))));
+            } else if (pair.length < 2 || Text.words(parameter).size() != 1) {
+                byName.put(
+                        line.at(),
+                        List.of(new Value(
+                                Option.IGNORED,
+                                line.at() + ": " + Text.quote(line.text()),
+                                List.of("expected NAME = VALUE"))));
+            } else if (!pair[1].isBlank()) {
+                Value value = new Value(
+                        Option.MCA, line.at() + ": " + parameter, List.of(Defaults.unquoted(pair[1].strip())));
+                byName.put(parameter, SiteValues.tolerate(McaParameters.ofDefault(parameter, value), in.environment()));
+            }
+        }
+        List<Value> values = new ArrayList<>();
+        byName.values().forEach(values::addAll);
+        sources.add(values);
+    }
+
+    private void warnOfHydras() {
+        warnOf(lines(variable("HOME"), ".mpiexec.hydra.conf"));
+        warnOf(lines(prefixOf("mpiexec.hydra").map(prefix -> etc(prefix, "/etc")), "mpiexec.hydra.conf"));
+        warnOf(lines(variable("HOME"), ".mpiexec.conf"));
+        if (variable("I_MPI_ROOT").isPresent()) {
+            warnOf(lines(variable("I_MPI_ROOT"), "etc/mpiexec.conf"));
+            warnOf(lines(Optional.of(in.directory()), "mpiexec.conf"));
+        }
+    }
+
+    private void warnOf(List<Line> options) {
+        if (!options.isEmpty()) {
+            ignore(options.get(0).file(), "give its options on the command line, or in jrun.properties");
+        }
+    }
+
+    /** A file that is not jrun's own, and cannot be read, does not keep a job from running. */
+    private List<Line> lines(Optional<String> directory, String name) {
+        if (directory.isEmpty() || name.isEmpty()) {
+            return List.of();
+        }
+        String file = OsText.resolve(OsText.resolve(in.directory(), directory.get()), name);
+        Awaited.note(file);
+        try {
+            return Files.exists(OsText.path(file))
+                    ? TextFile.read("the settings in", file, in.directory(), TextFile.Comments.HASH)
+                    : List.of();
+        } catch (UsageException e) {
+            ignore(file, String.valueOf(e.getMessage()));
+            return List.of();
+        }
+    }
+
+    private void ignore(String file, String why) {
+        sources.add(List.of(new Value(Option.IGNORED, file, List.of(why))));
+    }
+
+    /** Where the program in the PATH is installed. */
+    private Optional<String> prefixOf(String program) {
+        for (String directory : variable("PATH").orElse("").split(":", -1)) {
+            if (directory.startsWith("/")) {
+                Awaited.note(directory);
+                Path file = OsText.path(OsText.resolve(directory, program));
+                try {
+                    if (Files.isRegularFile(file)) {
+                        return Optional.of(
+                                OsText.name(file.toRealPath().resolve("../..").normalize()));
+                    }
+                } catch (IOException removedMeanwhile) {
+                    return Optional.empty();
+                }
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Distributions keep it apart: Debian in one place for all, and Fedora by the machine's kind. */
+    private static String etc(String prefix, String systems) {
+        if (prefix.equals("/usr/lib64/openmpi")) {
+            return "/etc/openmpi-" + System.getProperty("os.arch").replace("amd64", "x86_64");
+        }
+        return prefix.equals("/usr") ? systems : prefix + "/etc";
+    }
+
+    private Optional<String> variable(String name) {
+        return Optional.ofNullable(in.environment().get(name)).filter(value -> !value.isEmpty());
+    }
+}
