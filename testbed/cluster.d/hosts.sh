@@ -61,6 +61,7 @@ furnish_host() {
   mount -t overlay -o "lowerdir=$state/etc:/etc,upperdir=$own/etc,workdir=$own/overlay-work" overlay /etc
   hostname --file /etc/hostname
   mount -t tmpfs tmpfs /tmp
+  mount -t tmpfs tmpfs /var/tmp
   mount -t tmpfs tmpfs /dev/shm
   if [[ ! -d $checkout ]]; then
     mount --mkdir --bind "$state/jrun" "$checkout"

@@ -2,7 +2,7 @@
 # shellcheck shell=bash disable=SC2154
 
 configure_slurm() {
-  local spool=$state/slurm
+  local gpu spool=$state/slurm
   mkdir -p /run/munge "$state/etc/slurm" "$spool/controller" "${nodes[@]/#/$spool/}"
   (umask 077 && head -c 128 /dev/urandom >"$spool/munge.key")
   cat >"$state/etc/slurm/slurm.conf" <<END
@@ -28,9 +28,14 @@ SelectType=select/cons_tres
 SchedulerParameters=batch_sched_delay=0,sched_interval=1,sched_min_interval=0,bf_interval=1
 ReturnToService=2
 MpiDefault=none
-NodeName=n[1-$node_count] CPUs=4
+NodeName=n[1-$node_count] CPUs=4${gpus:+ RealMemory=8000 Gres=gpu:fake:4}
 PartitionName=all Nodes=ALL Default=YES State=UP
 END
+  if [[ $gpus ]]; then
+    printf '%s\n' GresTypes=gpu SelectTypeParameters=CR_Core_Memory DefMemPerCPU=100 >>"$state/etc/slurm/slurm.conf"
+    echo "Name=gpu Type=fake File=$spool/gpu[0-3]" >"$state/etc/slurm/gres.conf"
+    for gpu in 0 1 2 3; do mknod "$spool/gpu$gpu" c 1 3; done
+  fi
   if [[ ${networks[*]} == *ipv6-only* ]]; then
     echo CommunicationParameters=EnableIPv6,DisableIPv4 >>"$state/etc/slurm/slurm.conf"
   fi

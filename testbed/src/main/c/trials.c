@@ -51,6 +51,17 @@ static void survey(void) {
   MPI_Comm_free(&node);
 }
 
+#ifdef OPEN_MPI
+/* How many ranks the library believes to share this kind of hardware with this one. */
+static int sharing(int kind) {
+  int count;
+  MPI_Comm part;
+  MPI_Comm_split_type(MPI_COMM_WORLD, kind, 0, MPI_INFO_NULL, &part);
+  MPI_Comm_size(part, &count);
+  return count;
+}
+#endif
+
 /* The last rank does the deed, while the others wait for it. */
 static void misbehave(const char *deed) {
   MPI_Comm children;
@@ -64,6 +75,8 @@ static void misbehave(const char *deed) {
     exit(0);
   } else if (strcmp(deed, "die") == 0) {
     raise(SIGKILL);
+  } else if (strcmp(deed, "send") == 0) {
+    MPI_Send(&rank, 1, MPI_INT, size, 0, MPI_COMM_WORLD);
   } else if (strcmp(deed, "spawn") == 0) {
     MPI_Comm_spawn("true", MPI_ARGV_NULL, 1, MPI_INFO_NULL, 0, MPI_COMM_SELF, &children, MPI_ERRCODES_IGNORE);
   } else if (strcmp(deed, "lookup") == 0) {
@@ -83,6 +96,13 @@ int main(int argc, char **argv) {
     printf("rank %d of %d: token %d\n", rank, size, ring());
   } else if (strcmp(trial, "survey") == 0) {
     survey();
+#ifdef OPEN_MPI
+  } else if (strcmp(trial, "neighbours") == 0) {
+    printf("%d on the core, %d on the socket\n", sharing(OMPI_COMM_TYPE_CORE), sharing(OMPI_COMM_TYPE_SOCKET));
+#endif
+  } else if (strcmp(trial, "leave") == 0) {
+    MPI_Barrier(MPI_COMM_WORLD);
+    return 0;
   } else if (strcmp(trial, "idle") == 0) {
     ring();
     puts("ready");

@@ -25,7 +25,9 @@ class CompatibilityIT {
         Result result = testbed.cluster().shell("""
                         LD_PRELOAD=libm.so.6 salloc -Q -N2 jrun -mca mca_base_env_list 'LD_PRELOAD' --debug-daemons \
                           --mca plm_base_verbose 5 -mca oob_base_verbose 10 -mca rml_base_verbose 10 -np 2 \
-                          printenv LD_PRELOAD""").run().assertStatus(0).assertLines("libm.so.6", "libm.so.6");
+                          printenv LD_PRELOAD""").run().assertStatus(0);
+        // stdbuf adds its own library after the user's.
+        assertThat(result.lines()).hasSize(2).allMatch(line -> line.startsWith("libm.so.6:"));
         assertThat(result.err()).contains("oob", "rml", "launch");
     }
 

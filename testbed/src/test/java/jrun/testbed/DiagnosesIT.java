@@ -104,11 +104,10 @@ class DiagnosesIT {
     }
 
     @Test
-    void versionMismatch(Testbed testbed) {
+    void aNodeWithAnotherReleaseIsSentTheLaunchers(Testbed testbed) {
         Site site = testbed.privateCluster("--nodes 2");
-        String version = site.shell("""
-                        cp "$JAR" other.jar && jar --extract --file other.jar META-INF/MANIFEST.MF
-                        sed -n 's/^Implementation-Version: //p' META-INF/MANIFEST.MF
+        site.shell("""
+                        cp "$JAR" other.jar
                         echo 'Implementation-Version: 0.0.7' >manifest
                         jar --update --file other.jar --manifest manifest 2>/dev/null
                         mount --bind other.jar "$JAR" && mount --bind other.jar "$SAME_JAR"
@@ -117,11 +116,12 @@ class DiagnosesIT {
                 .env("SAME_JAR", Checkout.LIB + "/jrun.jar")
                 .on(site.host("n2"))
                 .run()
-                .assertSuccess()
-                .out()
-                .strip();
+                .assertSuccess();
 
-        site.jrun("-H n1,n2 hostname").run().assertFailure(125, "n2", "version", "0.0.7", version);
+        site.jrun("-H n1,n2 sh -c", "echo $(hostname) $(echo $JRUN_CLASSPATH | grep -c /.cache/jrun/)")
+                .run()
+                .assertSuccess()
+                .assertLines("n1 0", "n2 1");
     }
 
     @ParameterizedTest(name = "{0} over {1}")

@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 import jrun.testbed.harness.Checkout;
 import jrun.testbed.harness.Proc;
 import jrun.testbed.harness.Requires;
+import jrun.testbed.harness.Result;
 import jrun.testbed.harness.Site;
 import jrun.testbed.harness.SystemTest;
 import jrun.testbed.harness.Testbed;
@@ -80,6 +81,66 @@ class InstallIT {
                         .assertSuccess()
                         .out())
                 .matches("jrun \\d+\\.\\d+\\.\\d+\nJava \\d+.*\n");
+    }
+
+    @Test
+    void theSitesDefaultsAreBelowTheUsers(Testbed testbed) throws IOException {
+        Site site = install(testbed);
+        site.shell("printf '%s\\n' n1 n2 | sed 's/$/:1/' >hosts; printf '%s\\n'"
+                        + " \"default-hostfile=$PWD/hosts\" tag-output=true"
+                        + " >>opt*/jrun-*/etc/jrun.properties")
+                .run()
+                .assertSuccess();
+
+        site.command("./jrun hostname")
+                .as("bashuser")
+                .run()
+                .assertSuccess()
+                .assertLines("[1,0]<stdout>: n1", "[1,1]<stdout>: n2");
+        site.write("config/jrun/jrun.properties", "tag-output=false");
+        site.command("./jrun hostname")
+                .env("XDG_CONFIG_HOME", site.directory() + "/config")
+                .run()
+                .assertSuccess()
+                .assertLines("n1", "n2");
+    }
+
+    @Test
+    void aPinnedJavaIsForJrunAndNotForRanks(Testbed testbed) throws IOException {
+        Site site = install(testbed);
+        for (String whose : List.of("pinned", "users")) {
+            site.script(
+                    whose + "/bin/java",
+                    "[[ $1 == -fullversion ]] || echo " + whose + "\nexec " + Checkout.JAVA + " \"$@\"");
+        }
+        site.shell("cd opt*/jrun-*/etc && ln -s \"$OLDPWD/pinned\" java").run().assertSuccess();
+
+        site.command("./jrun -H n1 examples.jar ring")
+                .env("JAVA_HOME", site.directory() + "/users")
+                .run()
+                .assertSuccess()
+                .assertLines("pinned", "users", "token went round 1 ranks");
+    }
+
+    @Test
+    void theModuleMakesJrunTheSitesMpirun(Testbed testbed) throws IOException {
+        Requires.programs("modulecmd");
+        Result result = install(testbed).shell("""
+                        ln -s opt*/jrun-* root && sed "s,^set root .*,set root $PWD/root," root/etc/modulefile >module
+                        eval "$(modulecmd bash load ./module)"
+                        for name in mpirun mpiexec oshrun; do $name --version | sed 1q; done
+                        mpirun -np 1 printenv JRUN_SIZE
+                        """).run().assertSuccess();
+
+        assertThat(result.lines())
+                .satisfiesExactly(
+                        line -> assertThat(line).startsWith("mpirun (jrun ").contains("Open MPI", "HYDRA"),
+                        line -> assertThat(line).startsWith("mpiexec (jrun ").contains("Open MPI", "HYDRA"),
+                        line -> assertThat(line)
+                                .startsWith("oshrun (jrun ")
+                                .contains("Open MPI")
+                                .doesNotContain("HYDRA"),
+                        line -> assertThat(line).isEqualTo("1"));
     }
 
     private static Site install(Testbed testbed) throws IOException {

@@ -79,7 +79,10 @@ class MpiIT {
     void anUnreachablePeerIsAnErrorThatListsTheAttemptsUntilThePortsAreChosen(Testbed testbed) {
         Site site = testbed.privateCluster("--nodes 2 --network firewall");
         String job = "--oob-ports 50000-50004 -H n1,n2 examples.jar heat";
-        Result blocked = site.jrun(job).allowingStackTrace().run().assertFailure(16, "cannot reach rank");
+        Result blocked = site.jrun("--mca btl_tcp_port_min_v4 40000 " + job)
+                .allowingStackTrace()
+                .run()
+                .assertFailure(16, "cannot reach rank");
         assertThat(blocked.err()).containsPattern("\n  [0-9.]+:\\d+ from [0-9.]+: timed out");
 
         site.jrun("--mca btl_tcp_port_min_v4 50005 --mca btl_tcp_port_range_v4 5 " + job)
@@ -146,5 +149,33 @@ class MpiIT {
                 .allowingStackTrace()
                 .run()
                 .assertStatus(42);
+    }
+
+    @Test
+    void whereFinalizingIsOptionalARankThatLeavesFailsNobody(Testbed testbed) {
+        Site site = testbed.thisMachine();
+        site.write("Leave.java", """
+                import mpi.*;
+                public class Leave {
+                    public static void main(String[] arguments) throws Exception {
+                        MPI.Init(arguments);
+                        int[] word = new int[1];
+                        if (MPI.COMM_WORLD.getRank() == 0) {
+                            MPI.COMM_WORLD.recv(word, 1, MPI.INT, MPI.ANY_SOURCE, 0);
+                            System.out.println("heard");
+                        } else if (MPI.COMM_WORLD.getRank() == 1) {
+                            try {
+                                MPI.COMM_WORLD.setErrhandler(MPI.ERRORS_RETURN);
+                                MPI.COMM_WORLD.recv(word, 1, MPI.INT, 2, 0);
+                            } catch (MPIException rank2HasLeft) {
+                                MPI.COMM_WORLD.send(word, 1, MPI.INT, 0, 0);
+                            }
+                        }
+                        System.exit(0);
+                    }
+                }
+                """);
+
+        site.jrun("--finalize-optional -np 3 Leave.java").run().assertSuccess().assertLines("heard");
     }
 }

@@ -133,4 +133,22 @@ class NetworksIT {
                         until [ $JRUN_RANK = 1 ] || [ $(links) = 2 ]; do sleep 0.05; done
                         hostname""").run().assertSuccess().assertLines("n1", "n2");
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"heat", "ring"})
+    void thePortsThatGetAJobStartedAlsoServeItsRanks(String example, Testbed testbed) {
+        testbed.cluster("--nodes 2 --network firewall")
+                .jrun("--oob-ports 50000-50009 -H n1:2,n2:2 examples.jar " + example)
+                .run()
+                .assertSuccess();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"heat", "ring"})
+    void ranksThatFindThemAllTakenListenElsewhere(String example, Testbed testbed) {
+        testbed.cluster()
+                .jrun("--oob-ports 50000 -H head:2,n1:2 examples.jar " + example)
+                .run()
+                .assertSuccess();
+    }
 }

@@ -120,7 +120,7 @@ class StrangersIT {
     }
 
     /** Sends what n1 dials on head's port 50000 through a recorder. */
-    private static void tapTheLinkOfN1(Site site) {
+    static void tapTheLinkOfN1(Site site) {
         Host node = site.host("n1");
         site.command("java -jar programs.jar Wiretap 7000 " + HEAD + " 50000")
                 .on(node)

@@ -19,7 +19,10 @@ public final class Requires {
 
     public static void programs(String... names) {
         for (String name : names) {
-            that(Stream.of(PATH.split(":")).anyMatch(dir -> Files.isExecutable(Path.of(dir, name))), name);
+            that(
+                    Stream.of(PATH.split(":"))
+                            .anyMatch(dir -> Files.isExecutable(Path.of(dir).resolve(name))),
+                    name);
         }
     }
 

@@ -3,16 +3,25 @@ package jrun.testbed.nativempi;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.List;
 import jrun.testbed.harness.Checkout;
 import jrun.testbed.harness.Command;
+import jrun.testbed.harness.Conda;
 import jrun.testbed.harness.Io;
 import jrun.testbed.harness.Requires;
 import jrun.testbed.harness.Site;
 
-/** Debian's two MPI libraries. */
+/** Debian's two MPI libraries, and conda-forge's newer releases of them. */
 enum Family {
     MPICH("mpicc.mpich", "-x UCX_TLS=self,sm"),
-    OPEN_MPI("mpicc.openmpi", "--mca pml ob1 --mca btl self,vader");
+    OPEN_MPI("mpicc.openmpi", "--mca pml ob1 --mca btl self,vader"),
+    MPICH_5(Conda.prefix("mpich") + "/bin/mpicc", "-x UCX_TLS=self,sm"),
+    OPEN_MPI_5(Conda.prefix("openmpi") + "/bin/mpicc", "--mca pml ob1 --mca btl self,sm");
+
+    /** For {@code @MethodSource}. */
+    static final String ALL = "jrun.testbed.nativempi.Family#all";
+
+    static final String OPEN_MPIS = "jrun.testbed.nativempi.Family#openMpis";
 
     private final String compiler;
     private final String sharedMemoryOnly;
@@ -23,6 +32,19 @@ enum Family {
         this.sharedMemoryOnly = sharedMemoryOnly;
     }
 
+    /** Those that are to be tested here. */
+    static List<Family> all() {
+        return Conda.isAtHand() ? List.of(values()) : List.of(MPICH, OPEN_MPI);
+    }
+
+    static List<Family> openMpis() {
+        return all().stream().filter(Family::isOpenMpi).toList();
+    }
+
+    boolean isOpenMpi() {
+        return this == OPEN_MPI || this == OPEN_MPI_5;
+    }
+
     /** Gives the site {@code ./trials}, built with this library. */
     synchronized Site equip(Site site) {
         Requires.programs(compiler, "gcc");
@@ -31,7 +53,11 @@ enum Family {
             copy(kept, site.file("trials"));
         } else {
             copy(Checkout.ROOT.resolve("testbed/src/main/c/trials.c"), site.file("trials.c"));
-            site.command(compiler + " -Wall -Werror -o trials trials.c").run().assertSuccess();
+            site.command(compiler + " -Wall -Werror -o trials trials.c")
+                    .env("OMPI_CC", "gcc")
+                    .env("MPICH_CC", "gcc")
+                    .run()
+                    .assertSuccess();
             copy(site.file("trials"), kept);
             built = true;
         }

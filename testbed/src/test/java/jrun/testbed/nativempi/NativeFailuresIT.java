@@ -2,6 +2,8 @@ package jrun.testbed.nativempi;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.ArrayList;
+import java.util.List;
 import jrun.testbed.harness.Alone;
 import jrun.testbed.harness.Proc;
 import jrun.testbed.harness.Result;
@@ -11,32 +13,31 @@ import jrun.testbed.harness.SystemTest;
 import jrun.testbed.harness.Testbed;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Every way for a native job to go wrong is named, and leaves nothing in /dev/shm, which the harness checks. */
 @SystemTest
 class NativeFailuresIT {
+    static List<Arguments> deeds() {
+        List<Arguments> deeds = new ArrayList<>();
+        for (Family family : Family.all()) {
+            for (String where : List.of("here", "ssh", "slurm")) {
+                deeds.add(Arguments.of(family, where, "abort", 42, "aborted"));
+                deeds.add(Arguments.of(family, where, "quit", 1, "without calling MPI_Finalize"));
+            }
+            deeds.add(Arguments.of(family, "ssh", "die", 137, "KILL"));
+            deeds.add(Arguments.of(family, "here", "lookup", 1, "name publishing"));
+            if (family.isOpenMpi()) {
+                deeds.add(Arguments.of(family, "here", "spawn", 1, "MPI_Comm_spawn"));
+            }
+        }
+        return deeds;
+    }
+
     @ParameterizedTest
-    @CsvSource({
-        "MPICH,    here,  abort,  42,  aborted",
-        "MPICH,    ssh,   abort,  42,  aborted",
-        "MPICH,    slurm, abort,  42,  aborted",
-        "OPEN_MPI, here,  abort,  42,  aborted",
-        "OPEN_MPI, ssh,   abort,  42,  aborted",
-        "OPEN_MPI, slurm, abort,  42,  aborted",
-        "MPICH,    here,  quit,   1,   without calling MPI_Finalize",
-        "MPICH,    ssh,   quit,   1,   without calling MPI_Finalize",
-        "MPICH,    slurm, quit,   1,   without calling MPI_Finalize",
-        "OPEN_MPI, here,  quit,   1,   without calling MPI_Finalize",
-        "OPEN_MPI, ssh,   quit,   1,   without calling MPI_Finalize",
-        "OPEN_MPI, slurm, quit,   1,   without calling MPI_Finalize",
-        "MPICH,    ssh,   die,    137, KILL",
-        "OPEN_MPI, ssh,   die,    137, KILL",
-        "MPICH,    here,  lookup, 1,   name publishing",
-        "OPEN_MPI, here,  lookup, 1,   name publishing",
-        "OPEN_MPI, here,  spawn,  1,   MPI_Comm_spawn"
-    })
+    @MethodSource("deeds")
     void theRankThatDidItIsTheCause(
             Family family, String where, String deed, int status, String words, Testbed testbed) {
         Site site = family.equip(testbed.cluster());
@@ -69,19 +70,19 @@ class NativeFailuresIT {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @MethodSource(Family.ALL)
     void aScriptThatLeavesBeforeASecondProgramIsNamed(Family family, Testbed testbed) {
-        Site site = testbed.thisMachine();
+        Site site = testbed.cluster();
         site.script("twice", "./trials ring; [ $JRUN_RANK = 1 ] || ./trials ring");
 
         family.onOneHost(site, "-np 2 ./twice").run().assertFailure(1, "rank 1", "has left the job");
     }
 
     @ParameterizedTest
-    @EnumSource
+    @MethodSource(Family.ALL)
     @Alone
     void aFinalizeThatWaitsNamesTheMissingRank(Family family, Testbed testbed) {
-        Run job = family.onOneHost(testbed.thisMachine(), "-np 2 --stall-notice 2s ./trials linger")
+        Run job = family.onOneHost(testbed.cluster(), "-np 2 --stall-notice 2s ./trials linger")
                 .start();
         job.awaitErr("rank 1 on").signalGroup("TERM");
         assertThat(job.await().err())
@@ -94,7 +95,7 @@ class NativeFailuresIT {
     void ranksThatHaveFinalizedAreToldFromThoseThatHaveNot(Testbed testbed) {
         Run job = Family.OPEN_MPI
                 .onOneHost(
-                        testbed.thisMachine(),
+                        testbed.cluster(),
                         "-np 2 --stall-notice 1s --mca async_mpi_finalize 1 sh -c",
                         "./trials linger; exec sleep 1000")
                 .start();
@@ -105,7 +106,7 @@ class NativeFailuresIT {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @MethodSource(Family.ALL)
     void aKilledLauncherLeavesNoSharedMemory(Family family, Testbed testbed) {
         Site site = testbed.cluster();
         Run job = family.onOneHost(site, "-np 2 ./trials idle").start().awaitOut("ready\n", 2);
@@ -116,7 +117,7 @@ class NativeFailuresIT {
 
     @Test
     void aCrashOfLibpmixFailsTheJob(Testbed testbed) {
-        Site site = testbed.thisMachine();
+        Site site = testbed.cluster();
         Run job = Family.OPEN_MPI.onOneHost(site, "-np 2 ./trials idle").start().awaitOut("ready\n", 2);
         helper(site).signal("ABRT");
         job.await().assertFailure(125, "PMIx server", "libpmix", "ABRT");
@@ -125,9 +126,9 @@ class NativeFailuresIT {
     @Test
     void aMissingLibpmixIsAMessage(Testbed testbed) {
         Result result = Family.OPEN_MPI
-                .onOneHost(testbed.thisMachine(), "-np 2 --pmix-library missing/libpmix.so ./trials ring")
+                .onOneHost(testbed.cluster(), "-np 2 --pmix-library missing/libpmix.so ./trials ring")
                 .run();
-        result.assertFailure(125, "work/missing/libpmix.so", "No such file", "--pmix-library")
+        result.assertFailure(125, "/missing/libpmix.so", "No such file", "install libpmix", "--pmix-library")
                 .assertLines();
     }
 

@@ -15,7 +15,7 @@ import jrun.testbed.harness.SystemTest;
 import jrun.testbed.harness.Testbed;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Correct programs give correct results. A survey is a ring, an allreduce, and a sum through shared memory. */
 @SystemTest
@@ -23,23 +23,20 @@ class ProgramsIT {
     private static final String TWO_PROGRAMS = "-np 1 ./trials survey : -np 3 ./trials survey";
 
     @ParameterizedTest
-    @EnumSource
+    @MethodSource(Family.ALL)
     void twoProgramsOnOneHost(Family family, Testbed testbed) {
-        family.onOneHost(testbed.thisMachine(), TWO_PROGRAMS)
-                .run()
-                .assertSuccess()
-                .assertLines(survey("aaaa", 1));
+        family.onOneHost(testbed.cluster(), TWO_PROGRAMS).run().assertSuccess().assertLines(survey("aaaa", 1));
     }
 
     @ParameterizedTest
-    @EnumSource
+    @MethodSource(Family.ALL)
     void twoProgramsThroughATreeOfThreeHosts(Family family, Testbed testbed) {
         Site site = family.equip(testbed.cluster());
         assertPrints(family, site.jrun("--radix 2 -H n1:1,n2:2,n3:1 " + TWO_PROGRAMS), survey("abbc", 1));
     }
 
     @ParameterizedTest
-    @EnumSource
+    @MethodSource(Family.ALL)
     void twoProgramsRoundRobinUnderSlurm(Family family, Testbed testbed) {
         Site site = family.equip(testbed.cluster());
         site.allocate("--nodelist=n1,n2 --ntasks-per-node=2");
@@ -48,7 +45,7 @@ class ProgramsIT {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @MethodSource(Family.ALL)
     void twoJobsInTurnInAPool(Family family, Testbed testbed) {
         String job = "jrun -np 2 ./trials ring";
         family.equip(testbed.cluster())
@@ -59,11 +56,11 @@ class ProgramsIT {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @MethodSource(Family.ALL)
     void aScriptRunsOneProgramAfterAnother(Family family, Testbed testbed) {
         String[] twice = {"rank 0 of 2: token 2", "rank 1 of 2: token 2", "rank 0 of 2: token 2", "rank 1 of 2: token 2"
         };
-        family.onOneHost(testbed.thisMachine(), "-np 2 sh -c", "./trials ring && ./trials ring")
+        family.onOneHost(testbed.cluster(), "-np 2 sh -c", "./trials ring && ./trials ring")
                 .run()
                 .assertSuccess()
                 .assertLines(twice);
