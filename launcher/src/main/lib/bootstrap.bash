@@ -84,7 +84,10 @@ receive_files() {
       rm -f -- "$lib/$partial"
       fail "cannot copy ${entry##*:} to $lib"
     fi
-    mv -f -- "$lib/$partial" "$lib/${entry##*:}"
+    # Another node may share this cache, and its daemon would take a new copy for a change.
+    mv -n -- "$lib/$partial" "$lib/${entry##*:}" 2>/dev/null
+    [[ ! -e $lib/$partial ]] || listing=$entry holds_listed_files "$lib" || mv -f -- "$lib/$partial" "$lib/${entry##*:}"
+    rm -f -- "$lib/$partial"
   done
 }
 
@@ -152,10 +155,17 @@ run_daemon() {
   exec 2>&4 4>&-
 }
 
+# confine NODE CPUS NICENESS: if this is that node of Slurm's, holds the daemon and its ranks to those.
+confine() {
+  [[ ${SLURMD_NODENAME:-} == "$1" ]] || return 0
+  taskset -pc "$2" $$
+  [[ $3 == 0 ]] || renice "$3" -p $$
+} >/dev/null
+
 # main DIRECTORY-OF-JARS NAMES STAMPS JRUN_CLASS_DATA HEAP-OPTION srun|login JAVA [FALLBACK]
 main() {
   local lib=$1 files=$2 stamps=$3 class_data=$4 heap=$5 carrier=$6 java bootstrap status name
-  trap '' "${warnings[@]}"
+  trap '' "${warnings[@]}" {34..59} {61..64}
   trap : TERM
   say login "${SLURMD_NODENAME:-}"
 

@@ -72,8 +72,8 @@ jrun_jvm() {
   jrun_jvm=("$java" -XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=2 -XX:-UsePerfData -Xms24m
     -Xlog:disable -XX:+DisplayVMOutputToStderr -XX:-PrintWarnings "-XX:ErrorFile=/tmp/jrun-crash-%p.log")
   if [[ $space ]]; then
-    if ((space < 700000)); then
-      jrun_problem="the limit on address space (ulimit -v) is $space KiB, and jrun needs 700000; raise it"
+    if ((space < 800000)); then
+      jrun_problem="the limit on address space (ulimit -v) is $space KiB, and jrun needs 800000; raise it"
       return 1
     fi
     # A JVM would reserve 1 GiB for classes, and malloc 64 MiB for each thread. Making an archive has no such care.

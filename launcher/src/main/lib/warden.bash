@@ -1,7 +1,7 @@
 #!/bin/bash
 # Watches over one job at a time, and outlives its daemon: when told to, or when stdin ends, it kills what is left of
 # the job and removes the job's files. It obeys one NUL-terminated order at a time, and sends signals that Java cannot.
-trap '' HUP INT QUIT ABRT TERM USR1 USR2 ALRM PIPE XCPU VTALRM PROF IO PWR
+trap '' HUP INT QUIT ABRT TERM USR1 USR2 ALRM PIPE XCPU VTALRM PROF IO PWR {34..64}
 declare -A groups
 files=()
 marker=

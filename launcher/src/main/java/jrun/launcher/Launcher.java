@@ -16,6 +16,7 @@ import jrun.launcher.doctor.Doctor;
 import jrun.launcher.job.Background;
 import jrun.launcher.options.Command;
 import jrun.launcher.options.Invocation;
+import jrun.launcher.options.Options;
 import jrun.launcher.options.Settings;
 import jrun.launcher.options.UsageException;
 import jrun.launcher.output.OutputFormat;
@@ -75,25 +76,28 @@ final class Launcher {
         SingleJob job = new SingleJob(settings, planner, pools(settings.radix(), false), ownMachine, loop, console);
         try (ControlServer control = new ControlServer(loop)) {
             control.openSoon(() -> job.served(invocation.arguments()));
-            return perform(job);
+            return perform(job, command.options());
         }
     }
 
     int examine(Command.Doctor command) throws InterruptedException {
-        return perform(new Doctor(
-                command,
-                plan.examined().orElseThrow(),
-                this::context,
-                pools(Integer.MAX_VALUE, true),
-                ownMachine,
-                loop,
-                console));
+        return perform(
+                new Doctor(
+                        command,
+                        plan.examined().orElseThrow(),
+                        this::context,
+                        pools(Integer.MAX_VALUE, true),
+                        ownMachine,
+                        loop,
+                        console),
+                command.options());
     }
 
     int keepPool(Command.Pool command) throws IOException, InterruptedException {
         try (ControlServer control = new ControlServer(loop)) {
             WarmPool.Parts parts = new WarmPool.Parts(control, ownMachine, loop, console, this::context);
-            return perform(new WarmPool(command, invocation, plan, pools(settings.radix(), false), parts));
+            return perform(
+                    new WarmPool(command, invocation, plan, pools(settings.radix(), false), parts), command.options());
         }
     }
 
@@ -102,9 +106,10 @@ final class Launcher {
         return listener -> new Pool(config, loop, remote, console, listener);
     }
 
-    private int perform(Task task) throws InterruptedException {
+    private int perform(Task task, Options options) throws InterruptedException {
         watch.stop();
-        Session session = new Session(task, console, causes -> Verdict.of(causes, context()));
+        Session session = new Session(
+                task, console, causes -> Verdict.of(causes, context()).withDefaultsNamed(causes.get(0), options));
         new UserSignals(task, loop, session::interrupt).install();
         Installation.holdOpenSoon(loop);
         session.start(ended -> {

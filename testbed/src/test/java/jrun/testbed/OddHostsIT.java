@@ -28,7 +28,7 @@ class OddHostsIT {
     private static final String OLD_JAVA = "echo 'openjdk version \"11.0.2\"' >&2; [[ $1 == -version ]]";
 
     @ParameterizedTest
-    @ValueSource(ints = {700_000, 1_500_000, 2_500_000})
+    @ValueSource(ints = {800_000, 1_500_000, 2_500_000})
     void aLimitOnAddressSpaceIsKeptTo(int kibibytes, Testbed testbed) {
         testbed.thisMachine()
                 .shell("ulimit -v " + kibibytes
@@ -36,6 +36,10 @@ class OddHostsIT {
                 .run()
                 .assertSuccess()
                 .assertLines("as it was", "as it was", "as it was", "as it was");
+        testbed.thisMachine()
+                .shell("ulimit -v " + kibibytes + "; jrun -np 1 java --version")
+                .run()
+                .assertSuccess();
     }
 
     @ParameterizedTest
@@ -144,6 +148,18 @@ class OddHostsIT {
         stage.jrun("echo passed").run().assertSuccess().assertLines("passed", "passed", "passed");
         stage.jrun("--timeout 500ms " + option + " true").run().assertFailure(124, "time limit");
         held.signalGroup("TERM").await().assertStatus(143);
+    }
+
+    @Test
+    void aPoolLetsGoOfTheFifoOfAJobThatNeverRan(Testbed testbed) {
+        Stage stage = Way.POOL.stage(testbed);
+        stage.site().command("mkfifo stuck").run().assertSuccess();
+        Run held = stage.jrun("-outfile-pattern stuck true").start();
+        awaitOpeningOfAFifo(stage.site().head().process("the pool", Proc::isJava));
+        held.signalGroup("TERM").await().assertStatus(143);
+
+        assertThat(stage.site().command("cat stuck").run().assertSuccess().out())
+                .isEmpty();
     }
 
     @Test

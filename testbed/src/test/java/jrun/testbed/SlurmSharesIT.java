@@ -50,6 +50,18 @@ class SlurmSharesIT {
     }
 
     @Test
+    void whatTheBatchScriptConfinesJrunToHoldsOnItsNodeAlone(Testbed testbed) {
+        String show = "echo $(hostname) $CUDA_VISIBLE_DEVICES $(nice) $(($(nproc) == 1))";
+
+        batch(
+                        testbed.cluster(CLUSTER),
+                        "-N2 -n2 --gres=gpu:2",
+                        "CUDA_VISIBLE_DEVICES=1 nice -n 5 taskset -c 0 jrun sh -c '" + show + "'")
+                .assertSuccess()
+                .assertLines("n1 1 5 1", "n2 0,1 0 " + (Runtime.getRuntime().availableProcessors() == 1 ? 1 : 0));
+    }
+
+    @Test
     void ranksHaveTheBatchScriptsVariables(Testbed testbed) {
         String nodesOwn = "^SLURM_(NODEID|PROCID|GTIDS|TASK_PID|TOPOLOGY_ADDR|STEP_?ID)=";
         String show = "env | grep -E '^(SLURM_|SRUN_|LC_ALL|_JAVA)' | grep -vE '" + nodesOwn + "' | sort | xargs";

@@ -28,7 +28,7 @@ class SlurmSignalsIT {
     /** It has no child, since one that died of the signal could end the script first. */
     private static final String RANK = """
             exec 3<> <(:)
-            for name in USR1 TERM URG; do trap "echo got $name" $name; done
+            for name in USR1 TERM URG 34; do trap "echo got $name" $name; done
             trap 'echo saved; exit 0' USR2
             [[ $JRUN_RANK != "$FRAGILE" ]] || trap - TERM
             echo ready
@@ -36,7 +36,7 @@ class SlurmSignalsIT {
             """;
 
     @ParameterizedTest(name = "{1} on {0} nodes")
-    @CsvSource({"1, USR1", "2, USR1", "1, TERM", "2, URG"})
+    @CsvSource({"1, USR1", "2, USR1", "1, TERM", "2, URG", "1, 34"})
     void eachRankOfABatchJobGetsItOnce(int nodes, String signal, Testbed testbed) {
         Site site = testbed.cluster();
         site.script("rank", RANK);
@@ -96,6 +96,17 @@ class SlurmSignalsIT {
 
         assertThat(result.status()).isIn(130, 143);
         assertThat(result.out()).doesNotContain("saved");
+    }
+
+    @Test
+    void ranksDoNotOutliveALauncherThatIsKilledMeanwhile(Testbed testbed) {
+        Stage stage = Way.SLURM.stage(testbed);
+        Run job = terminatedWithRank0Dead(stage);
+        Proc survivor = stage.rank(Stage.LAST);
+
+        job.launcher().signal("KILL");
+
+        Wait.until("the survivor's end", () -> !survivor.isAlive());
     }
 
     private static Run terminatedWithRank0Dead(Stage stage) {

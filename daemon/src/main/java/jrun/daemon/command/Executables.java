@@ -22,6 +22,9 @@ public final class Executables {
     /** Holds a first line, and an ELF file's headers with the name of its loader. */
     private static final int HEAD_BYTES = 4096;
 
+    /** An ELF header and one segment's. */
+    private static final int LEAST_ELF_BYTES = 120;
+
     private static final int MAX_INTERPRETERS = 4;
     private static final String BYTE_ORDER_MARK = "\u00EF\u00BB\u00BF";
     private static final String ELF = "\u007FELF";
@@ -84,7 +87,9 @@ public final class Executables {
         if (text.startsWith("#!")) {
             return scriptFault(OsText.decode(head).split("\n", 2)[0], directory, interpretersLeft);
         } else if (text.startsWith(ELF)) {
-            return Elf.parse(head).flatMap(Executables::elfFault);
+            return head.length < LEAST_ELF_BYTES
+                    ? Optional.of("is cut short after " + head.length + " bytes; copy or build it again")
+                    : Elf.parse(head).flatMap(Executables::elfFault);
         } else if (text.startsWith(BYTE_ORDER_MARK + "#!") && !text.split("\n", 2)[0].endsWith("sh")) {
             // A file whose first line the kernel does not know goes to sh, which suits a shell script.
             return Optional.of("begins with a byte-order mark, which hides its #! line; save it without one");

@@ -5,6 +5,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import jrun.daemon.os.OsText;
 import jrun.daemon.spec.JobSpec;
 import jrun.daemon.spec.Program;
@@ -90,7 +91,7 @@ public final class Inheritance {
         if (!node.launcherHost() && environment.containsKey("SLURM_STEP_ID")) {
             leaveDaemonsStep(environment, launchers);
         }
-        boolean scheduled = isScheduled(launchers);
+        boolean otherGpus = isScheduled(launchers) && !isBatchNode(launchers, node.environment());
         for (String name : launchers.getOrDefault(JobSpec.UNSET_VARIABLE, "").split("=", -1)) {
             if (!OF_A_HOST.has(name)) {
                 environment.remove(name);
@@ -98,7 +99,7 @@ public final class Inheritance {
         }
         for (Map.Entry<String, String> variable : launchers.entrySet()) {
             String name = variable.getKey();
-            if (!node.launcherHost() && staysBehind(name, variable.getValue(), scheduled)) {
+            if (!node.launcherHost() && staysBehind(name, variable.getValue(), otherGpus)) {
                 continue;
             }
             List<String> allowed = program.inherited().orElse(null);
@@ -128,14 +129,25 @@ public final class Inheritance {
                 .removeIf(name -> OF_SLURM.has(name) && !OF_A_SLURM_NODE.has(name) && !launchers.containsKey(name));
     }
 
-    private static boolean isScheduled(Map<String, String> environment) {
+    /** There the launcher has all of the node's GPUs, or those that the user chose among them. */
+    private static boolean isBatchNode(Map<String, String> launchers, Map<String, String> daemons) {
+        return batchNode(launchers).isPresent() && batchNode(launchers).get().equals(daemons.get("SLURMD_NODENAME"));
+    }
+
+    /** Slurm's name for this node, unless the process is confined to a step. Special steps have ids of ten digits. */
+    public static Optional<String> batchNode(Map<String, String> environment) {
+        int digits = environment.getOrDefault("SLURM_STEP_ID", "").length();
+        return digits == 0 || digits > 9 ? Optional.ofNullable(environment.get("SLURMD_NODENAME")) : Optional.empty();
+    }
+
+    public static boolean isScheduled(Map<String, String> environment) {
         return !Collections.disjoint(environment.keySet(), OF_A_SCHEDULER);
     }
 
-    private static boolean staysBehind(String name, String value, boolean scheduled) {
+    private static boolean staysBehind(String name, String value, boolean otherGpus) {
         if (name.equals("TMPDIR")) {
             return value.startsWith("/") && !Files.isDirectory(OsText.path(value));
         }
-        return OF_A_HOST.has(name) || (scheduled && OF_GPUS.has(name));
+        return OF_A_HOST.has(name) || (otherGpus && OF_GPUS.has(name));
     }
 }

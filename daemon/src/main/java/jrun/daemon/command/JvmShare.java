@@ -41,6 +41,8 @@ final class JvmShare {
             -Xshare SharedArchiveFile ArchiveClassesAtExit -XX:AOT --add- --module --patch- --upgrade- --limit- \
             -agent -javaagent -Xbootclasspath UseZGC UseCompressed UseCompact""";
 
+    private static final Pattern FILE_OF_OPTIONS = Pattern.compile("(?:@|-XX:VMOptionsFile=|-XX:Flags=)(.+)");
+
     private final boolean setsProcessors;
     private final boolean setsMemory;
     private final boolean setsInitialHeap;
@@ -57,16 +59,18 @@ final class JvmShare {
      * @param archive class data that fits this JVM and jrun's jars
      */
     JvmShare(List<String> options, Map<String, String> environment, String directory, Optional<String> archive) {
-        StringBuilder said = new StringBuilder();
-        for (String option : options) {
-            said.append(option.startsWith("@") ? argumentFile(directory, option.substring(1)) : option);
-            said.append(' ');
-        }
+        List<String> words = new ArrayList<>(options);
         for (String variable : List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")) {
-            said.append(environment.getOrDefault(variable, "")).append(' ');
+            words.addAll(List.of(environment.getOrDefault(variable, "").split("\\s+")));
+        }
+        StringBuilder said = new StringBuilder();
+        for (String word : words) {
+            Matcher file = FILE_OF_OPTIONS.matcher(word);
+            said.append(file.matches() ? argumentFile(directory, file.group(1)) : word)
+                    .append(' ');
         }
         setsProcessors = said.indexOf("-XX:ActiveProcessorCount") < 0;
-        setsMemory = said.indexOf("-Xmx") < 0 && said.indexOf("-XX:MaxHeapSize") < 0 && said.indexOf("-XX:MaxRAM") < 0;
+        setsMemory = said.indexOf("-Xmx") < 0 && said.indexOf("MaxHeapSize") < 0 && said.indexOf("MaxRAM") < 0;
         setsInitialHeap = Stream.of("-Xms", "-Xmn", "HeapSize", "NewSize", "InitialRAM")
                 .noneMatch(option -> said.indexOf(option) >= 0);
         initialMebibytes = setsInitialHeap ? 0 : initialMebibytes(said);

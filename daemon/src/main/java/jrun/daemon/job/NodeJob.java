@@ -33,6 +33,9 @@ public final class NodeJob {
     /** How long the ranks' children may go on writing, as a {@code tee} needs to. */
     private static final Duration DRAIN = Duration.ofMillis(500);
 
+    /** Slurm's usual time between TERM and KILL. */
+    private static final Duration KILL_WAIT = Duration.ofSeconds(30);
+
     private static final Duration CHILDREN_POLL = Duration.ofMillis(50);
 
     private static final Logger LOG = LoggerFactory.getLogger("jrun.launch");
@@ -50,6 +53,7 @@ public final class NodeJob {
     private Timer escalation = Timer.NONE;
     private boolean finishWanted;
     private boolean suspended;
+    private boolean abandoned;
 
     /** Once Slurm has sent TERM, it is for Slurm to send KILL. */
     private boolean leftToSlurm;
@@ -118,17 +122,30 @@ public final class NodeJob {
         if (signal == Signal.TERM && reach == RankSignals.Reach.TASK && !leftToSlurm) {
             leftToSlurm = true;
             channel.report(new JobReport.TerminatedBySlurm(channel.job()));
-            if (state == State.TERMINATING) {
-                escalation.cancel();
-            }
+            deferToSlurm();
         }
     }
 
     /** Ends the job with nobody left to report to. */
     public void abandon() {
+        abandoned = true;
         output.discard();
         stop(false);
+        if (leftToSlurm) {
+            deferToSlurm();
+        }
         finishOnceRanksHaveEnded();
+    }
+
+    /** Its TERM may have been a warning that no KILL follows, so ranks that nobody else could end have a deadline. */
+    private void deferToSlurm() {
+        if (state == State.TERMINATING) {
+            escalation.cancel();
+            if (abandoned) {
+                escalation =
+                        channel.loop().schedule(KILL_WAIT.plus(channel.launch().killGrace()), this::kill);
+            }
+        }
     }
 
     private void forward(Signal signal) {
@@ -148,7 +165,8 @@ public final class NodeJob {
             wireUp.onStopping();
             if (!atOnce && !leftToSlurm) {
                 terminate();
-                escalation = channel.loop().schedule(channel.launch().killGrace(), this::kill);
+                escalation = channel.loop()
+                        .schedule(signals.delay().plus(channel.launch().killGrace()), this::kill);
             }
         }
         if (state == State.TERMINATING && atOnce) {

@@ -33,6 +33,11 @@ public final class RankSignals {
         this.ranks = ranks;
     }
 
+    /** How long {@link #send} may hold a signal back. */
+    Duration delay() {
+        return inStep ? MOMENT : Duration.ZERO;
+    }
+
     /** One that the launcher wants the ranks to have. */
     void send(Signal signal) {
         if (inStep) {

@@ -19,6 +19,8 @@ public final class Self {
      */
     private static final String SAVED = "JRUN_SAVED_";
 
+    private static final int NICENESS_AFTER_NAME = 17;
+
     private Self() {}
 
     /** The last {@code count} words of the command line, which are those of {@code main}. */
@@ -74,6 +76,18 @@ public final class Self {
     /** With no look-up in DNS. */
     public static String hostName() throws IOException {
         return OsText.decode(read("/proc/sys/kernel/hostname")).strip();
+    }
+
+    /** Those that it may run on, as a list for {@code taskset}. */
+    public static String cpus() throws IOException {
+        String status = OsText.decode(read("/proc/self/status"));
+        int from = status.indexOf(':', status.indexOf("\nCpus_allowed_list")) + 1;
+        return status.substring(from, status.indexOf('\n', from)).strip();
+    }
+
+    public static String niceness() throws IOException {
+        String stat = OsText.decode(read("/proc/self/stat"));
+        return stat.substring(stat.lastIndexOf(')')).split(" ", -1)[NICENESS_AFTER_NAME];
     }
 
     public static String javaCommand() {

@@ -55,7 +55,9 @@ public final class Trouble {
         } else if (failure instanceof IOException) {
             return failure.getMessage() == null ? failure.getClass().getSimpleName() : text;
         }
-        if (failure instanceof LinkageError || failure instanceof InternalError) {
+        boolean unreadable = failure instanceof LinkageError
+                && !(failure instanceof ExceptionInInitializerError || failure instanceof UnsatisfiedLinkError);
+        if (unreadable || failure instanceof InternalError) {
             return "cannot load a part of itself, probably because its files were overwritten while it"
                     + " ran, or are damaged: "
                     + failure + saveStack(failure);

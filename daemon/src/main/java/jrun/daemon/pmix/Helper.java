@@ -29,6 +29,9 @@ final class Helper {
     private static final Logger LOG = LoggerFactory.getLogger("jrun.launch");
     private static final int MAX_LAST_WORDS_BYTES = 1000;
 
+    /** Only past this many of the library's messages does a stalled reader of the output hold up fences and aborts. */
+    private static final int MAX_UNSENT_TEXTS = 256;
+
     private final JobChannel channel;
     private final Premises premises;
     private final RankSockets sockets;
@@ -121,6 +124,7 @@ final class Helper {
 
     private void listen(Process process, Library library, Listener listener) {
         StringBuilder lastWords = new StringBuilder();
+        Semaphore room = new Semaphore(MAX_UNSENT_TEXTS);
         Thread scribe = Threads.start("stderr of the PMIx server", () -> keep(process.getErrorStream(), lastWords));
         try (DataInputStream in = new DataInputStream(process.getInputStream())) {
             while (true) {
@@ -130,9 +134,8 @@ final class Helper {
                     LOG.debug("job {}: the PMIx server is ready; {}", channel.job(), note.text());
                 }
                 if (note.kind() == Note.Kind.STDOUT || note.kind() == Note.Kind.STDERR) {
-                    Semaphore taken = new Semaphore(0);
-                    channel.loop().execute(() -> listener.onText(note, taken::release));
-                    taken.acquireUninterruptibly();
+                    room.acquireUninterruptibly();
+                    channel.loop().execute(() -> listener.onText(note, room::release));
                 } else {
                     channel.loop().execute(() -> listener.onNote(note));
                 }

@@ -4,11 +4,9 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
-import java.util.Set;
 import java.util.function.Consumer;
 import jrun.daemon.ExitStatus;
 import jrun.daemon.message.JobChannel;
@@ -50,10 +48,6 @@ final class PmixServer implements Helper.Listener {
     /** A rank may have more than one client, as a tool beside its MPI. */
     private final Map<Integer, Integer> clientsByRank = new HashMap<>();
 
-    /** How many MPI programs each rank has begun, since a script may run several. */
-    private final Map<Integer, Integer> programsByRank = new HashMap<>();
-
-    private final Set<Integer> exited = new HashSet<>();
     private State state = State.UNWANTED;
     private Timer deadline = Timer.NONE;
 
@@ -89,17 +83,14 @@ final class PmixServer implements Helper.Listener {
     }
 
     void onAccepted(int rank) {
-        if (clientsByRank.merge(rank, 1, Integer::sum) == 1) {
-            programsByRank.merge(rank, 1, Integer::sum);
-        }
+        clientsByRank.merge(rank, 1, Integer::sum);
         natives.onInitialized(rank, MpiLibrary.OPEN_MPI);
-        checkForAbsentees();
     }
 
     /** The word that a rank has finalized comes through the helper, and may be slower than that of its exit. */
     void onExit(RankExit exit, Consumer<RankExit> then) {
         int rank = exit.rank();
-        exited.add(rank);
+
         checkForAbsentees();
         if (state != State.SERVING || exit.failed() || !clientsByRank.containsKey(rank)) {
             then.accept(exit);
@@ -213,19 +204,10 @@ final class PmixServer implements Helper.Listener {
         }
     }
 
-    /** libpmix would wait for all of a node's ranks for ever, before it brought their fence to the daemon. */
+    /** Another node's ranks would wait for ever for the data of one that never gave any. */
     private void checkForAbsentees() {
         int absentee = frontEnd.absentee();
-        int latestProgram = 0;
-        for (int rank : clientsByRank.keySet()) {
-            latestProgram = Math.max(latestProgram, programsByRank.getOrDefault(rank, 0));
-        }
-        for (int rank : exited) {
-            if (absentee < 0 && programsByRank.getOrDefault(rank, 0) < latestProgram) {
-                absentee = rank;
-            }
-        }
-        if (absentee >= 0 && (!clientsByRank.isEmpty() || fetches.isAwaited())) {
+        if (absentee >= 0 && fetches.isAwaited()) {
             failures.onStranded("rank " + absentee + " has left the job");
         }
     }

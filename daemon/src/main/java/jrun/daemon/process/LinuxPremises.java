@@ -17,7 +17,7 @@ record LinuxPremises(JobDirectories directories, Warden warden, Installation ins
         implements Premises {
     /** Slurm may signal every process of a step, and this JVM is to end only with its stdin. */
     private static final String RUN_JVM = """
-            trap '' HUP INT QUIT TERM USR1 USR2 ALRM XCPU VTALRM PROF IO PWR
+            trap '' HUP INT QUIT TERM USR1 USR2 ALRM XCPU VTALRM PROF IO PWR {34..59} {61..64}
             source "$2/jvm.bash" || exit
             jrun_jvm "$1" "$2" || { echo "$jrun_problem"; exit 125; }
             _JAVA_SR_SIGNUM=60 exec "${jrun_jvm[@]}" "${@:3}"

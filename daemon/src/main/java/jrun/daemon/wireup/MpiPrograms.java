@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import jrun.daemon.message.JobChannel;
 import jrun.daemon.message.JobReport;
 import jrun.daemon.message.MpiLibrary;
@@ -12,11 +13,14 @@ import jrun.daemon.message.RankExit;
 /** Which of a node's ranks are between MPI's Init and Finalize, in any library. */
 final class MpiPrograms {
     private final JobChannel channel;
+    private final MpiFailures failures;
     private final Map<Integer, MpiLibrary> running = new HashMap<>();
     private final Map<Integer, Integer> countByRank = new HashMap<>();
     private final Set<String> reported = new HashSet<>();
+    private final Set<Integer> exited = new TreeSet<>();
 
-    MpiPrograms(JobChannel channel) {
+    MpiPrograms(JobChannel channel, MpiFailures failures) {
+        this.failures = failures;
         this.channel = channel;
     }
 
@@ -27,6 +31,7 @@ final class MpiPrograms {
             if (reported.add(nth + " " + library)) {
                 channel.report(new JobReport.MpiBegun(channel.job(), rank, nth, library));
             }
+            checkForAbsentees();
         }
     }
 
@@ -40,11 +45,29 @@ final class MpiPrograms {
 
     /** Returns the exit as it should be reported. */
     RankExit judge(RankExit exit) {
+        exited.add(exit.rank());
+        checkForAbsentees();
         MpiLibrary library = running.get(exit.rank());
         if (exit.failed() || library == null || channel.launch().spec().finalizeOptional()) {
             return exit;
         }
         String call = library == MpiLibrary.JAVA ? "MPI.Finalize" : "MPI_Finalize";
         return new RankExit(exit.rank(), exit.manner(), MpiFailures.STATUS, "exited without calling " + call);
+    }
+
+    /** libpmix and MPICH 5 wait for all of a node's ranks, for ever, before they bring a fence to the daemon. */
+    private void checkForAbsentees() {
+        int latestProgram = 0;
+        for (Map.Entry<Integer, MpiLibrary> rank : running.entrySet()) {
+            if (rank.getValue() != MpiLibrary.JAVA) {
+                latestProgram = Math.max(latestProgram, countByRank.getOrDefault(rank.getKey(), 0));
+            }
+        }
+        for (int rank : exited) {
+            if (countByRank.getOrDefault(rank, 0) < latestProgram) {
+                failures.onStranded("rank " + rank + " has left the job");
+                return;
+            }
+        }
     }
 }

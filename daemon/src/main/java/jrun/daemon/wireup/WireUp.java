@@ -48,9 +48,9 @@ public final class WireUp {
         this.channel = channel;
         this.departures = departures;
         this.localSize = channel.ranks().length;
-        this.programs = new MpiPrograms(channel);
-        this.natives = new NativeRanks(channel, this, programs);
         this.failures = new MpiFailures(channel);
+        this.programs = new MpiPrograms(channel, failures);
+        this.natives = new NativeRanks(channel, this, programs);
     }
 
     /** Where the front ends for native MPI libraries say how far each rank has got. */

@@ -30,6 +30,7 @@ class ExecutablesTest {
             '\\357\\273\\277#!/usr/bin/python3\\n' | byte-order mark
             '\\377\\376#\\0!\\0'                  | UTF-16
             '\\317\\372\\355\\376\\7\\0'           | a macOS program
+            '\\177ELF\\2\\1\\1'                  | cut short after 7 bytes
             """)
     void aFileThatCannotStartIsDescribed(String content, String words) throws IOException {
         assertThatThrownBy(() -> check(content.translateEscapes().getBytes(ISO_8859_1)))

@@ -207,6 +207,9 @@ class RankCommandsTest {
         }
         jvmOptions = List.of("-Xms4g");
         assertThat(line(main)).contains(" -Xmx4096m ").containsOnlyOnce("-Xms");
+        Files.writeString(root.resolve("initial"), "-Xms5g");
+        jvmOptions = List.of("-XX:VMOptionsFile=initial");
+        assertThat(line(main)).contains(" -Xmx5120m ").doesNotContain("-Xms");
         jvmOptions = List.of("-Xmx1g");
         launchers.put("JAVA_TOOL_OPTIONS", "-XX:ActiveProcessorCount=9");
         assertThat(line(main)).doesNotContain("-XX:");

@@ -32,6 +32,11 @@ public final class Background {
         });
     }
 
+    /** For work that nobody waits for. */
+    public void start(Runnable work) {
+        threads.execute(work);
+    }
+
     /** Work that may block. */
     public interface Step<T> {
         T run() throws UsageException;

@@ -12,7 +12,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.TreeMap;
+import jrun.daemon.command.Inheritance;
 import jrun.daemon.os.OsText;
+import jrun.daemon.spec.JobSpec;
 import jrun.launcher.options.TextFile.Line;
 
 /** What holds where the command line is silent. */
@@ -26,15 +28,36 @@ final class Defaults {
     static List<List<Value>> below(List<Value> typed, Invocation in) throws UsageException {
         List<List<Value>> sources = new ArrayList<>(ofVariables(in));
         sources.add(file(usersFile(in), in));
-        sources.addAll(LauncherFiles.read(in));
+        sources.addAll(LauncherFiles.read(in, !HydraSpellings.meanHydra(typed)));
         if (in.home().isPresent()) {
             sources.add(file(in.home().get() + "/etc/jrun.properties", in));
         }
         List<List<Value>> all = new ArrayList<>(List.of(typed));
         for (List<Value> source : sources) {
-            all.add(Rivals.withoutOverridden(source, new Options(all)));
+            all.add(withHostsThatApply(Rivals.withoutOverridden(source, new Options(all)), typed, in));
         }
         return all;
+    }
+
+    /** A list of hosts that was set for all jobs yields to an allocation, and Hydra's to Open MPI's options. */
+    private static List<Value> withHostsThatApply(List<Value> source, List<Value> typed, Invocation in) {
+        boolean allocated =
+                Inheritance.isScheduled(in.environment()) || in.environment().containsKey(JobSpec.UNSET_VARIABLE);
+        List<Value> kept = new ArrayList<>(source);
+        for (Value hosts : source) {
+            if (hosts.option() == Option.HOST || hosts.option() == Option.HOSTFILE) {
+                boolean misplaced = hosts.origin().contains("HYDRA_") && HydraSpellings.meanOpenMpi(typed);
+                if (allocated || misplaced) {
+                    kept.removeIf(value -> value.origin().equals(hosts.origin()));
+                    kept.add(hosts.ignored(
+                            allocated
+                                    ? "the hosts come from the allocation; to choose among them, use"
+                                            + " --hostfile or --host"
+                                    : "it is Hydra's, and the command line is Open MPI's; use --hostfile or --host"));
+                }
+            }
+        }
+        return kept;
     }
 
     /** The strongest source first. */

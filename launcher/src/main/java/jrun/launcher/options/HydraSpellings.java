@@ -19,16 +19,31 @@ final class HydraSpellings {
 
     /** The first option that only Hydra has, unless there is one too that only Open MPI has. */
     static Optional<String> proofIn(List<Value> typed) {
-        Optional<String> proof = Optional.empty();
         for (Value value : typed) {
-            if (OPEN_MPIS_ALONE.contains(value.spelling()) || isOpenMpisMapping(value)) {
-                return Optional.empty();
-            }
-            if (proof.isEmpty() && HYDRAS_ALONE.contains(value.spelling())) {
-                proof = Optional.of("-" + value.spelling());
+            if (HYDRAS_ALONE.contains(value.spelling()) && !hasOpenMpis(typed)) {
+                return Optional.of("-" + value.spelling());
             }
         }
-        return proof;
+        return Optional.empty();
+    }
+
+    /** Whether the line brings Hydra's rules, or could only be Hydra's. */
+    static boolean meanHydra(List<Value> typed) {
+        return proofIn(typed).isPresent() || new Options(List.of(typed)).has(Option.HYDRA_RULES);
+    }
+
+    /** Hydra has {@code -N} too, but means something else by it. */
+    static boolean meanOpenMpi(List<Value> typed) {
+        return !meanHydra(typed) && (hasOpenMpis(typed) || new Options(List.of(typed)).has(Option.PER_NODE_OR_COUNT));
+    }
+
+    private static boolean hasOpenMpis(List<Value> typed) {
+        for (Value value : typed) {
+            if (OPEN_MPIS_ALONE.contains(value.spelling()) || isOpenMpisMapping(value)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static boolean isOpenMpisMapping(Value value) {

@@ -14,13 +14,13 @@ final class HydraVariables {
             Text.words("HYDRA_ MPIEXEC_ I_MPI_HYDRA_ I_MPI_MPIEXEC_ I_MPI_JOB_ I_MPI_PIN I_MPI_PERHOST"
                     + " I_MPI_PORT_RANGE I_MPI_OUTPUT_ I_MPI_GTOOL");
 
-    /** Those that {@link Defaults} reads, that have no meaning here, or that Hydra sets for its own ranks. */
+    /** Those that {@link Defaults} reads, that mean nothing here, that Hydra sets, or that are Python's Hydra's. */
     private static final List<String> SILENT = Text.words("""
             MPIEXEC_TIMEOUT MPIEXEC_PORT_RANGE HYDRA_LAUNCHER_EXTRA_ARGS HYDRA_TOPOLIB HYDRA_DEMUX HYDRA_TOPO_DEBUG
             HYDRA_HOSTNAME_PROPAGATION HYDRA_LAUNCHER_AUTOFORK HYDRA_LAUNCHER_SSH_ENABLE_WARNINGS
             HYDRA_USER_PROVIDED_BINDING I_MPI_HYDRA_TOPOLIB I_MPI_HYDRA_DEMUX I_MPI_HYDRA_BOOTSTRAP_AUTOFORK
             I_MPI_HYDRA_PMI_CONNECT I_MPI_HYDRA_PMI_AGGREGATE I_MPI_HYDRA_UUID I_MPI_HYDRA_CLEANUP I_MPI_PIN_INFO
-            I_MPI_PIN_MAPPING I_MPI_PIN_UNIT I_MPI_JOB_CONTEXT""");
+            I_MPI_PIN_MAPPING I_MPI_PIN_UNIT I_MPI_JOB_CONTEXT HYDRA_FULL_ERROR HYDRA_MAIN_MODULE""");
 
     private HydraVariables() {}
 
@@ -42,7 +42,9 @@ final class HydraVariables {
         boolean hydras = List.of("MPIEXEC_PORTRANGE", "I_MPI_PORT_RANGE", "I_MPI_HYDRA_PORT_RANGE")
                         .contains(name)
                 || name.matches("(MPICH|MPIR_CVAR|MPIR_PARAM)_(CH3_PORT_RANGE|PORT_?RANGE)");
-        return hydras && !range.keyword().equals("0:0") ? List.of(range.as(Option.OOB_PORTS, range.text())) : List.of();
+        return hydras && !range.keyword().matches("0(:0)?")
+                ? List.of(range.as(Option.OOB_PORTS, range.text()))
+                : List.of();
     }
 
     private static List<Value> translate(String name, Value value) {
@@ -60,7 +62,8 @@ final class HydraVariables {
                         OBJECTS.contains(value.keyword())
                                 ? value.as(Option.MAP_BY, value.text())
                                 : value.ignored("use --map-by"));
-            case "JOB_STARTUP_TIMEOUT" -> startupTimeout(value);
+            case "JOB_TIMEOUT", "MPIEXEC_TIMEOUT" -> limit(value, Option.TIMEOUT);
+            case "JOB_STARTUP_TIMEOUT" -> limit(value, Option.CALLBACK_TIMEOUT);
             case "PIN" -> value.isOff() ? List.of() : List.of(value.ignored(advice(name)));
             default -> List.of(value.ignored(advice(name)));
         };
@@ -75,7 +78,7 @@ final class HydraVariables {
             case "HYDRA_BOOTSTRAP_EXEC_EXTRA_ARGS" -> Option.AGENT_ARGUMENTS;
             case "HYDRA_RMK" -> Option.SCHEDULER;
             case "HYDRA_IFACE" -> Option.INTERFACE;
-            case "JOB_TIMEOUT", "MPIEXEC_TIMEOUT" -> Option.TIMEOUT;
+
             default -> null;
         };
     }
@@ -90,9 +93,11 @@ final class HydraVariables {
                 : value.ignored("use --bind-to, or --rankfile");
     }
 
-    /** Both Hydra and Open MPI take 0 for no limit, where jrun always has one. */
-    static List<Value> startupTimeout(Value seconds) {
-        return seconds.isOff() ? List.of() : List.of(seconds.as(Option.CALLBACK_TIMEOUT, seconds.text()));
+    /** To Hydra and Open MPI, a time that is not positive is as good as none. */
+    static List<Value> limit(Value seconds, Option option) {
+        return seconds.isOff() || seconds.keyword().startsWith("-")
+                ? List.of()
+                : List.of(seconds.as(option, seconds.text()));
     }
 
     private static String advice(String name) {

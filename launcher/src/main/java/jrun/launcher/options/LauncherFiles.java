@@ -21,9 +21,11 @@ final class LauncherFiles {
     }
 
     /** One source for each file, the strongest first. */
-    static List<List<Value>> read(Invocation in) throws UsageException {
+    static List<List<Value>> read(Invocation in, boolean withOpenMpis) throws UsageException {
         LauncherFiles files = new LauncherFiles(in);
-        files.readOpenMpis();
+        if (withOpenMpis) {
+            files.readOpenMpis();
+        }
         files.warnOfHydras();
         return files.sources;
     }
@@ -58,9 +60,7 @@ final class LauncherFiles {
     private void readParameters(Optional<String> directory, String name) throws UsageException {
         Map<String, List<Value>> byName = new LinkedHashMap<>();
         for (Line line : lines(directory, name)) {
-            if (line.text().startsWith("//")) {
-                continue;
-            }
+
             List<String> words = Text.words(line.text());
             String[] pair =
                     words.size() > 2 && Spellings.withoutDashes(words.get(0)).equals("mca")
@@ -79,13 +79,19 @@ final class LauncherFiles {
                                 List.of("expected NAME = VALUE"))));
             } else if (!pair[1].isBlank()) {
                 Value value = new Value(
-                        Option.MCA, line.at() + ": " + parameter, List.of(Defaults.unquoted(pair[1].strip())));
+                        Option.MCA,
+                        line.at() + ": " + parameter,
+                        List.of(withHome(Defaults.unquoted(pair[1].strip()))));
                 byName.put(parameter, SiteValues.tolerate(McaParameters.ofDefault(parameter, value), in.environment()));
             }
         }
         List<Value> values = new ArrayList<>();
         byName.values().forEach(values::addAll);
         sources.add(values);
+    }
+
+    private String withHome(String value) {
+        return value.startsWith("~/") ? variable("HOME").orElse("~") + value.substring(1) : value;
     }
 
     private void warnOfHydras() {
@@ -113,7 +119,7 @@ final class LauncherFiles {
         Awaited.note(file);
         try {
             return Files.exists(OsText.path(file))
-                    ? TextFile.read("the settings in", file, in.directory(), TextFile.Comments.HASH)
+                    ? TextFile.read("the settings in", file, in.directory(), TextFile.Comments.HASH_AND_C)
                     : List.of();
         } catch (UsageException e) {
             ignore(file, String.valueOf(e.getMessage()));

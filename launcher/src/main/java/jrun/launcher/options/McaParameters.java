@@ -1,8 +1,10 @@
 package jrun.launcher.options;
 
+import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import jrun.daemon.os.Tools;
 import org.jspecify.annotations.Nullable;
 
 /** Open MPI's parameters: those of its launcher become jrun's options, and the rest are for the ranks' library. */
@@ -92,7 +94,9 @@ final class McaParameters {
         String name = commonName(fullName);
         Option same = sameAs(name);
         if (same != null) {
-            return Optional.of(Aliases.resolve(List.of(value.as(same, value.text()))));
+            // Open MPI takes any number but 0 for true.
+            boolean on = same.labels().isEmpty() && value.keyword().matches("-?[1-9][0-9]*");
+            return Optional.of(Aliases.resolve(List.of(value.as(same, on ? "true" : value.text()))));
         }
         return Optional.ofNullable(
                 switch (name) {
@@ -108,7 +112,7 @@ final class McaParameters {
                         List.of(Aliases.negated(value.as(Option.KEEP_GOING, value.text())));
                     case "rmaps_base_no_oversubscribe" ->
                         value.isOn() ? List.of(value.as(Option.OVERSUBSCRIBE, "false")) : List.of();
-                    case "startup_timeout" -> HydraVariables.startupTimeout(value);
+                    case "startup_timeout" -> HydraVariables.limit(value, Option.CALLBACK_TIMEOUT);
                     case "rmaps_base_n_pernode", "rmaps_ppr_n_pernode" -> unlessZero(value, Option.PER_NODE);
                     case "rmaps_base_n_persocket", "rmaps_ppr_n_persocket" -> unlessZero(value, Option.PER_SOCKET);
                     case "rmaps_base_cpus_per_proc", "rmaps_base_cpus_per_rank" ->
@@ -186,10 +190,22 @@ final class McaParameters {
         return off ? List.of() : List.of(level.as(Option.TRACE, topic));
     }
 
-    /** Of {@code ssh : rsh}. A colon inside an argument, as in {@code -J gate:22}, separates nothing. */
+    /**
+     * The first that exists of {@code ssh : rsh}. A colon inside an argument, as in {@code -J gate:22}, separates
+     * nothing.
+     */
     private static String firstAgent(Value agents) {
         String text = agents.text().strip();
-        return text.split(text.contains(" ") ? " : " : ":", 2)[0];
+        String[] alternatives = text.split(text.contains(" ") ? " : " : ":", -1);
+        for (int i = 0; alternatives.length > 1 && i < alternatives.length; i++) {
+            String program = alternatives[i].strip().split(" ", 2)[0];
+            if (program.contains("/")
+                    ? new File(program).canExecute()
+                    : Tools.lookUp(program).isPresent()) {
+                return alternatives[i];
+            }
+        }
+        return alternatives[0];
     }
 
     private static List<Value> startMethod(Value components) {

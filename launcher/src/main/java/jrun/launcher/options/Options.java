@@ -10,6 +10,20 @@ import java.util.Set;
 
 /** The uses of each option, in the order in which they were written. */
 public final class Options {
+    private static final List<Option> SHAPING = List.of(
+            Option.HOST,
+            Option.HOSTFILE,
+            Option.DEFAULT_HOSTFILE,
+            Option.NO_LOCAL,
+            Option.MAP_BY,
+            Option.PER_NODE,
+            Option.RANKFILE,
+            Option.BIND_TO,
+            Option.CPU_SET,
+            Option.CPUS_PER_RANK,
+            Option.OVERSUBSCRIBE,
+            Option.OOB_INCLUDE,
+            Option.OOB_EXCLUDE);
     private final Map<Option, List<Value>> values = new EnumMap<>(Option.class);
 
     private final Set<String> warnings = new LinkedHashSet<>();
@@ -32,6 +46,22 @@ public final class Options {
     /** One for each setting of another launcher's, in any source, that jrun does not honour. */
     public List<String> warnings() {
         return List.copyOf(warnings);
+    }
+
+    /** A refusal of the job's hosts, placement or interfaces, with the defaults that had a say in those. */
+    public String withDefaultsNamed(String refusal) {
+        StringBuilder text = new StringBuilder(refusal);
+        for (Option option : SHAPING) {
+            for (Value value : all(option)) {
+                if (!value.isTyped() && text.indexOf(value.origin()) < 0) {
+                    text.append("\n  in effect: ")
+                            .append(value.origin())
+                            .append(' ')
+                            .append(Text.quote(value.text()));
+                }
+            }
+        }
+        return text.toString();
     }
 
     /** These, and one more that beats them. */

@@ -27,14 +27,20 @@ final class SiteValues {
         return tolerated;
     }
 
-    /** Slurm sets its own name in every job, which is no reason to overrule the user's choice of ssh. */
+    /**
+     * Slurm sets its own name in every job, which is no reason to overrule the user's choice of ssh. And ranks that ssh
+     * started would lack the job's GPUs and signals.
+     */
     private static List<Value> launcher(Value value, Map<String, String> environment) {
+        boolean inSlurm = environment.containsKey("SLURM_JOB_ID") || environment.containsKey("SLURM_JOBID");
         return switch (value.keyword()) {
-            case "ssh", "rsh", "fork" -> List.of(value);
-            case "slurm" ->
-                environment.containsKey("SLURM_JOB_ID") || environment.containsKey("SLURM_JOBID")
-                        ? List.of()
-                        : List.of(value.ignored("there is no Slurm allocation"));
+            case "ssh", "rsh", "fork" ->
+                List.of(
+                        inSlurm
+                                ? value.ignored(
+                                        "in a Slurm job, daemons start through srun unless --launcher says otherwise")
+                                : value);
+            case "slurm" -> inSlurm ? List.of() : List.of(value.ignored("there is no Slurm allocation"));
             default -> List.of(value.ignored("outside Slurm, daemons start over ssh or --launch-agent"));
         };
     }

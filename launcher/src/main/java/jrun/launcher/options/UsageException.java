@@ -17,6 +17,13 @@ public final class UsageException extends Exception {
         this.status = status;
     }
 
+    /** The same, and if it is about bad input, with the defaults that may be behind it. */
+    public UsageException withDefaultsNamed(Options options) {
+        return status == ExitStatus.BAD_INPUT
+                ? new UsageException(options.withDefaultsNamed(String.valueOf(getMessage())))
+                : this;
+    }
+
     /** What jrun exits with. */
     public int status() {
         return status;

@@ -35,6 +35,11 @@ public record Value(Option option, String origin, List<String> words) {
         return as(Option.IGNORED, advice);
     }
 
+    /** As against taken from a variable or a file of settings. */
+    boolean isTyped() {
+        return origin.startsWith("-") || origin.contains(": -");
+    }
+
     /** The option as it was typed, without its dashes and in lower case unless it is one letter. */
     String spelling() {
         String name = Spellings.withoutDashes(

@@ -60,6 +60,7 @@ public final class OutputFormat {
                 try {
                     files.create(file.get().forRank(rank, spec));
                 } catch (IOException e) {
+                    discard();
                     throw new UsageException(String.valueOf(e.getMessage()));
                 }
             }
@@ -116,6 +117,15 @@ public final class OutputFormat {
 
     public void close() throws IOException {
         files.close();
+    }
+
+    /** Closes what is still open of a job that has failed, or whose output has been written. This may block. */
+    public void discard() {
+        try {
+            files.close();
+        } catch (IOException nothingWasWritten) {
+            // The job's ending has been told.
+        }
     }
 
     private Stream shownAs(Stream stream) {

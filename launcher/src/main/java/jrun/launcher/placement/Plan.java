@@ -64,13 +64,14 @@ public final class Plan {
 
     public static Plan of(Command.Run run, Invocation in) throws UsageException {
         Hostfiles files = new Hostfiles(in.directory());
-        return forJob(run, request -> Allocation.of(run.options(), run.segments(), request, files, in), in);
+        return explained(run, request -> Allocation.of(run.options(), run.segments(), request, files, in), in);
     }
 
     /** A job on some of a pool's slots. */
     public static Plan inPool(Command.Run run, Invocation in, Allocation.Pool pool) throws UsageException {
         Hostfiles files = new Hostfiles(in.directory());
-        return forJob(run, request -> Allocation.inPool(pool, run.options(), run.segments(), request, files, in), in);
+        return explained(
+                run, request -> Allocation.inPool(pool, run.options(), run.segments(), request, files, in), in);
     }
 
     public static Plan of(Command.Doctor doctor, Invocation in) throws UsageException {
@@ -86,6 +87,14 @@ public final class Plan {
 
     public static Plan of(Command.Pool pool, Invocation in) throws UsageException {
         return forEveryHost(pool.options(), pool.segments(), Optional.empty(), in);
+    }
+
+    private static Plan explained(Command.Run run, Source hosts, Invocation in) throws UsageException {
+        try {
+            return forJob(run, hosts, in);
+        } catch (UsageException e) {
+            throw e.withDefaultsNamed(run.options());
+        }
     }
 
     private static Plan forJob(Command.Run run, Source hosts, Invocation in) throws UsageException {
@@ -123,16 +132,21 @@ public final class Plan {
     private static Plan forEveryHost(
             Options options, List<Segment> segments, Optional<WorkingDirectory> examined, Invocation in)
             throws UsageException {
-        Policy policy = Policy.of(options, in.directory());
-        Allocation allocation = Allocation.of(options, segments, policy.request(), new Hostfiles(in.directory()), in);
-        return new Plan(
-                allocation,
-                policy,
-                JobPlanner.offered(allocation),
-                Optional.empty(),
-                Optional.empty(),
-                examined,
-                options);
+        try {
+            Policy policy = Policy.of(options, in.directory());
+            Allocation allocation =
+                    Allocation.of(options, segments, policy.request(), new Hostfiles(in.directory()), in);
+            return new Plan(
+                    allocation,
+                    policy,
+                    JobPlanner.offered(allocation),
+                    Optional.empty(),
+                    Optional.empty(),
+                    examined,
+                    options);
+        } catch (UsageException e) {
+            throw e.withDefaultsNamed(options);
+        }
     }
 
     /** All that a pool on these {@link #hosts} has to offer, given the facts of each. */

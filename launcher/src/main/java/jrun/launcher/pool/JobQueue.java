@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +24,7 @@ import jrun.launcher.job.JobRun;
 import jrun.launcher.job.Jobs;
 import jrun.launcher.options.Invocation;
 import jrun.launcher.options.UsageException;
+import jrun.launcher.output.OutputFormat;
 import jrun.launcher.report.StartContext;
 import jrun.launcher.report.Verdict;
 import jrun.rml.EventLoop;
@@ -46,6 +48,7 @@ final class JobQueue {
     private final Background background;
 
     private final Set<PooledJob> all = new LinkedHashSet<>();
+    private final Map<PooledJob, List<OutputFormat>> withFiles = new HashMap<>();
     private final Deque<PooledJob> waiting = new ArrayDeque<>();
     /** The job for which the others wait, while it is planned anew or its files are made. */
     private @Nullable PooledJob placing;
@@ -145,6 +148,8 @@ final class JobQueue {
     private void onOver(PooledJob job) {
         job.onWrittenOut();
         all.remove(job);
+        withFiles.getOrDefault(job, List.of()).forEach(this::discard);
+        withFiles.remove(job);
         if (all.isEmpty()) {
             onAllOver();
         }
@@ -237,13 +242,33 @@ final class JobQueue {
         }
         if (placement.format().awaitsFiles()) {
             whileOthersWait(
-                    job, placement.format()::makeFiles, made -> tryStart(job, placement, mayCrowd), job::refuse);
+                    job,
+                    () -> makeFiles(job, placement.format()),
+                    made -> tryStart(job, placement, mayCrowd),
+                    job::refuse);
             return false;
         }
         slots.take(needed);
         waiting.remove(job);
         job.launch(placement, needed, jobs, slots::daemonOf);
         return true;
+    }
+
+    /** The job may never be launched with them, or be over already, and a FIFO's reader waits until it is closed. */
+    private OutputFormat makeFiles(PooledJob job, OutputFormat format) throws UsageException {
+        format.makeFiles();
+        loop.execute(() -> {
+            if (all.contains(job)) {
+                withFiles.computeIfAbsent(job, key -> new ArrayList<>()).add(format);
+            } else {
+                discard(format);
+            }
+        });
+        return format;
+    }
+
+    private void discard(OutputFormat format) {
+        background.start(format::discard);
     }
 
     private <T> void offLoop(

@@ -1,8 +1,11 @@
 package jrun.launcher.report;
 
+import java.util.ArrayList;
 import java.util.List;
 import jrun.daemon.ExitStatus;
+import jrun.daemon.message.RankExit;
 import jrun.launcher.job.Cause;
+import jrun.launcher.options.Options;
 
 /**
  * How a run ended, ready to be shown.
@@ -14,6 +17,19 @@ public record Outcome(int status, String cause, List<String> messages) {
 
     public boolean isSuccess() {
         return cause.equals(SUCCESS.cause);
+    }
+
+    /** If jrun refused the job only when it came to start it, its defaults may be why. */
+    public Outcome withDefaultsNamed(Cause first, Options options) {
+        boolean refusal = first instanceof Cause.Problem
+                || (first instanceof Cause.RankFailed failed
+                        && failed.exit().manner() == RankExit.Manner.COULD_NOT_START);
+        if (!refusal || status != ExitStatus.BAD_INPUT || messages.isEmpty()) {
+            return this;
+        }
+        List<String> explained = new ArrayList<>(messages);
+        explained.set(0, options.withDefaultsNamed(messages.get(0)));
+        return new Outcome(status, cause, explained);
     }
 
     static String kindOf(Cause cause) {

@@ -7,6 +7,7 @@ import java.io.OutputStream;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -14,9 +15,11 @@ import java.util.function.Function;
 import jrun.daemon.Installation;
 import jrun.daemon.boot.Bootstrap;
 import jrun.daemon.boot.Bootstrap.Recruit;
+import jrun.daemon.command.Inheritance;
 import jrun.daemon.files.Bundle;
 import jrun.daemon.message.Json;
 import jrun.daemon.os.OsText;
+import jrun.daemon.os.Self;
 import jrun.launcher.allocation.StartMethod;
 import jrun.launcher.options.Invocation;
 import jrun.launcher.options.Settings;
@@ -53,8 +56,16 @@ final class Briefing {
                 method == StartMethod.SLURM ? "srun" : "login",
                 quote(settings.java().orElse(invocation.javaCommand())),
                 settings.java().isPresent() ? "" : "fallback");
-        this.script =
-                OsText.encode(installation.script("jvm.bash") + installation.script("bootstrap.bash") + call + "\n");
+        this.script = OsText.encode(installation.script("jvm.bash") + installation.script("bootstrap.bash")
+                + (method == StartMethod.SLURM ? confinement(invocation) : "") + call + "\n");
+    }
+
+    /** What taskset and nice have done to the launcher holds for the ranks beside it, as if it had started them. */
+    private static String confinement(Invocation invocation) throws IOException {
+        Optional<String> node = Inheritance.batchNode(invocation.environment());
+        return node.isEmpty()
+                ? ""
+                : String.join(" ", "confine", quote(node.get()), quote(Self.cpus()), quote(Self.niceness())) + "\n";
     }
 
     /** The one part of the user's options that daemons share, since a daemon that runs out of heap advises it. */

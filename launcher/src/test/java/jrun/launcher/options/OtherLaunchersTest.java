@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
 import java.util.List;
+import jrun.launcher.allocation.StartMethod;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -35,6 +36,7 @@ class OtherLaunchersTest {
             OMPI_MCA_rmaps_base_n_pernode=1       | --hostfile hosts           | a b
             OMPI_MCA_rmaps_base_pernode=1         | --hostfile hosts -N 2      | a a b b
             OMPI_MCA_rmaps_base_bynode=true       | --hostfile hosts           | a b a b
+            OMPI_MCA_rmaps_base_bynode=2          | --hostfile hosts           | a b a b
             OMPI_MCA_rmaps_base_bynode=false      | --hostfile hosts           | a a b b
             PRTE_MCA_rmaps_default_mapping_policy=ppr:1:node | --hostfile hosts -N 2 | a a b b
             """)
@@ -47,6 +49,9 @@ class OtherLaunchersTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             I_MPI_JOB_TIMEOUT=7                       | --timeout 7
+            I_MPI_JOB_TIMEOUT=-1                      | --timeout 0
+            I_MPI_PORT_RANGE=0                        | --timeout 0
+            HYDRA_FULL_ERROR=1                        | --timeout 0
             I_MPI_JOB_STARTUP_TIMEOUT=70              | --callback-timeout 70
             OMPI_MCA_orte_startup_timeout=70          | --callback-timeout 70
             I_MPI_PORT_RANGE=5000:5009                | --oob-ports 5000-5009
@@ -96,6 +101,40 @@ class OtherLaunchersTest {
         assertThat(shell.plan("true").warnings()).isEmpty();
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            I_MPI_HYDRA_BOOTSTRAP=ssh | -n 2
+            HYDRA_HOST_FILE=hosts     | -n 2
+            """)
+    void anAllocationBeatsWhatWasSetForAllJobs(String variable, String line) throws UsageException {
+        shell.export(variable, "SLURM_JOB_ID=1", "SLURM_JOB_NODELIST=n[1-2]", "SLURM_TASKS_PER_NODE=1(x2)");
+        assertThat(shell.hosts(line + " true")).isEqualTo("n1 n2");
+        assertThat(shell.plan(line + " true").startMethod()).isEqualTo(StartMethod.SLURM);
+        assertThat(shell.plan(line + " true").warnings())
+                .singleElement()
+                .asString()
+                .startsWith(variable.split("=", 2)[0]);
+    }
+
+    @Test
+    void oneLaunchersDefaultsDoNotPlaceTheOthersCommandLine() throws UsageException {
+        shell.write(".openmpi/mca-params.conf", "rmaps_base_mapping_policy = node");
+        assertThat(shell.hosts("-hosts a,b -ppn 2 true")).isEqualTo("a a b b");
+        shell.export("HYDRA_HOST_FILE=hosts");
+        assertThat(shell.hosts("-N 2 true")).isEqualTo("here.example.org here.example.org");
+        assertThat(shell.plan("-N 2 true").warnings())
+                .singleElement()
+                .asString()
+                .startsWith("HYDRA_HOST_FILE");
+    }
+
+    @Test
+    void aRefusalNamesTheDefaultsBehindIt() {
+        shell.write("jrun/etc/jrun.properties", "\ndefault-hostfile = /nowhere");
+        assertThat(shell.refusal("true"))
+                .contains("no such file", "etc/jrun.properties:2: default-hostfile '/nowhere'");
+    }
+
     @Test
     void aTypedParameterIsWarnedOfToo() throws UsageException {
         assertThat(shell.plan("--mca rmaps_seq_priority 9 true").warnings())
@@ -126,16 +165,18 @@ class OtherLaunchersTest {
         shell.write(".openmpi/mca-params.conf", """
                 \uFEFF# The site's.\r
                 btl = ^openib\r
-                orte_default_hostfile="hosts"  # for now\r
+                orte_default_hostfile="~/hosts"  /* for\r
+                now: orte_tag_output = x */ plm_rsh_agent = nonesuch : sh -c\r
                 --mca rmaps_base_mapping_policy node\r
                 plm = tm\r
                 what is this\r
                 """);
         assertThat(shell.hosts("true")).isEqualTo("a b a b");
+        assertThat(shell.settings("").launchAgent()).contains(List.of("sh", "-c"));
         assertThat(shell.plan("true").warnings())
                 .satisfiesExactly(
-                        warning -> assertThat(warning).contains("mca-params.conf:5: plm is ignored"),
-                        warning -> assertThat(warning).contains("mca-params.conf:6: 'what is this' is ignored"));
+                        warning -> assertThat(warning).contains("mca-params.conf:6: plm is ignored"),
+                        warning -> assertThat(warning).contains("mca-params.conf:7: 'what is this' is ignored"));
         assertThat(shell.write(".openmpi/mca-params.conf", "\nrouted_radix = x").refusal("true"))
                 .contains("mca-params.conf:2: routed_radix");
     }

@@ -112,6 +112,11 @@ public final class Site {
         ofJobs = new Leftovers(hosts);
     }
 
+    /** Sets a variable for all later commands. */
+    public void export(String name, String value) {
+        environment.put(name, value);
+    }
+
     /** The host that commands run on, unless they say otherwise. */
     public Host head() {
         return hosts.get(0);

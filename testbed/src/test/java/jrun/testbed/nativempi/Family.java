@@ -48,12 +48,17 @@ enum Family {
     /** Gives the site {@code ./trials}, built with this library. */
     synchronized Site equip(Site site) {
         Requires.programs(compiler, "gcc");
+        if (this == OPEN_MPI_5) {
+            // Without this, that build complains of UCX at every shared window, under its own mpirun too.
+            site.export("OMPI_MCA_osc", "^ucx");
+        }
         Path kept = Checkout.ROOT.resolve("testbed/target/trials-" + name());
         if (built) {
             copy(kept, site.file("trials"));
         } else {
             copy(Checkout.ROOT.resolve("testbed/src/main/c/trials.c"), site.file("trials.c"));
-            site.command(compiler + " -Wall -Werror -o trials trials.c")
+            String runPath = compiler.contains("/") ? " -Wl,-rpath," + compiler.replace("/bin/mpicc", "/lib") : "";
+            site.command(compiler + runPath + " -Wall -Werror -o trials trials.c")
                     .env("OMPI_CC", "gcc")
                     .env("MPICH_CC", "gcc")
                     .run()

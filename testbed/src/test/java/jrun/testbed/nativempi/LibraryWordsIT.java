@@ -37,6 +37,17 @@ class LibraryWordsIT {
 
     @ParameterizedTest
     @MethodSource(Family.OPEN_MPIS)
+    void aWarningIsShownAndTheJobGoesOn(Family family, Testbed testbed) {
+        Result result = family.equip(testbed.cluster())
+                .jrun("-np 2 --mca btl_tcp_port_min_v4 70000 ./trials ring")
+                .run();
+
+        assertThat(result.assertStatus(0).lines()).hasSize(2);
+        assertThat(result.err()).contains("btl_tcp_port_min_v4");
+    }
+
+    @ParameterizedTest
+    @MethodSource(Family.OPEN_MPIS)
     void boundRanksKnowTheirNeighbours(Family family, Testbed testbed) {
         Site site = family.equip(testbed.cluster());
         site.write("ranks", "rank 0=n1 slot=0\nrank 1=n2 slot=0\nrank 2=n1 slot=0\n");

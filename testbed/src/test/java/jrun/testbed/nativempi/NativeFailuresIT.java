@@ -20,6 +20,13 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Every way for a native job to go wrong is named, and leaves nothing in /dev/shm, which the harness checks. */
 @SystemTest
 class NativeFailuresIT {
+    static List<Arguments> absences() {
+        List<Arguments> absences = new ArrayList<>();
+        Family.all().forEach(family -> absences.add(Arguments.of(family, "head:2")));
+        Family.openMpis().forEach(family -> absences.add(Arguments.of(family, "head,n1")));
+        return absences;
+    }
+
     static List<Arguments> deeds() {
         List<Arguments> deeds = new ArrayList<>();
         for (Family family : Family.all()) {
@@ -49,7 +56,7 @@ class NativeFailuresIT {
     }
 
     @ParameterizedTest
-    @CsvSource({"MPICH, head:2", "OPEN_MPI, head:2", "OPEN_MPI, 'head,n1'"})
+    @MethodSource("absences")
     void aRankThatNeverInitialisesDoesNotStrandTheOthers(Family family, String hosts, Testbed testbed) {
         family.equip(testbed.cluster())
                 .jrun("-H " + hosts + " -np 1 ./trials ring : -np 1 true")

@@ -15,6 +15,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import jrun.daemon.pmix.helper.Note.Kind;
@@ -47,6 +49,9 @@ final class Host {
     private final Map<Integer, Question> questions = new ConcurrentHashMap<>();
     private final AtomicInteger nextQuestion = new AtomicInteger();
     private final Upcalls.DataReply dataReply = this::onData;
+
+    /** libpmix calls {@link #onLog} holding a lock that the answer needs, so another thread must give that. */
+    private final Executor logAnswers = Executors.newSingleThreadExecutor();
 
     /** JNA frees a callback's entry point when the callback is collected. */
     private final List<Callback> callbacks = new ArrayList<>();
@@ -141,7 +146,8 @@ final class Host {
             }
         }
         if (done != null) {
-            Function.getFunction(done).invokeVoid(new Object[] {taken ? SUCCESS : LibPmix.NOT_SUPPORTED, context});
+            Object[] result = {taken ? SUCCESS : LibPmix.NOT_SUPPORTED, context};
+            logAnswers.execute(() -> Function.getFunction(done).invokeVoid(result));
         }
     }
 
