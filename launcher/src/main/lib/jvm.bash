@@ -34,7 +34,10 @@ jrun_find_java() {
 
 # Sets the caller's variable "version", without starting a JVM if it can.
 jrun_read_version() {
-  local text='' release=${1%/bin/java}/release pattern='(JAVA_VERSION=|version )"([^"]+)"'
+  local text='' release=${1%/bin/java}/release pattern='(JAVA_VERSION=|version )"([^"]+)"' home IFS=' ' -
+  # A distribution's java is a link into one of these, and following it would cost a process.
+  set +f
+  for home in /usr/lib/jvm/*; do [[ ! $1 -ef $home/bin/java ]] || release=$home/release; done
   [[ ! -f $release || ! -r $release ]] || read -r -d '' text <"$release"
   [[ $text =~ $pattern ]] || text=$({ "$1" -fullversion || "$1" -version; } 2>&1 </dev/null)
   version=''

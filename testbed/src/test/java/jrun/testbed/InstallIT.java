@@ -16,6 +16,8 @@ import jrun.testbed.harness.SystemTest;
 import jrun.testbed.harness.Testbed;
 import jrun.testbed.harness.Wait;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The archive, unpacked where an ordinary user can only read it, and reached through a symlink. */
 @SystemTest
@@ -159,5 +161,20 @@ class InstallIT {
 
     private static boolean makesClassData(Proc process) {
         return process.arguments().stream().anyMatch(word -> word.endsWith("/class-data.bash"));
+    }
+
+    /** The first equals, hashCode or toString of a record costs 50 ms, which is a tenth of a launch. */
+    @ParameterizedTest
+    @ValueSource(strings = {"-np 1", "--launcher fork -H a,b"})
+    void aPlainLaunchLinksNoMethodOfARecord(String options, Testbed testbed) {
+        Site site = testbed.thisMachine();
+        site.jrun(options + " true")
+                .env("JRUN_JAVA_OPTIONS", "-Xlog:class+load:file=classes-%p.log")
+                .run()
+                .assertSuccess();
+
+        assertThat(site.shell("cat classes-*.log").run().out())
+                .contains("jrun.launcher.SingleJob")
+                .doesNotContain("java.lang.runtime.ObjectMethods");
     }
 }

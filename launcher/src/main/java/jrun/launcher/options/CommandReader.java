@@ -53,7 +53,7 @@ final class CommandReader {
         }
         List<List<Value>> sources = Defaults.below(values, in);
         Options options = new Options(sources);
-        parts = withDefaultHosts(parts, values, options);
+        parts = withDefaultHosts(parts, new Options(List.of(values)), options);
         Settings settings = new SettingsReader(options).read();
         if (options.isOn(Option.DOCTOR)) {
             return new Command.Doctor(settings, options.isOn(Option.JSON), options, segments(parts));
@@ -93,10 +93,10 @@ final class CommandReader {
     }
 
     /** Hosts that a variable or a file names are as if they stood before the first program. */
-    private static List<Part> withDefaultHosts(List<Part> parts, List<Value> typed, Options options) {
+    private static List<Part> withDefaultHosts(List<Part> parts, Options typed, Options options) {
         List<Value> hosts = new ArrayList<>(options.all(Option.HOST));
         hosts.addAll(options.all(Option.HOSTFILE));
-        if (hosts.isEmpty() || typed.contains(hosts.get(0))) {
+        if (hosts.isEmpty() || typed.has(Option.HOST) || typed.has(Option.HOSTFILE)) {
             return parts;
         }
         int first = 0;
