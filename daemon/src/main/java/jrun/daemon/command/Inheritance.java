@@ -131,7 +131,8 @@ public final class Inheritance {
 
     /** There the launcher has all of the node's GPUs, or those that the user chose among them. */
     private static boolean isBatchNode(Map<String, String> launchers, Map<String, String> daemons) {
-        return batchNode(launchers).isPresent() && batchNode(launchers).get().equals(daemons.get("SLURMD_NODENAME"));
+        Optional<String> node = batchNode(launchers);
+        return node.isPresent() && node.get().equals(daemons.get("SLURMD_NODENAME"));
     }
 
     /** Slurm's name for this node, unless the process is confined to a step. Special steps have ids of ten digits. */

@@ -51,6 +51,7 @@ final class JvmShare {
     private final long initialMebibytes;
 
     private final boolean setsReservations;
+    private final boolean tmpIsFull = !Scratch.hasRoom("/tmp");
     private final Optional<String> archive;
 
     /**
@@ -104,7 +105,7 @@ final class JvmShare {
         if (setsMemory && setsInitialHeap) {
             options.add("-Xms" + Math.min(heap, Math.max(LEAST_INITIAL_MEBIBYTES, share / INITIAL_FRACTION)) + "m");
         }
-        if (!Scratch.hasRoom("/tmp")) {
+        if (tmpIsFull) {
             // The JVM would complain, on the rank's stdout, that it cannot make its file of counters there.
             options.add("-XX:+PerfDisableSharedMem");
         }

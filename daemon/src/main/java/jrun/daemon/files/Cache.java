@@ -169,13 +169,14 @@ public final class Cache {
 
     /** The same, but those that have this entry already come first. */
     private List<String> rootsFor(String entry) throws IOException {
+        List<String> roots = roots();
         Set<String> ordered = new LinkedHashSet<>();
-        for (String root : roots()) {
+        for (String root : roots) {
             if (holds(root, entry)) {
                 ordered.add(root);
             }
         }
-        ordered.addAll(roots());
+        ordered.addAll(roots);
         return List.copyOf(ordered);
     }
 

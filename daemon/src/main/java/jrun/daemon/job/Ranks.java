@@ -27,7 +27,7 @@ public interface Ranks {
     interface Events {
         void onStarted(int rank, long pid, Outlet stdout, Outlet stderr, Inlet stdin);
 
-        /** The rank's MPI library has a message for the user. No other follows until {@code taken} has run. */
+        /** The rank's MPI library has a message for the user. {@code taken} runs when there is room for more. */
         void onSaid(int rank, Stream stream, byte[] text, Runnable taken);
 
         void onEnded(RankExit exit);

@@ -178,7 +178,7 @@ final class Helper {
     interface Listener {
         void onNote(Note note);
 
-        /** A note for the output of a rank. No other follows until {@code taken} has run. */
+        /** A note for the output of a rank. {@code taken} runs when there is room for more. */
         void onText(Note note, Runnable taken);
 
         /** {@code how} ends a sentence about the server. */
