@@ -4,7 +4,7 @@
 
   <groupId>jrun</groupId>
   <artifactId>jrun-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <description>A launcher and runtime for parallel jobs.</description>
 
@@ -15,13 +15,16 @@
   </licenses>
 
   <modules>
-    <module>net</module>
+    <module>common/net</module>
     <module>oob-tcp</module>
     <module>rml</module>
-    <module>api</module>
-    <module>mpi</module>
+    <module>common/os</module>
+    <module>common/protocol</module>
+    <module>common/start</module>
+    <module>libraries/api</module>
+    <module>libraries/mpi</module>
     <module>daemon</module>
-    <module>desugar</module>
+    <module>build/desugar</module>
     <module>launcher</module>
     <module>examples</module>
     <module>testbed</module>
@@ -31,6 +34,8 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
+    <!-- Most modules' tests are over before the optimising compiler would pay. -->
+    <test.jitLevel>1</test.jitLevel>
   </properties>
 
   <dependencyManagement>
@@ -140,7 +145,7 @@
           <version>3.6.1</version>
           <configuration>
             <useModulePath>false</useModulePath>
-            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx2g</argLine>
+            <argLine>-XX:TieredStopAtLevel=${test.jitLevel} -XX:+UseSerialGC -Xmx2g</argLine>
             <properties>
               <configurationParameters>
                 jqwik.database = target/jqwik-database
@@ -180,6 +185,30 @@
           <groupId>org.codehaus.mojo</groupId>
           <artifactId>exec-maven-plugin</artifactId>
           <version>3.6.4</version>
+        </plugin>
+        <!-- A module that names this plugin may add to its API of 0.1.0, and may not break it. -->
+        <plugin>
+          <groupId>com.github.siom79.japicmp</groupId>
+          <artifactId>japicmp-maven-plugin</artifactId>
+          <version>0.27.0</version>
+          <configuration>
+            <oldVersion>
+              <file>
+                <path>${maven.multiModuleProjectDirectory}/build/api/${project.artifactId}-0.1.0.jar</path>
+              </file>
+            </oldVersion>
+            <parameter>
+              <includes>
+                <include>jrun.api</include>
+                <include>mpi</include>
+              </includes>
+              <includeExclusively>true</includeExclusively>
+              <onlyModified>true</onlyModified>
+              <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
+              <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+              <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+            </parameter>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
@@ -247,6 +276,22 @@
         <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
       </properties>
       <build>
+        <pluginManagement>
+          <plugins>
+            <plugin>
+              <groupId>com.github.siom79.japicmp</groupId>
+              <artifactId>japicmp-maven-plugin</artifactId>
+              <executions>
+                <execution>
+                  <phase>package</phase>
+                  <goals>
+                    <goal>cmp</goal>
+                  </goals>
+                </execution>
+              </executions>
+            </plugin>
+          </plugins>
+        </pluginManagement>
         <plugins>
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
@@ -257,9 +302,16 @@
               </compilerArgs>
             </configuration>
             <executions>
+              <!-- Error Prone is slow, so it has a pass of its own, after the unit tests. -->
               <execution>
-                <id>default-compile</id>
+                <id>error-prone</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>compile</goal>
+                </goals>
                 <configuration>
+                  <!-- Maven warns that this replaces the module's artifact. The jar, made of target/classes, does so next. -->
+                  <outputDirectory>${project.build.directory}/error-prone</outputDirectory>
                   <compilerArgs combine.children="append">
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
@@ -294,7 +346,7 @@
             </configuration>
             <executions>
               <execution>
-                <phase>process-test-classes</phase>
+                <phase>prepare-package</phase>
                 <goals>
                   <goal>check</goal>
                 </goals>
@@ -312,7 +364,7 @@
               </dependency>
             </dependencies>
             <configuration>
-              <configLocation>${maven.multiModuleProjectDirectory}/config/checkstyle.xml</configLocation>
+              <configLocation>${maven.multiModuleProjectDirectory}/build/checkstyle.xml</configLocation>
               <includeTestSourceDirectory>true</includeTestSourceDirectory>
               <includeResources>false</includeResources>
               <includeTestResources>false</includeTestResources>
@@ -321,7 +373,7 @@
             </configuration>
             <executions>
               <execution>
-                <phase>process-test-classes</phase>
+                <phase>prepare-package</phase>
                 <goals>
                   <goal>check</goal>
                 </goals>

@@ -5,7 +5,7 @@
   <parent>
     <groupId>jrun</groupId>
     <artifactId>jrun-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>jrun-examples</artifactId>
   <description>Short programs to read and run.</description>

@@ -5,7 +5,7 @@
   <parent>
     <groupId>jrun</groupId>
     <artifactId>jrun-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>jrun-launcher</artifactId>
   <description>The jrun command.</description>
@@ -38,6 +38,9 @@
   <!-- target/lib is what runs: jrun.jar for launcher and daemons, and beside it the jars that ranks see. -->
   <build>
     <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
       <resource>
         <directory>src/main/lib</directory>
         <targetPath>${project.build.directory}/lib</targetPath>
@@ -154,7 +157,7 @@
                   <goal>java</goal>
                 </goals>
                 <configuration>
-                  <mainClass>jrun.launcher.options.Manuals</mainClass>
+                  <mainClass>jrun.launcher.cli.Manuals</mainClass>
                   <arguments>
                     <argument>${project.build.directory}/share</argument>
                   </arguments>

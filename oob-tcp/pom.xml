@@ -5,7 +5,7 @@
   <parent>
     <groupId>jrun</groupId>
     <artifactId>jrun-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>jrun-oob-tcp</artifactId>
   <description>Authenticated links between named peers.</description>
@@ -18,7 +18,7 @@
     </dependency>
     <dependency>
       <groupId>io.netty</groupId>
-      <artifactId>netty-transport</artifactId>
+      <artifactId>netty-handler</artifactId>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
@@ -32,6 +32,8 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <systemPropertyVariables>
+            <junit.jupiter.execution.parallel.enabled>true</junit.jupiter.execution.parallel.enabled>
+            <junit.jupiter.execution.parallel.config.dynamic.factor>4</junit.jupiter.execution.parallel.config.dynamic.factor>
             <io.netty.leakDetection.level>paranoid</io.netty.leakDetection.level>
             <slf4j.provider>org.slf4j.helpers.NOP_FallbackServiceProvider</slf4j.provider>
             <slf4j.internal.verbosity>WARN</slf4j.internal.verbosity>

@@ -5,10 +5,14 @@
   <parent>
     <groupId>jrun</groupId>
     <artifactId>jrun-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>jrun-rml</artifactId>
   <description>Routed messaging over a tree of links.</description>
+
+  <properties>
+    <test.jitLevel>4</test.jitLevel>
+  </properties>
 
   <dependencies>
     <dependency>

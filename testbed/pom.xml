@@ -5,7 +5,7 @@
   <parent>
     <groupId>jrun</groupId>
     <artifactId>jrun-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>jrun-testbed</artifactId>
   <description>The test cluster, system tests and benchmarks.</description>

@@ -1,7 +1,7 @@
 #!/bin/bash
 # Finds a Java and jrun's files on a node, and runs the daemon. The launcher writes jvm.bash and this script to the stdin
 # of "bash -p -s", then a call of main, the daemon's bootstrap line, and only if they are asked for, a listing of jrun's
-# files and their bytes. It reports on stderr in the form that jrun.daemon.boot.Progress reads.
+# files and their bytes. It reports on stderr in the form that jrun.protocol.Progress reads.
 # shellcheck disable=SC2154 # The jrun_* variables are those of jvm.bash.
 
 # What Slurm may send to a step, besides HUP, INT and TERM. jrun.daemon.DaemonSignals has the same list.
@@ -38,7 +38,7 @@ find_java() {
   finish 125
 }
 
-# The stamps of lib and its files, as jrun.daemon.files.Stamp writes them.
+# The stamps of lib and its files, as jrun.os.Stamp writes them.
 stamp_files() (
   # shellcheck disable=SC2086 # jrun's own names, which are plain.
   cd -- "$lib" && LC_ALL=C exec stat -L --printf '%u:%i:%s:%.9Z ' . $files

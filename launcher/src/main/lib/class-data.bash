@@ -22,7 +22,7 @@ trap 'touch ../failed' ERR
 trap 'rm -rf "$place/work"' EXIT
 rm -f ./*
 
-rehearse() {
+record() {
   local options='-XX:DumpLoadedClassList=jrun-%p.list'
   _JAVA_SR_SIGNUM=60 JRUN_CLASS_DATA=off JRUN_JAVA_OPTIONS=$options TMPDIR=/dev/shm \
     "$java" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData "$options" -cp "$lib/jrun.jar" \
@@ -31,14 +31,16 @@ rehearse() {
 
 # dump NAME JAVA-OPTION...: from the lists NAME-*.list, whose ids hold only within each list.
 dump() {
-  cut -d ' ' -f 1 "$1"-*.list | grep -v '^[@#]' | sort -u >all
-  grep -h '^@' "$1"-*.list | sort -u >>all
+  cut -d ' ' -f 1 "$1"-*.list | grep -v '^[@#]' >all
+  # Repeats stay, since a class that makes one lambda in two places needs two copies.
+  grep -h '^@' "$1"-*.list >>all
   "$java" -XX:-UsePerfData -Xshare:dump -XX:SharedClassListFile=all "-XX:SharedArchiveFile=$1.jsa" "${@:2}"
 }
 
-rehearse -np 2 "$java" '-XX:DumpLoadedClassList=rank-%p.list' mpi.internal.Rehearsal
-rehearse --launcher fork -H a,b --radix 1 echo
-"$java" -XX:-UsePerfData -cp "$lib/jrun.jar" jrun.daemon.ClassList >jrun-all.list
+record -np 2 "$java" '-XX:DumpLoadedClassList=rank-%p.list' mpi.WarmUp
+record --launcher fork -H a,b --radix 1 "$java" '-XX:DumpLoadedClassList=rank-%p.list' mpi.WarmUp
+# These go in whether used or not: one that is missing makes a JVM open the jar, which costs as much as loading hundreds.
+grep -aoE '(jrun|com/fasterxml|picocli)/[[:alnum:]_$/]+[.]class' "$lib/jrun.jar" | cut -d . -f 1 >jrun-all.list
 dump jrun -XX:+UseG1GC -Xms24m -Xmx512m -cp "$lib/jrun.jar"
 dump rank "-Xbootclasspath/a:$lib/jrun-api.jar:$lib/jrun-net.jar:$lib/jrun-mpi.jar"
 

@@ -4,28 +4,32 @@
 # bin/jrun sources the pool's own copy, so both ends are one release. docs/protocol.md has the FIFOs and the words.
 
 declare -A jrun_fd jrun_relay
-jrun_line=$JRUN_POOL/$$.$RANDOM
+jrun_stem=$JRUN_POOL/$$.$RANDOM
 
 # jrun_submit JAVA ENVIRONMENT-ARRAY ARGUMENT...: exits with the job's status. It returns if the command is no job or
 # the pool does not answer, and the JVM carries on from there.
 jrun_submit() {
   local -x LC_ALL=C PATH=/usr/bin:/bin:$PATH
   local -n environment=$2
-  local traits=() answer
+  local traits=() limits answer
   trap '' PIPE
-  trap 'rm -f -- "$jrun_line".*' EXIT
-  if jrun_make_fifos 2>/dev/null && jrun_knock; then
+  trap 'rm -f -- "$jrun_stem".*' EXIT
+  if jrun_make_fifos 2>/dev/null && jrun_connect; then
     trap - EXIT
     [[ ! -t 1 ]] || traits+=(terminal)
     [[ ! /proc/$$/fd/1 -ef /proc/$$/fd/2 ]] || traits+=(merged)
     [[ ! /proc/$$/fd/0 -ef /dev/null ]] || traits+=(no-input)
-    printf '%s\0' "$$" "$PWD" "$1" "${traits[*]}" $(($# - 2)) "${@:3}" "${#environment[@]}" "${environment[@]}" \
-      >&"${jrun_fd[up]}"
+    read -r -d '' limits </proc/$$/limits
+    {
+      printf '%s\0' "$$" "$PWD" "$1" "${traits[*]}"
+      umask
+      printf '\0%s' "$limits" $(($# - 2)) "${@:3}" "${#environment[@]}" "${environment[@]}" ''
+    } >&"${jrun_fd[up]}"
     read -r -u "${jrun_fd[down]}" answer
     [[ $answer != stay ]] || jrun_stay
   fi
   jrun_close "${!jrun_fd[@]}"
-  rm -f -- "$jrun_line".*
+  rm -f -- "$jrun_stem".*
   trap - PIPE EXIT
 }
 
@@ -33,34 +37,34 @@ jrun_submit() {
 # shellcheck disable=SC2094 # Both ends, on purpose.
 jrun_make_fifos() {
   local name both end
-  mkfifo -- "$jrun_line".{up,down,life,ready,0,0e,1,1e,2,2e} || return
+  mkfifo -- "$jrun_stem".{up,down,life,ready,0,0e,1,1e,2,2e} || return
   for name in up life ready 0 0e 1e 2e; do
-    exec {both}<>"$jrun_line.$name" || return
+    exec {both}<>"$jrun_stem.$name" || return
     jrun_fd[$name]=$both
   done
-  exec {end}<"$jrun_line.life" || return
+  exec {end}<"$jrun_stem.life" || return
   jrun_fd[end_of_life]=$end
   for name in 1 2; do
-    exec {both}<>"$jrun_line.$name" {end}<"$jrun_line.$name" {both}<&- || return
+    exec {both}<>"$jrun_stem.$name" {end}<"$jrun_stem.$name" {both}<&- || return
     jrun_fd[$name]=$end
   done
-  exec {both}<>"$jrun_line.down" {end}<"$jrun_line.down" || return
+  exec {both}<>"$jrun_stem.down" {end}<"$jrun_stem.down" || return
   jrun_fd+=([down]=$end [until_ready]=$both)
-  exec {both}<>"$JRUN_POOL/door" {end}>"$JRUN_POOL/door" {both}<&- || return
-  jrun_fd[door]=$end
+  exec {both}<>"$JRUN_POOL/accept" {end}>"$JRUN_POOL/accept" {both}<&- || return
+  jrun_fd[accept]=$end
 }
 
-# A pool that is full or suspended is waited for, as its slots would be. One that is gone makes the knock fail.
-jrun_knock() {
-  local knock=${jrun_line##*/} knocks=0
-  while printf '%s\0' "$knock" 2>/dev/null 1>&"${jrun_fd[door]}"; do
+# A pool that is full or suspended is waited for, as its slots would be. One that is gone makes the write fail.
+jrun_connect() {
+  local name=${jrun_stem##*/} tries=0
+  while printf '%s\0' "$name" 2>/dev/null 1>&"${jrun_fd[accept]}"; do
     if read -r -t 0.5 -u "${jrun_fd[down]}"; then
-      jrun_close until_ready door
+      jrun_close until_ready accept
       return
     fi
-    [[ -p $jrun_line.down ]] || read -r -t 0 -u "${jrun_fd[down]}" || break
-    ((++knocks != 20)) || echo "jrun: waiting 10s for the pool, which is suspended or has all the clients it takes" >&2
-    knock=
+    [[ -p $jrun_stem.down ]] || read -r -t 0 -u "${jrun_fd[down]}" || break
+    ((++tries != 20)) || echo "jrun: waiting 10s for the pool, which is suspended or has all the clients it takes" >&2
+    name=
   done
   return 1
 }

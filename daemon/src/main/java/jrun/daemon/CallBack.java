@@ -7,15 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import jrun.daemon.boot.Bootstrap;
-import jrun.daemon.boot.ParentChannel;
-import jrun.daemon.boot.Progress;
-import jrun.daemon.command.Directories;
 import jrun.daemon.files.Cache;
-import jrun.daemon.message.Json;
-import jrun.daemon.message.Messenger;
-import jrun.daemon.os.Threads;
-import jrun.daemon.os.Trouble;
 import jrun.daemon.process.LinuxMachine;
 import jrun.net.Addresses;
 import jrun.net.Attempt;
@@ -30,26 +22,35 @@ import jrun.oob.Link;
 import jrun.oob.Network;
 import jrun.oob.OobConfig;
 import jrun.oob.TcpNetwork;
+import jrun.os.ErrorText;
+import jrun.os.Installation;
+import jrun.os.Threads;
+import jrun.os.exec.Directories;
+import jrun.protocol.Bootstrap;
+import jrun.protocol.Messenger;
+import jrun.protocol.Progress;
+import jrun.protocol.json.Json;
 import jrun.rml.ThreadLoop;
+import jrun.start.Preload;
 import org.slf4j.LoggerFactory;
 
 /** Gives a remote {@link Daemon} its network and dials the launcher, telling it of each step over ssh or srun. */
 final class CallBack {
     private final Bootstrap bootstrap;
-    private final Bootstrap.Recruit self;
+    private final Bootstrap.Member self;
     private final Map<String, String> environment;
     private final ParentChannel parent;
     private final ThreadLoop loop = new ThreadLoop();
     private final Network network;
     private final Daemon daemon;
-    private Optional<String> grievance = Optional.empty();
+    private Optional<String> failure = Optional.empty();
     private final boolean inStep;
     private boolean linked;
 
     /** @param inStep whether srun has started this daemon */
     CallBack(
             Bootstrap bootstrap,
-            Bootstrap.Recruit self,
+            Bootstrap.Member self,
             Map<String, String> environment,
             ParentChannel parent,
             boolean inStep) {
@@ -72,7 +73,9 @@ final class CallBack {
                         bootstrap.heartbeatTimeout()),
                 loop);
         LinuxMachine machine = LinuxMachine.ofDaemon(environment, secret, ports, loopback, inStep);
-        this.daemon = new Daemon(self.name(), bootstrap.poolSize(), loop, machine, Optional.of(network), this::onGone);
+        machine.expectJobs();
+        this.daemon =
+                new Daemon(self.name(), bootstrap.clusterSize(), loop, machine, Optional.of(network), this::onGone);
     }
 
     /** Returns when the daemon is gone, with what went wrong, if anything did. */
@@ -82,18 +85,19 @@ final class CallBack {
         Optional<Contact> own = listen(surveyInterfaces());
         Contact launcher = findLauncher();
         parent.say(Progress.Kind.DIALING, "");
-        if (bootstrap.directory().isPresent()) {
-            examine(launcher, own, bootstrap.directory().get());
+        bootstrap.directory().ifPresent(this::examine);
+        if (bootstrap.directory().isPresent() && bootstrap.route() != Bootstrap.Route.TUNNEL) {
+            probeAndDial(launcher, own);
         } else {
             network.dial(launcher, sshClient(), new Dial(own, true));
         }
         // The script that fetched jrun's files has left this to Java.
         Threads.start("cache", () -> Cache.keepIfCached(Installation.current().directory()));
-        Installation.holdOpenSoon(loop);
+        Preload.holdOpenSoon(loop);
         loop.run();
         signals.close();
         network.close();
-        return grievance;
+        return failure;
     }
 
     private List<InetAddress> surveyInterfaces() throws IOException {
@@ -148,15 +152,14 @@ final class CallBack {
         return Addresses.parseLiteral(client).map(List::of).orElse(List.of());
     }
 
-    private void examine(Contact launcher, Optional<Contact> own, String directory) {
-        parent.say(Progress.Kind.FILE_LIMIT, Trouble.openFileLimit());
+    private void examine(String directory) {
+        parent.say(Progress.Kind.FILE_LIMIT, ErrorText.openFileLimit());
         parent.say(
                 Progress.Kind.DIRECTORY,
                 String.valueOf(Directories.fault(directory).isEmpty()));
-        if (bootstrap.route() == Bootstrap.Route.TUNNEL) {
-            network.dial(launcher, List.of(), new Dial(own, true));
-            return;
-        }
+    }
+
+    private void probeAndDial(Contact launcher, Optional<Contact> own) {
         network.probe(launcher, attempts -> {
             attempts.forEach(this::sayAttempt);
             if (attempts.stream().anyMatch(attempt -> attempt.outcome() == Attempt.Outcome.CONNECTED)) {
@@ -172,7 +175,7 @@ final class CallBack {
     }
 
     private void onGone(Optional<String> why) {
-        grievance = why;
+        failure = why;
         loop.stop();
     }
 

@@ -9,27 +9,30 @@ import java.util.function.Consumer;
 import jrun.daemon.job.Machine;
 import jrun.daemon.job.NodeJob;
 import jrun.daemon.job.RankSignals;
-import jrun.daemon.message.Hello;
-import jrun.daemon.message.JobChannel;
-import jrun.daemon.message.JobOrder;
-import jrun.daemon.message.Messenger;
-import jrun.daemon.message.PeerMessage;
-import jrun.daemon.message.PoolOrder;
-import jrun.daemon.message.PoolReport;
-import jrun.daemon.message.Tag;
-import jrun.daemon.os.Signal;
+import jrun.daemon.wireup.NodeFences;
 import jrun.net.Attempt;
 import jrun.net.Contact;
 import jrun.oob.Link;
 import jrun.oob.Network;
+import jrun.os.Signal;
+import jrun.protocol.ClusterOrder;
+import jrun.protocol.ClusterReport;
+import jrun.protocol.DaemonHello;
+import jrun.protocol.FenceOrder;
+import jrun.protocol.JobChannel;
+import jrun.protocol.JobOrder;
+import jrun.protocol.Launch;
+import jrun.protocol.Messenger;
+import jrun.protocol.PeerMessage;
+import jrun.protocol.Tag;
 import jrun.rml.EventLoop;
 import jrun.rml.Rml;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A node's member of a pool. It serves from its first link to the launcher until it is told to go or loses its parent,
- * and either way it ends its jobs before it is gone. On the launcher's own host it runs inside the launcher.
+ * A node's member of a cluster. It serves from its first link to the launcher until it is told to go or loses its
+ * parent, and ends its jobs before it is gone. On the launcher's own host it runs inside the launcher.
  */
 public final class Daemon {
     private static final Logger LOG = LoggerFactory.getLogger("jrun.launch");
@@ -43,9 +46,10 @@ public final class Daemon {
     private final Optional<Network> network;
     private final Consumer<Optional<String>> gone;
     private final Messenger messenger;
+    private final NodeFences fences;
     private final Map<Integer, NodeJob> jobs = new HashMap<>();
     private State state = State.SERVING;
-    private Optional<String> grievance = Optional.empty();
+    private Optional<String> failure = Optional.empty();
 
     private enum State {
         SERVING,
@@ -59,7 +63,7 @@ public final class Daemon {
      */
     public Daemon(
             int name,
-            int poolSize,
+            int clusterSize,
             EventLoop loop,
             Machine machine,
             Optional<Network> network,
@@ -69,23 +73,28 @@ public final class Daemon {
         this.machine = machine;
         this.network = network;
         this.gone = gone;
-        this.messenger = new Messenger(new Rml<>(name, poolSize, Tag.class, loop, new Faults()));
-        messenger.receiveAlways(PoolOrder.class, (source, order) -> onPoolOrder(order));
-        messenger.receiveAlways(JobOrder.class, (source, order) -> onJobOrder(order));
-        messenger.receiveAlways(PeerMessage.class, (source, message) -> onPeerMessage(message));
+        this.messenger = new Messenger(new Rml<>(name, clusterSize, Tag.class, loop, new Faults()));
+        this.fences = new NodeFences(messenger.rml());
+        messenger.receiveAlways(ClusterOrder.class, (source, order) -> onClusterOrder(order));
+        messenger.receiveAlways(JobOrder.class, (source, order) -> tell(order.job(), job -> job.onOrder(order)));
+        messenger.receiveAlways(FenceOrder.class, (source, order) -> fences.onOrder(order));
+        // The launch has always come first: it passed the fork in the two daemons' paths before the sender had it.
+        messenger.receiveAlways(
+                PeerMessage.class,
+                (source, message) -> tell(message.target().job(), job -> job.onPeerMessage(message)));
     }
 
     /** Greets the launcher, and tells it where this daemon listens, if it does. */
     public void onLauncherLinked(Link link, Optional<Contact> contact) {
         messenger.rml().attach(link);
-        messenger.report(new Hello(machine.facts(), contact.map(Contact::toUri)));
+        messenger.report(new DaemonHello(machine.facts(), contact.map(Contact::toUri)));
     }
 
     public void onChildLinked(Link link) {
         if (state != State.SERVING) {
             link.close();
         } else if (messenger.rml().attach(link)) {
-            messenger.report(new PoolReport.Adopted(link.peer()));
+            messenger.report(new ClusterReport.Adopted(link.peer()));
         }
     }
 
@@ -94,7 +103,7 @@ public final class Daemon {
         if (jobs.isEmpty()) {
             quit(reason);
         } else if (state == State.SERVING) {
-            messenger.report(new PoolReport.WindingDown(reason));
+            messenger.report(new ClusterReport.WindingDown(reason));
             loop.schedule(WIND_DOWN_DEADLINE, () -> quit(reason));
         }
     }
@@ -107,40 +116,35 @@ public final class Daemon {
         jobs.values().forEach(job -> job.onStepSignal(signal, reach));
     }
 
-    /** Leaves the pool unasked. */
+    /** Leaves the cluster unasked. */
     public void quit(String reason) {
         if (state == State.SERVING) {
-            messenger.report(new PoolReport.Lost(name, reason));
+            messenger.report(new ClusterReport.Lost(name, reason));
             leave(Optional.of(reason));
         }
     }
 
-    private void onPoolOrder(PoolOrder order) {
-        if (order instanceof PoolOrder.JoinParent join) {
+    private void onClusterOrder(ClusterOrder order) {
+        if (order instanceof Launch launch) {
+            JobChannel channel = new JobChannel(launch, name, messenger, loop);
+            jobs.put(launch.job(), new NodeJob(channel, machine, fences, () -> onJobGone(launch)));
+        } else if (order instanceof ClusterOrder.JoinParent join) {
             network.orElseThrow().dial(Contact.parse(join.contact()), List.of(), new ParentDial());
-        } else if (order instanceof PoolOrder.Probe probe) {
+        } else if (order instanceof ClusterOrder.Probe probe) {
             network.orElseThrow()
-                    .probe(Contact.parse(probe.contact()), tried -> messenger.report(new PoolReport.Probed(tried)));
-        } else if (order instanceof PoolOrder.Shutdown) {
+                    .probe(Contact.parse(probe.contact()), tried -> messenger.report(new ClusterReport.Probed(tried)));
+        } else if (order instanceof ClusterOrder.Shutdown) {
             leave(Optional.empty());
+        } else {
+            throw new IllegalArgumentException("no handler for " + order.getClass());
         }
     }
 
-    private void onJobOrder(JobOrder order) {
-        if (order instanceof JobOrder.Launch launch) {
-            NodeJob job = new NodeJob(new JobChannel(launch, name, messenger, loop), machine, () -> onJobGone(launch));
-            jobs.put(launch.job(), job);
-            job.start();
-        } else if (jobs.containsKey(order.job())) {
-            jobs.get(order.job()).onOrder(order);
-        }
-    }
-
-    /** The launch has always come first: it passed the fork in the two daemons' paths before the sender had it. */
-    private void onPeerMessage(PeerMessage message) {
-        NodeJob job = jobs.get(message.job());
+    /** A message may cross the report that its job is done here. */
+    private void tell(int number, Consumer<NodeJob> news) {
+        NodeJob job = jobs.get(number);
         if (job != null) {
-            job.onPeerMessage(message);
+            news.accept(job);
         }
     }
 
@@ -148,23 +152,24 @@ public final class Daemon {
         if (state != State.SERVING) {
             return;
         }
-        LOG.debug("leaving the pool: {}", why.orElse("the launcher said so"));
+        LOG.debug("leaving the cluster: {}", why.orElse("the launcher said so"));
         state = State.ENDING_JOBS;
-        grievance = why;
+        failure = why;
         messenger.rml().close();
         List.copyOf(jobs.values()).forEach(NodeJob::abandon);
         goIfIdle();
     }
 
-    private void onJobGone(JobOrder.Launch launch) {
+    private void onJobGone(Launch launch) {
         jobs.remove(launch.job());
+        fences.onJobGone(launch.job());
         goIfIdle();
     }
 
     private void goIfIdle() {
         if (state == State.ENDING_JOBS && jobs.isEmpty()) {
             state = State.GONE;
-            gone.accept(grievance);
+            gone.accept(failure);
         }
     }
 
@@ -174,7 +179,7 @@ public final class Daemon {
             if (neighbour == messenger.rml().tree().parent(name)) {
                 leave(Optional.of("lost its link towards the launcher: " + reason));
             } else {
-                messenger.report(new PoolReport.Lost(neighbour, reason));
+                messenger.report(new ClusterReport.Lost(neighbour, reason));
             }
         }
 
@@ -196,7 +201,7 @@ public final class Daemon {
 
         @Override
         public void onFailed(List<Attempt> attempts) {
-            messenger.report(new PoolReport.Stranded(attempts));
+            messenger.report(new ClusterReport.Stranded(attempts));
         }
     }
 }

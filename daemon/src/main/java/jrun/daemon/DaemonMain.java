@@ -6,12 +6,14 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
-import jrun.daemon.boot.Bootstrap;
-import jrun.daemon.boot.ParentChannel;
-import jrun.daemon.boot.Progress;
-import jrun.daemon.message.Json;
-import jrun.daemon.os.Self;
-import jrun.daemon.os.Trouble;
+import jrun.os.ErrorText;
+import jrun.os.ExitStatus;
+import jrun.os.Self;
+import jrun.os.Tracing;
+import jrun.protocol.Bootstrap;
+import jrun.protocol.Progress;
+import jrun.protocol.json.Json;
+import jrun.start.Preload;
 
 /** The daemon's process. {@code bootstrap.bash} starts it with one argument: {@code srun} or {@code login}. */
 public final class DaemonMain {
@@ -23,30 +25,31 @@ public final class DaemonMain {
     private DaemonMain() {}
 
     public static void main(String[] arguments) {
+        Preload.findHmacSooner();
         Preload.begin();
-        Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> fail(Trouble.describe(failure)));
+        Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> fail(ErrorText.describe(failure)));
         PARENT.say(Progress.Kind.STARTED, System.getProperty("java.version"));
 
         // Buffered, because a FileInputStream tries to seek when asked for all its bytes.
         try (InputStream in = new BufferedInputStream(new FileInputStream(BOOTSTRAP))) {
             Bootstrap bootstrap = Json.fromText(Bootstrap.class, new String(in.readAllBytes(), StandardCharsets.UTF_8));
             Map<String, String> environment = Self.environment();
-            Bootstrap.Recruit self = findSelf(bootstrap, environment);
+            Bootstrap.Member self = findSelf(bootstrap, environment);
             Tracing.configure(bootstrap.trace(), self.host(), line -> PARENT.say(Progress.Kind.TRACE, line));
             new CallBack(bootstrap, self, environment, PARENT, arguments[0].equals("srun"))
                     .serve()
                     .ifPresent(DaemonMain::fail);
             exit(ExitStatus.SUCCESS);
         } catch (IOException | InterruptedException e) {
-            fail(Trouble.describe(e));
+            fail(ErrorText.describe(e));
         }
     }
 
-    private static Bootstrap.Recruit findSelf(Bootstrap bootstrap, Map<String, String> environment) throws IOException {
+    private static Bootstrap.Member findSelf(Bootstrap bootstrap, Map<String, String> environment) throws IOException {
         String node = environment.getOrDefault("SLURMD_NODENAME", "");
-        for (Bootstrap.Recruit recruit : bootstrap.hosts()) {
-            if (bootstrap.hosts().size() == 1 || recruit.host().equals(node)) {
-                return recruit;
+        for (Bootstrap.Member member : bootstrap.hosts()) {
+            if (bootstrap.hosts().size() == 1 || member.host().equals(node)) {
+                return member;
             }
         }
         throw new IOException("Slurm calls this node '" + node + "', which is none of the job's hosts");

@@ -12,10 +12,10 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import jrun.daemon.job.RankSignals.Reach;
-import jrun.daemon.os.Signal;
-import jrun.daemon.os.SignalHandlers;
-import jrun.daemon.os.Threads;
-import jrun.daemon.os.Trouble;
+import jrun.os.ErrorText;
+import jrun.os.Signal;
+import jrun.os.SignalHandlers;
+import jrun.os.Threads;
 import jrun.rml.EventLoop;
 
 /**
@@ -44,7 +44,7 @@ final class DaemonSignals {
             Signal.IO,
             Signal.PWR);
 
-    /** How far apart the task's word of a signal and the signal itself may come. */
+    /** How far apart the task's report of a signal and the signal itself may come. */
     private static final Duration TASK_DELAY = Duration.ofSeconds(1);
 
     private final Daemon daemon;
@@ -103,7 +103,7 @@ final class DaemonSignals {
         } catch (ClosedChannelException closed) {
             // The daemon is leaving.
         } catch (IOException e) {
-            loop.execute(() -> daemon.quit("cannot hear of Slurm's signals: " + Trouble.describe(e)));
+            loop.execute(() -> daemon.quit("cannot hear of Slurm's signals: " + ErrorText.describe(e)));
         }
     }
 }

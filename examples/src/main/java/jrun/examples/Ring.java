@@ -14,14 +14,14 @@ final class Ring {
 
     static void run() throws IOException {
         try (Job job = Job.join();
-                Doorway doorway = new Doorway(isOneMachine(job))) {
-            job.put("address", doorway.address().getBytes(UTF_8));
+                TokenPort port = new TokenPort(isOneMachine(job))) {
+            job.put("address", port.address().getBytes(UTF_8));
             job.fence();
             byte[] nextAddress =
                     job.get((job.rank() + 1) % job.size(), "address").orElseThrow();
 
-            try (Socket next = Doorway.connect(new String(nextAddress, UTF_8));
-                    Socket previous = doorway.accept()) {
+            try (Socket next = TokenPort.connect(new String(nextAddress, UTF_8));
+                    Socket previous = port.accept()) {
                 DataOutputStream out = new DataOutputStream(next.getOutputStream());
                 DataInputStream in = new DataInputStream(previous.getInputStream());
                 if (job.rank() == 0) {

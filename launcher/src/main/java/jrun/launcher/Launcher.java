@@ -1,37 +1,38 @@
 package jrun.launcher;
 
-import java.io.IOException;
-import java.util.function.Consumer;
-import java.util.function.Function;
-import jrun.daemon.Installation;
-import jrun.daemon.Tracing;
-import jrun.daemon.job.Machine;
 import jrun.daemon.process.LinuxMachine;
-import jrun.daemon.spec.JobSpec;
+import jrun.launcher.cli.Command;
+import jrun.launcher.cli.Invocation;
+import jrun.launcher.cli.Options;
+import jrun.launcher.cli.Settings;
+import jrun.launcher.cli.UsageException;
+import jrun.launcher.client.Client;
+import jrun.launcher.client.CommandSession;
+import jrun.launcher.client.PlainRun;
+import jrun.launcher.client.doctor.Doctor;
+import jrun.launcher.client.pool.PoolServer;
+import jrun.launcher.cluster.Cluster;
+import jrun.launcher.cluster.ClusterConfig;
+import jrun.launcher.cluster.RemoteHosts;
 import jrun.launcher.console.Console;
 import jrun.launcher.console.Recording;
 import jrun.launcher.console.Streams;
 import jrun.launcher.control.ControlServer;
-import jrun.launcher.doctor.Doctor;
-import jrun.launcher.job.Background;
-import jrun.launcher.options.Command;
-import jrun.launcher.options.Invocation;
-import jrun.launcher.options.Options;
-import jrun.launcher.options.Settings;
-import jrun.launcher.options.UsageException;
-import jrun.launcher.output.OutputFormat;
-import jrun.launcher.placement.Plan;
-import jrun.launcher.pool.WarmPool;
+import jrun.launcher.plan.CommandPlan;
+import jrun.launcher.plan.Plan;
+import jrun.launcher.report.ExitReport;
 import jrun.launcher.report.StartContext;
-import jrun.launcher.report.Verdict;
-import jrun.launcher.start.Pool;
-import jrun.launcher.start.PoolConfig;
-import jrun.launcher.start.RemoteHosts;
+import jrun.launcher.runtime.Background;
+import jrun.launcher.runtime.JobRuntime;
 import jrun.net.Addresses;
 import jrun.net.Secret;
+import jrun.os.ProcessLimits;
+import jrun.os.Tracing;
 import jrun.rml.ThreadLoop;
+import jrun.start.Host;
+import jrun.start.Preload;
 
-/** Puts together each of the three tasks that start daemons, from the real parts. */
+/** Puts the runtime together from the real parts, and runs one of its three clients on it. */
 final class Launcher {
     private final Invocation invocation;
     private final Settings settings;
@@ -39,7 +40,8 @@ final class Launcher {
     private final ThreadLoop loop = new ThreadLoop();
     private final Streams streams = Streams.own();
     private final Console console = new Console(loop, streams);
-    private final Machine ownMachine;
+    private final Background background = Background.of(loop);
+    private final LinuxMachine ownMachine;
     private final RemoteHosts remote;
     private final PlanningWatch watch;
     private int status;
@@ -52,66 +54,53 @@ final class Launcher {
         this.watch = watch;
         Secret secret = Secret.generate();
         this.ownMachine = LinuxMachine.ofLauncher(invocation.environment(), secret, settings.oobPorts());
+        if (plan.hosts().stream().anyMatch(Host::local)) {
+            ownMachine.expectJobs();
+        }
         this.remote = new RemoteHosts(settings, plan, invocation, secret, loop, console::say);
         plan.warnings().forEach(console::say);
     }
 
     int run(Command.Run command) throws UsageException, InterruptedException {
-        console.startRecording(Recording.open(command.options(), invocation, streams));
-        SingleJob.Planner planner = (facts, ready, refused) -> {
-            JobSpec spec = plan.jobSpec(facts);
-            plan.warning(spec, facts).ifPresent(console::say);
-            OutputFormat format = OutputFormat.of(command, spec, invocation);
-            Consumer<OutputFormat> launch = made -> {
-                console.use(made);
-                console.list(plan.listing(spec));
-                ready.accept(spec);
-            };
-            if (format.awaitsFiles()) {
-                new Background(loop).run(format::makeFiles, launch, refused);
-            } else {
-                launch.accept(format);
-            }
-        };
-        SingleJob job = new SingleJob(settings, planner, pools(settings.radix(), false), ownMachine, loop, console);
+        console.startRecording(Recording.open(command.options(), invocation, streams, ProcessLimits.INHERITED));
+        JobRuntime runtime = runtime(settings.radix(), false);
+        PlainRun client = new PlainRun(
+                runtime, new CommandPlan(command, invocation, plan, ProcessLimits.INHERITED), console, loop);
         try (ControlServer control = new ControlServer(loop)) {
-            control.openSoon(() -> job.served(invocation.arguments()));
-            return perform(job, command.options());
+            control.openSoon(client);
+            return serve(runtime, client, command.options());
         }
     }
 
     int examine(Command.Doctor command) throws InterruptedException {
-        return perform(
-                new Doctor(
-                        command,
-                        plan.examined().orElseThrow(),
-                        this::context,
-                        pools(Integer.MAX_VALUE, true),
-                        ownMachine,
-                        loop,
-                        console),
-                command.options());
+        JobRuntime runtime = runtime(Integer.MAX_VALUE, true);
+        Doctor client =
+                new Doctor(command, invocation, plan.examined().orElseThrow(), this::context, runtime, loop, console);
+        return serve(runtime, client, command.options());
     }
 
-    int keepPool(Command.Pool command) throws IOException, InterruptedException {
+    int keepPool(Command.Pool command) throws InterruptedException {
+        JobRuntime runtime = runtime(settings.radix(), false);
+        PoolServer.Parts parts =
+                new PoolServer.Parts(runtime, loop, background, invocation.environment(), this::context);
         try (ControlServer control = new ControlServer(loop)) {
-            WarmPool.Parts parts = new WarmPool.Parts(control, ownMachine, loop, console, this::context);
-            return perform(
-                    new WarmPool(command, invocation, plan, pools(settings.radix(), false), parts), command.options());
+            return serve(runtime, new PoolServer(command, invocation, control, console, parts), command.options());
         }
     }
 
-    private Function<Pool.Listener, Pool> pools(int radix, boolean examining) {
-        PoolConfig config = new PoolConfig(plan.hosts(), radix, settings.callbackTimeout(), examining);
-        return listener -> new Pool(config, loop, remote, console, listener);
+    private JobRuntime runtime(int radix, boolean examining) {
+        ClusterConfig config = new ClusterConfig(plan.hosts(), radix, settings.callbackTimeout(), examining);
+        return new JobRuntime(
+                plan, listener -> new Cluster(config, loop, remote, ownMachine, console, listener), loop, background);
     }
 
-    private int perform(Task task, Options options) throws InterruptedException {
+    /** Runs the event loop until the client is done. */
+    private int serve(JobRuntime runtime, Client client, Options options) throws InterruptedException {
         watch.stop();
-        Session session = new Session(
-                task, console, causes -> Verdict.of(causes, context()).withDefaultsNamed(causes.get(0), options));
-        new UserSignals(task, loop, session::interrupt).install();
-        Installation.holdOpenSoon(loop);
+        CommandSession session = new CommandSession(
+                client, console, causes -> ExitReport.of(causes, context()).withDefaultsNamed(causes.get(0), options));
+        new UserSignals(runtime, client, loop, session::interrupt).install();
+        Preload.holdOpenSoon(loop);
         session.start(ended -> {
             status = ended;
             loop.stop();

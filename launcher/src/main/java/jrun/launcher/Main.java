@@ -5,39 +5,42 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
-import jrun.daemon.ExitStatus;
-import jrun.daemon.Installation;
-import jrun.daemon.Preload;
-import jrun.daemon.os.OsText;
-import jrun.daemon.os.Self;
-import jrun.daemon.os.Trouble;
+import jrun.launcher.cli.Command;
+import jrun.launcher.cli.Invocation;
+import jrun.launcher.cli.UsageException;
+import jrun.launcher.client.CommandSession;
+import jrun.launcher.client.inspect.Inspection;
+import jrun.launcher.client.pool.ClientAcceptor;
 import jrun.launcher.control.ControlSocket;
-import jrun.launcher.inspect.Inspection;
-import jrun.launcher.job.Cause;
-import jrun.launcher.options.Command;
-import jrun.launcher.options.Invocation;
-import jrun.launcher.options.UsageException;
-import jrun.launcher.placement.Plan;
-import jrun.launcher.pool.Door;
+import jrun.launcher.plan.Plan;
+import jrun.launcher.runtime.job.Cause;
+import jrun.os.ErrorText;
+import jrun.os.ExitStatus;
+import jrun.os.Installation;
+import jrun.os.OsText;
+import jrun.os.Self;
+import jrun.start.Preload;
 
 /** The {@code jrun} command, as {@code bin/jrun} starts it. */
 public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
+        Thread parser = Command.prepare();
         Preload.begin();
         // The wardens and the daemons clean up after a launcher that dies, so it need not try to.
         Thread.setDefaultUncaughtExceptionHandler(
-                (thread, failure) -> exit(ExitStatus.JRUN_FAILED, Trouble.describe(failure)));
+                (thread, failure) -> exit(ExitStatus.JRUN_FAILED, ErrorText.describe(failure)));
         try {
             Invocation invocation = invocation(arguments.length);
             PlanningWatch watch = new PlanningWatch(invocation);
             watch.start();
+            parser.join();
             Runtime.getRuntime().halt(carryOut(Command.parse(invocation), invocation, watch));
         } catch (UsageException e) {
             exit(e.status(), String.valueOf(e.getMessage()));
         } catch (IOException | InterruptedException e) {
-            exit(ExitStatus.JRUN_FAILED, Trouble.describe(e));
+            exit(ExitStatus.JRUN_FAILED, ErrorText.describe(e));
         }
     }
 
@@ -55,11 +58,11 @@ public final class Main {
 
     /** {@code bin/jrun} hands a job in a pool to that pool, so one that gets here could not be handed over. */
     private static void refuseInPool(Invocation invocation) throws UsageException {
-        String pool = invocation.environment().getOrDefault(Door.POOL_VARIABLE, "");
+        String pool = invocation.environment().getOrDefault(ClientAcceptor.POOL_VARIABLE, "");
         if (!pool.isEmpty()) {
             ControlSocket socket = new ControlSocket(OsText.path(OsText.resolve(invocation.directory(), pool)));
             throw new UsageException(
-                    "cannot use the pool that " + Door.POOL_VARIABLE + " names: " + socket.whyUnreachable()
+                    "cannot use the pool that " + ClientAcceptor.POOL_VARIABLE + " names: " + socket.whyUnreachable()
                             + "; unset it to run outside the pool",
                     ExitStatus.JRUN_FAILED);
         }
@@ -90,8 +93,10 @@ public final class Main {
             return print(Inspection.of(stacks));
         } else if (command instanceof Command.Print print) {
             return print(print.text());
+        } else if (command instanceof Command.PrintClasspath) {
+            return print(String.join(":", Installation.current().rankJars()));
         }
-        return print(String.join(":", Installation.current().rankJars()));
+        throw new IllegalArgumentException("no handler for " + command.getClass());
     }
 
     private static int print(String text) {
@@ -99,7 +104,7 @@ public final class Main {
             new FileOutputStream(FileDescriptor.out).write(OsText.encode(text.endsWith("\n") ? text : text + "\n"));
             return ExitStatus.SUCCESS;
         } catch (IOException e) {
-            Cause.Problem failure = Session.outputFailure(e);
+            Cause.Problem failure = CommandSession.outputFailure(e);
             say(failure.text());
             return failure.status();
         }

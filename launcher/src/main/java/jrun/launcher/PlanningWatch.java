@@ -3,13 +3,13 @@ package jrun.launcher;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import jrun.daemon.os.Threads;
-import jrun.launcher.job.Cause;
-import jrun.launcher.options.Awaited;
-import jrun.launcher.options.Command;
-import jrun.launcher.options.Invocation;
-import jrun.launcher.options.Settings;
-import jrun.launcher.report.Verdict;
+import jrun.launcher.cli.Awaited;
+import jrun.launcher.cli.Command;
+import jrun.launcher.cli.Invocation;
+import jrun.launcher.cli.Settings;
+import jrun.launcher.runtime.job.Cause;
+import jrun.launcher.runtime.job.CauseText;
+import jrun.os.Threads;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,7 +51,7 @@ final class PlanningWatch {
                 Optional<Duration> limit = read == null ? Command.timeLimit(invocation) : read.timeout();
                 if (limit.isPresent() && waited.compareTo(limit.get()) > 0) {
                     Cause cause = new Cause.TimeLimit(limit.get(), " while waiting for " + Awaited.by(planner));
-                    Main.exit(cause.status(), Verdict.ofRanks(List.of(cause)).get(0));
+                    Main.exit(cause.status(), CauseText.of(List.of(cause)).get(0));
                 } else if (waited.equals(QUIET_WAIT)) {
                     Main.say("waiting " + waited.toSeconds() + "s for " + Awaited.by(planner));
                 }

@@ -5,12 +5,13 @@ import java.io.OutputStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
-import jrun.daemon.ExitStatus;
-import jrun.daemon.os.Signal;
-import jrun.daemon.os.SignalHandlers;
-import jrun.daemon.os.Tools;
-import jrun.daemon.os.Trouble;
-import jrun.launcher.job.Cause;
+import jrun.launcher.client.Client;
+import jrun.launcher.runtime.JobRuntime;
+import jrun.launcher.runtime.job.Cause;
+import jrun.os.ErrorText;
+import jrun.os.Signal;
+import jrun.os.SignalHandlers;
+import jrun.os.Tools;
 import jrun.rml.EventLoop;
 import jrun.rml.EventLoop.Timer;
 
@@ -18,7 +19,8 @@ import jrun.rml.EventLoop.Timer;
 final class UserSignals {
     private static final Duration SUSPEND_DEADLINE = Duration.ofSeconds(2);
 
-    private final Task task;
+    private final JobRuntime runtime;
+    private final Client client;
     private final EventLoop loop;
     private final Consumer<Signal> interruptions;
     private State state = State.AWAKE;
@@ -33,8 +35,9 @@ final class UserSignals {
         SUSPENDED
     }
 
-    UserSignals(Task task, EventLoop loop, Consumer<Signal> interruptions) {
-        this.task = task;
+    UserSignals(JobRuntime runtime, Client client, EventLoop loop, Consumer<Signal> interruptions) {
+        this.runtime = runtime;
+        this.client = client;
         this.loop = loop;
         this.interruptions = interruptions;
     }
@@ -58,7 +61,7 @@ final class UserSignals {
             case INT, TERM, HUP -> interruptions.accept(signal);
             case TSTP -> suspend();
             case CONT -> resume();
-            default -> task.forward(signal);
+            default -> runtime.forward(signal);
         }
     }
 
@@ -66,7 +69,7 @@ final class UserSignals {
         if (state == State.AWAKE) {
             state = State.SUSPENDING;
             suspendDeadline = loop.schedule(SUSPEND_DEADLINE, this::stopSelf);
-            task.suspend(this::stopSelf);
+            runtime.suspend(this::stopSelf);
         }
     }
 
@@ -90,7 +93,7 @@ final class UserSignals {
             }
         } catch (IOException e) {
             resume();
-            task.fail(new Cause.Problem(ExitStatus.JRUN_FAILED, "", "cannot suspend: " + Trouble.describe(e)));
+            client.fail(Cause.failure("cannot suspend: " + ErrorText.describe(e)));
         }
     }
 
@@ -98,7 +101,7 @@ final class UserSignals {
         if (state != State.AWAKE) {
             state = State.AWAKE;
             suspendDeadline.cancel();
-            task.resume();
+            runtime.resume();
         }
     }
 }

@@ -1,4 +1,4 @@
-/** The jrun command. Its packages follow a job's life: options, allocation, placement, start, job, report. */
+/** The jrun command. Its packages follow a job's life: cli, plan, cluster, runtime, and on top, report and client. */
 @NullMarked
 package jrun.launcher;
 

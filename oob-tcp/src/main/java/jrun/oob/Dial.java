@@ -1,6 +1,8 @@
 package jrun.oob;
 
+import io.netty.channel.Channel;
 import io.netty.channel.ChannelException;
+import io.netty.channel.ChannelFactory;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -19,18 +21,19 @@ import jrun.oob.Network.DialListener;
 import org.jspecify.annotations.Nullable;
 
 /** Does the I/O of one {@link Race}. Network thread only. */
+@SuppressWarnings("FutureReturnValueIgnored")
 final class Dial {
     private final OobConfig config;
     private final Reactor reactor;
-    private final Links links;
+    private final OpenLinks links;
     private final int peer;
     private final Race race;
     private final DialListener listener;
-    private final Map<Integer, Lane> lanes = new HashMap<>();
+    private final Map<Integer, Connection> connections = new HashMap<>();
     private @Nullable Future<?> timer;
     private boolean acting;
 
-    Dial(OobConfig config, Reactor reactor, Links links, int peer, Race race, DialListener listener) {
+    Dial(OobConfig config, Reactor reactor, OpenLinks links, int peer, Race race, DialListener listener) {
         this.config = config;
         this.reactor = reactor;
         this.links = links;
@@ -57,121 +60,113 @@ final class Dial {
         if (timer != null) {
             timer.cancel(false);
         }
-        if (!race.isOver() && !links.isSilenced()) {
+        if (!race.isOver() && !reactor.isSilenced()) {
             timer = reactor.schedule(this::onTime, race.nanosToWait(System.nanoTime()));
         }
     }
 
     /** A network that is closing makes no more links. */
     private Race.@Nullable Action next() {
-        return links.isSilenced() ? null : race.poll();
+        return reactor.isSilenced() ? null : race.poll();
     }
 
     private void perform(Race.Action action) {
         if (action instanceof Race.Open open) {
-            open(open.lane(), open.target());
+            open(open.index(), open.target());
         } else if (action instanceof Race.Prove prove) {
-            Objects.requireNonNull(lanes.get(prove.lane())).prove();
+            Objects.requireNonNull(connections.get(prove.index())).send(prove.proof());
         } else if (action instanceof Race.Close close) {
-            close(close.lane(), close.attempt());
+            close(close.index(), close.attempt());
         } else if (action instanceof Race.Won won) {
             Trace.LOG.debug(
                     "handshake with peer {} passed: {}", peer, won.attempt().describe());
-            Link link = links.add(peer, Objects.requireNonNull(lanes.remove(won.lane())).connection);
-            links.callBack(() -> listener.onLinked(link));
+            Link link = links.add(peer, Objects.requireNonNull(connections.remove(won.index())).channel);
+            reactor.callBack(() -> listener.onLinked(link));
         } else if (action instanceof Race.Ended ended) {
-            links.callBack(() -> listener.onFailed(ended.attempts()));
+            reactor.callBack(() -> listener.onFailed(ended.attempts()));
         }
     }
 
     private void open(int index, InetSocketAddress target) {
         Trace.LOG.debug("dialing peer {} at {}", peer, Addresses.format(target));
         try {
-            Lane lane = new Lane(index, new NioSocketChannel(Sockets.openFor(target)));
-            lanes.put(index, lane);
-            lane.connect(target);
+            Connection connection = new Connection(
+                    index,
+                    new NioSocketChannel(Sockets.openFor(target)),
+                    new Handshake.Dialer(config.secret(), config.name(), peer));
+            connections.put(index, connection);
+            connection.connect(target);
         } catch (IOException | ChannelException e) {
-            onConnectFailed(index, e);
+            onFailed(index, e);
         }
     }
 
     private void close(int index, Attempt attempt) {
         Trace.LOG.debug("dial of peer {} at {}", peer, attempt.describe());
-        Lane lane = lanes.remove(index);
-        if (lane != null) {
-            lane.connection.close();
+        Connection connection = connections.remove(index);
+        if (connection != null) {
+            connection.close();
         }
         if (attempt.outcome() != Outcome.ABANDONED && attempt.outcome() != Outcome.CONNECTED) {
-            links.callBack(() -> listener.onAttemptFailed(attempt));
+            reactor.callBack(() -> listener.onAttemptFailed(attempt));
         }
     }
 
-    private void onConnectFailed(int index, Throwable cause) {
-        Outcome outcome = Sockets.outcomeOf(cause);
-        boolean saysItAll = outcome == Outcome.REFUSED || outcome == Outcome.TIMED_OUT;
-        onFailed(index, outcome, saysItAll ? "" : Sockets.describe(cause));
-    }
-
-    private void onFailed(int index, Outcome outcome, String detail) {
-        race.onFailed(index, outcome, detail, System.nanoTime());
+    private void onFailed(int index, Throwable cause) {
+        race.onFailed(index, cause, System.nanoTime());
         act();
     }
 
     /** One attempt at one address. */
-    private final class Lane implements Connection.Handler {
-        private final Handshake.Dialer handshake = new Handshake.Dialer(config.secret(), config.name(), peer);
+    private final class Connection extends HandshakeHandler {
         private final int index;
-        private final Connection connection;
-        private long connectNanos;
-        private boolean connected;
-        private @Nullable ByteBuffer proof;
+        private final ByteBuffer hello;
 
-        Lane(int index, NioSocketChannel channel) {
+        Connection(int index, Channel channel, Handshake.Dialer handshake) {
+            super(channel, handshake);
             this.index = index;
-            this.connection = new Connection(channel, this);
+            this.hello = handshake.hello();
         }
 
         void connect(InetSocketAddress target) {
-            connection.register(reactor);
-            Runnable onConnected = this::onConnected;
-            connectNanos = System.nanoTime();
-            connection.connect(target, onConnected);
+            // Registered first, so that only the connect counts as the round trip.
+            reactor.newClient()
+                    .channelFactory((ChannelFactory<Channel>) () -> channel)
+                    .handler(this)
+                    .register();
+            long startNanos = System.nanoTime();
+            channel.connect(target).addListener(result -> {
+                if (!result.isSuccess()) {
+                    end(result.cause());
+                } else if (channel.isOpen()) {
+                    onConnected(System.nanoTime() - startNanos);
+                }
+            });
         }
 
-        void prove() {
-            connection.send(Objects.requireNonNull(proof));
-        }
+        private void onConnected(long roundTripNanos) {
 
-        private void onConnected() {
-            long roundTripNanos = System.nanoTime() - connectNanos;
-            connected = true;
-            race.onConnected(index, connection.localAddress(), roundTripNanos);
-            connection.send(handshake.hello());
+            String source = channel.localAddress() instanceof InetSocketAddress local
+                    ? Addresses.format(local.getAddress())
+                    : "";
+            race.onConnected(index, source, roundTripNanos);
+            send(hello);
         }
 
         @Override
-        public void onBytes(ByteBuffer in) {
-            Handshake.Step step = handshake.read(in);
-            if (step instanceof Handshake.Verified verified) {
-                proof = verified.proof();
-            }
+        void onStep(Handshake.Step step) {
+
             race.onStep(index, step, System.nanoTime());
             act();
             // The race's verdict was not carried out, so nothing else will end this connection.
-            if (links.isSilenced() && lanes.containsKey(index)) {
-                connection.close();
+            if (reactor.isSilenced() && connections.containsKey(index)) {
+                close();
             }
         }
 
         @Override
-        public void onEnded(@Nullable Throwable cause) {
-            if (cause == null) {
-                onFailed(index, Outcome.CLOSED, "");
-            } else if (connected) {
-                onFailed(index, cause instanceof IOException ? Outcome.CLOSED : Outcome.ERROR, Sockets.describe(cause));
-            } else {
-                onConnectFailed(index, cause);
-            }
+        void onEnded(Throwable cause) {
+            onFailed(index, cause);
         }
     }
 }

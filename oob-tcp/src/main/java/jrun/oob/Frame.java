@@ -1,6 +1,10 @@
 package jrun.oob;
 
-import org.jspecify.annotations.Nullable;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.ChannelHandler;
+import io.netty.handler.codec.CorruptedFrameException;
+import io.netty.handler.codec.LengthFieldBasedFrameDecoder;
+import java.nio.ByteOrder;
 
 /** The kinds of frame. A frame starts with its kind in one byte and the length of its payload in three. */
 enum Frame {
@@ -31,16 +35,28 @@ enum Frame {
         return code << LENGTH_BITS | payloadBytes;
     }
 
-    static @Nullable Frame kindOf(int header) {
+    static Frame kindOf(int header) {
         for (Frame kind : ALL) {
             if (kind.code == header >>> LENGTH_BITS) {
                 return kind;
             }
         }
-        return null;
+        throw new CorruptedFrameException("a frame of unknown kind, with header " + Integer.toHexString(header));
     }
 
-    static int lengthOf(int header) {
-        return header & ((1 << LENGTH_BITS) - 1);
+    /** Cuts a stream into frames, each with its header. A bad header is refused without waiting for its payload. */
+    static ChannelHandler newDecoder() {
+        return new LengthFieldBasedFrameDecoder(HEADER_BYTES + MAX_PAYLOAD_BYTES, 0, HEADER_BYTES) {
+            @Override
+            protected long getUnadjustedFrameLength(ByteBuf bytes, int offset, int fieldBytes, ByteOrder order) {
+                int header = bytes.getInt(offset);
+                int length = header - kindOf(header).header(0);
+                if (length > MAX_PAYLOAD_BYTES) {
+                    throw new CorruptedFrameException(
+                            "a frame of " + length + " bytes; the limit is " + MAX_PAYLOAD_BYTES);
+                }
+                return length;
+            }
+        };
     }
 }

@@ -5,7 +5,7 @@ import jrun.net.InterfaceFilter;
 import jrun.net.Interfaces;
 import jrun.net.LocalAddress;
 
-/** Surveys this host's interfaces aloud. It does not load Netty. */
+/** Lists this host's interfaces, and traces them. It does not load Netty. */
 public final class InterfaceSurvey {
     private InterfaceSurvey() {}
 

@@ -14,8 +14,9 @@ final class NettyTuning {
         setDefault("io.netty.jfr.enabled", "false");
         // Looking for this option on the JVM's command line starts JMX too.
         setDefault("io.netty.ignoreMaxDirectMemorySize", "true");
-        // Buffers wrap the caller's arrays, so there is nothing to pool or leak; and new JDKs warn about Unsafe.
+        // Heap buffers are cheap to start with, and sent without a copy for each link; new JDKs warn about Unsafe.
         setDefault("io.netty.allocator.type", "unpooled");
+        setDefault("io.netty.noPreferDirect", "true");
         setDefault("io.netty.leakDetection.level", "disabled");
         setDefault("io.netty.noUnsafe", "true");
         setDefault("io.netty.noKeySetOptimization", "true");

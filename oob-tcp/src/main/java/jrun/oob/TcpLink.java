@@ -1,37 +1,47 @@
 package jrun.oob;
 
-import java.net.ProtocolException;
-import java.nio.ByteBuffer;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelDuplexHandler;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.ChannelPromise;
+import io.netty.channel.socket.nio.NioChannelOption;
+import io.netty.handler.codec.CorruptedFrameException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Future;
-import java.util.concurrent.atomic.AtomicBoolean;
+import jdk.net.ExtendedSocketOptions;
 import jrun.net.Sockets;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A link over one connection. The methods of {@link Link} run on the owner's thread and the rest on the network's.
+ * A link, and the last handler of its connection. The methods of {@link Link} run on the owner's thread and the rest on
+ * the network's.
  *
  * <p>Closing a socket with unread bytes resets it, which destroys what the peer has yet to receive. So a closing link
  * says goodbye, discards what arrives, and leaves it to the peer to close first.
  */
-final class TcpLink implements Link, Connection.Handler, FrameDecoder.Sink {
+// A write that fails is not reported: the read side reports the end, after all that the peer had sent.
+@SuppressWarnings("FutureReturnValueIgnored")
+final class TcpLink extends ChannelDuplexHandler implements Link {
     static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(3);
+    static final int MAX_UNSENT_BYTES = 128 << 20;
 
     /** What an undelivered message costs beside its bytes. */
     private static final int MESSAGE_BYTES = 32;
 
+    private static final int KEEPALIVE_PROBES = 3;
+    private static final int MAX_KEEPALIVE_SECONDS = 32_767;
+
     private final int peer;
-    private final Connection connection;
+    private final Channel channel;
     private final Reactor reactor;
-    private final Links links;
+    private final OpenLinks links;
     private final Duration heartbeatTimeout;
 
-    // Shared by both threads.
-    private final Outbox outbox = new Outbox();
-    private final AtomicBoolean drainRequested = new AtomicBoolean();
-    private final Runnable drain = this::drain;
     private volatile State state = State.OPEN;
 
     // The owner's.
@@ -40,11 +50,8 @@ final class TcpLink implements Link, Connection.Handler, FrameDecoder.Sink {
     private boolean listening = true;
 
     // The network thread's.
-    private final FrameDecoder decoder = new FrameDecoder(this);
-    private final Pulse pulse;
+    private final Heartbeat heartbeat;
     private List<byte[]> arrived = new ArrayList<>();
-    private boolean reading = true;
-    private boolean peerSaidGoodbye;
     private @Nullable Future<?> closeTimer;
 
     private enum State {
@@ -53,13 +60,13 @@ final class TcpLink implements Link, Connection.Handler, FrameDecoder.Sink {
         ENDED
     }
 
-    TcpLink(int peer, Connection connection, Reactor reactor, Links links, Duration heartbeatTimeout) {
+    TcpLink(int peer, Channel channel, Reactor reactor, OpenLinks links, Duration heartbeatTimeout) {
         this.peer = peer;
-        this.connection = connection;
+        this.channel = channel;
         this.reactor = reactor;
         this.links = links;
         this.heartbeatTimeout = heartbeatTimeout;
-        this.pulse = new Pulse(heartbeatTimeout);
+        this.heartbeat = new Heartbeat(heartbeatTimeout);
     }
 
     @Override
@@ -81,32 +88,23 @@ final class TcpLink implements Link, Connection.Handler, FrameDecoder.Sink {
         if (length > MAX_MESSAGE_BYTES) {
             throw new IllegalArgumentException("a message of " + length + " bytes; the limit is " + MAX_MESSAGE_BYTES);
         }
-        if (!sending || state != State.OPEN) {
-            return;
-        }
-        if (outbox.offer(head, body)) {
-            requestDrain();
-        } else {
-            // Nothing may follow the message that was dropped.
-            sending = false;
-            reactor.execute(() -> end("the peer is not keeping up: over " + (Outbox.MAX_BYTES >> 20)
-                    + " MiB of messages are waiting for it"));
+        if (sending && state == State.OPEN) {
+            channel.writeAndFlush(Unpooled.wrappedBuffer(head, body));
+            // Past the bound, the link is about to end.
+            sending = channel.isWritable();
         }
     }
 
     @Override
     public void pause(Runnable sent) {
-        Runnable tell = () -> reactor.tellOwner(sent);
-        outbox.signal(Frame.PAUSE, tell);
-        if (!reactor.execute(() -> setPaused(true))) {
-            outbox.discard();
+        if (!reactor.execute(() -> signalPause(Frame.PAUSE).addListener(result -> reactor.tellOwner(sent)))) {
+            reactor.tellOwner(sent);
         }
     }
 
     @Override
     public void resume() {
-        outbox.signal(Frame.RESUME, null);
-        reactor.execute(() -> setPaused(false));
+        reactor.execute(() -> signalPause(Frame.RESUME));
     }
 
     @Override
@@ -117,68 +115,66 @@ final class TcpLink implements Link, Connection.Handler, FrameDecoder.Sink {
     }
 
     @Override
-    public void onBytes(ByteBuffer in) {
-        if (state == State.ENDED) {
-            in.position(in.limit());
-            return;
-        }
-        pulse.onHeard();
-        String ending = null;
-        try {
-            decoder.decode(in);
-        } catch (ProtocolException e) {
-            ending = "the peer broke the protocol with " + e.getMessage();
-        }
-        passOnArrivals();
-        if (ending != null || peerSaidGoodbye) {
-            end(ending != null ? ending : "the peer closed the link");
-        }
+    public void write(ChannelHandlerContext context, Object item, ChannelPromise promise) {
+        heartbeat.onSent();
+        context.write(item, promise);
     }
 
     @Override
-    public void onMessage(byte[] message) {
-        // A closing link reads on only for the peer's goodbye, which may have crossed its own.
-        if (state == State.OPEN) {
+    public void channelRead(ChannelHandlerContext context, Object item) {
+        if (item == Frame.GOODBYE) {
+            end("the peer closed the link");
+        } else if (item == Frame.PAUSE || item == Frame.RESUME) {
+            Trace.LOG.debug("peer {} {}", peer, item == Frame.PAUSE ? "paused" : "resumed");
+            heartbeat.setPeerPaused(item == Frame.PAUSE);
+            keepAlive();
+        } else if (item instanceof byte[] message && state == State.OPEN) {
+            // A closing link reads on only for the peer's goodbye, which may have crossed its own.
             arrived.add(message);
         }
     }
 
+    /** Comes after any bytes, so a long message on a slow network is no silence. */
     @Override
-    public void onSignal(Frame signal) {
-        if (signal == Frame.GOODBYE) {
-            peerSaidGoodbye = true;
-        } else if (signal != Frame.HEARTBEAT) {
-            Trace.LOG.debug("peer {} {}", peer, signal == Frame.PAUSE ? "paused" : "resumed");
-            pulse.setPeerPaused(signal == Frame.PAUSE);
-            connection.keepAlive(heartbeatTimeout);
+    public void channelReadComplete(ChannelHandlerContext context) {
+        heartbeat.onHeard();
+        passOnArrivals();
+    }
+
+    /** The first change is always that the bound has been passed. */
+    @Override
+    public void channelWritabilityChanged(ChannelHandlerContext context) {
+        end("the peer is not keeping up: over " + (MAX_UNSENT_BYTES >> 20) + " MiB of messages are waiting for it");
+    }
+
+    @Override
+    public void channelInactive(ChannelHandlerContext context) {
+        end("the connection closed unexpectedly");
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+        if (cause instanceof CorruptedFrameException) {
+            end("the peer broke the protocol with " + cause.getMessage());
+        } else {
+            end("the connection failed: " + Sockets.describe(cause));
         }
     }
 
-    @Override
-    public void onWritable() {
-        requestDrain();
-    }
-
-    @Override
-    public void onEnded(@Nullable Throwable cause) {
-        passOnArrivals();
-        end(cause == null ? "the connection closed unexpectedly" : "the connection failed: " + Sockets.describe(cause));
-    }
-
     void onTick() {
-        Pulse.Verdict verdict = state == State.OPEN ? pulse.onTick(reading) : Pulse.Verdict.NOTHING;
-        if (verdict == Pulse.Verdict.PEER_SILENT) {
+        Heartbeat.Verdict verdict =
+                state == State.OPEN ? heartbeat.onTick(channel.config().isAutoRead()) : Heartbeat.Verdict.NOTHING;
+        if (verdict == Heartbeat.Verdict.PEER_SILENT) {
             long millis = heartbeatTimeout.toMillis();
             end("nothing was heard from it for " + (millis % 1000 == 0 ? millis / 1000 + "s" : millis + "ms")
                     + " (--heartbeat-timeout)");
-        } else if (verdict == Pulse.Verdict.SEND_HEARTBEAT && outbox.isEmpty()) {
-            outbox.signal(Frame.HEARTBEAT, null);
-            drain();
+        } else if (verdict == Heartbeat.Verdict.SEND_HEARTBEAT) {
+            channel.writeAndFlush(Frame.HEARTBEAT);
         }
     }
 
     void readOn() {
-        setReading(true);
+        channel.config().setAutoRead(true);
     }
 
     void sayGoodbye() {
@@ -186,38 +182,25 @@ final class TcpLink implements Link, Connection.Handler, FrameDecoder.Sink {
             state = State.CLOSING;
             closeTimer = reactor.schedule(() -> end("the peer did not answer the goodbye"), CLOSE_TIMEOUT.toNanos());
             readOn();
-            outbox.signal(Frame.GOODBYE, null);
-            drain();
+            channel.writeAndFlush(Frame.GOODBYE);
         }
     }
 
-    private void setPaused(boolean paused) {
-        pulse.setSelfPaused(paused);
-        connection.keepAlive(heartbeatTimeout);
-        drain();
+    private ChannelFuture signalPause(Frame signal) {
+        heartbeat.setSelfPaused(signal == Frame.PAUSE);
+        keepAlive();
+        return channel.writeAndFlush(signal);
     }
 
-    private void setReading(boolean wanted) {
-        if (reading != wanted) {
-            reading = wanted;
-            connection.setReading(wanted);
-        }
-    }
-
-    private void requestDrain() {
-        if (!drainRequested.getAndSet(true)) {
-            reactor.execute(drain);
-        }
-    }
-
-    private void drain() {
-        drainRequested.set(false);
-        if (state == State.ENDED) {
-            outbox.discard();
-        } else if (!outbox.isEmpty()) {
-            pulse.onSent();
-            outbox.drainTo(connection, links.packer());
-            connection.flush();
+    /** Has the kernel end the connection once the peer's host has not answered for about the heartbeat time-out. */
+    private void keepAlive() {
+        if (channel.isOpen()) {
+            int seconds = (int)
+                    Math.max(1, Math.min(MAX_KEEPALIVE_SECONDS, heartbeatTimeout.toSeconds() / (KEEPALIVE_PROBES + 1)));
+            channel.setOption(NioChannelOption.of(ExtendedSocketOptions.TCP_KEEPIDLE), seconds);
+            channel.setOption(NioChannelOption.of(ExtendedSocketOptions.TCP_KEEPINTERVAL), seconds);
+            channel.setOption(NioChannelOption.of(ExtendedSocketOptions.TCP_KEEPCOUNT), KEEPALIVE_PROBES);
+            channel.setOption(ChannelOption.SO_KEEPALIVE, true);
         }
     }
 
@@ -228,15 +211,15 @@ final class TcpLink implements Link, Connection.Handler, FrameDecoder.Sink {
         List<byte[]> batch = arrived;
         arrived = new ArrayList<>();
         if (!links.onReceived(cost(batch))) {
-            setReading(false);
+            channel.config().setAutoRead(false);
         }
-        links.callBack(() -> deliver(batch));
+        reactor.callBack(() -> deliver(batch));
     }
 
     private void deliver(List<byte[]> batch) {
         try {
             for (byte[] message : batch) {
-                if (listening && !links.isSilenced()) {
+                if (listening && !reactor.isSilenced()) {
                     receiver().onMessage(message);
                 }
             }
@@ -251,14 +234,14 @@ final class TcpLink implements Link, Connection.Handler, FrameDecoder.Sink {
             return;
         }
         state = State.ENDED;
-        connection.close();
-        outbox.discard();
+        passOnArrivals();
+        channel.close();
         if (closeTimer != null) {
             closeTimer.cancel(false);
         }
         if (before == State.OPEN) {
             Trace.LOG.debug("link to peer {} lost: {}", peer, reason);
-            links.callBack(() -> {
+            reactor.callBack(() -> {
                 if (listening) {
                     receiver().onLost(reason);
                 }

@@ -21,7 +21,9 @@ import jrun.net.InterfaceFilter;
 import jrun.net.Interfaces;
 import jrun.net.LocalAddress;
 import jrun.net.Race;
+import jrun.net.Secret;
 import jrun.net.Sockets;
+import jrun.oob.Network.DialListener;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link Network} over TCP, with one thread of its own. The constructor and {@link #listen} suit any thread. */
@@ -34,9 +36,9 @@ public final class TcpNetwork implements Network {
 
     private final OobConfig config;
     private final Reactor reactor;
-    private final Links links;
+    private final OpenLinks links;
     private final Race.Settings raceSettings;
-    private final int lobbyRoomSize;
+    private final int queueLength;
     private volatile @Nullable Acceptor acceptor;
 
     /**
@@ -46,20 +48,24 @@ public final class TcpNetwork implements Network {
      * @throws UncheckedIOException with a message fit for the user, if the process is out of descriptors
      */
     public TcpNetwork(OobConfig config, Executor owner) {
-        this(config, owner, Lobby.roomSize(Sockets.descriptorLimit().orElse(0)));
+        this(
+                config,
+                owner,
+                PendingHandshakes.queueLength(Sockets.descriptorLimit().orElse(0)));
     }
 
-    TcpNetwork(OobConfig config, Executor owner, int lobbyRoomSize) {
+    TcpNetwork(OobConfig config, Executor owner, int queueLength) {
+        Secret.warmUp();
         this.config = config;
-        this.lobbyRoomSize = lobbyRoomSize;
+        this.queueLength = queueLength;
         try {
             this.reactor = new Reactor(owner);
         } catch (ChannelException e) {
             throw new UncheckedIOException("cannot start the network: " + Sockets.describe(e), new IOException(e));
         }
-        this.links = new Links(reactor, config.heartbeatTimeout());
+        this.links = new OpenLinks(reactor, config.heartbeatTimeout());
         this.raceSettings = new Race.Settings(config.connectTimeout(), config.dialTimeout(), Sockets::sourceFor);
-        reactor.repeat(this::onTick, Pulse.tick(config.heartbeatTimeout()));
+        reactor.repeat(links::onTick, Heartbeat.tick(config.heartbeatTimeout()));
     }
 
     @Override
@@ -69,7 +75,8 @@ public final class TcpNetwork implements Network {
         }
         ServerSocketChannel socket = Sockets.listen(config.ports(), config.loopbackOnly());
         InetSocketAddress bound = (InetSocketAddress) socket.getLocalAddress();
-        Acceptor started = new Acceptor(socket, reactor, new Lobby(config, reactor, links, accepted, lobbyRoomSize));
+        Acceptor started =
+                new Acceptor(socket, reactor, new PendingHandshakes(config, reactor, links, accepted, queueLength));
         acceptor = started;
         if (!reactor.execute(started::start)) {
             socket.close();
@@ -81,11 +88,11 @@ public final class TcpNetwork implements Network {
 
     @Override
     public void dial(Contact peer, List<InetAddress> likely, DialListener listener) {
-        List<InetAddress> favourites = List.copyOf(likely);
+        List<InetAddress> preferred = List.copyOf(likely);
         reactor.execute(() -> {
             List<InetSocketAddress> addresses = peer.addresses();
             List<InetSocketAddress> targets =
-                    addresses.size() > 1 ? DialOrder.of(addresses, favourites, ownAddresses()) : addresses;
+                    addresses.size() > 1 ? DialOrder.of(addresses, preferred, ownAddresses()) : addresses;
             run(Race.dial(targets, raceSettings, config.name(), System.nanoTime()), peer, listener);
         });
     }
@@ -114,7 +121,7 @@ public final class TcpNetwork implements Network {
 
     @Override
     public void close() {
-        links.silence();
+        reactor.silence();
         CountDownLatch allClosed = new CountDownLatch(1);
         // An interrupt from before must not cost the last messages.
         boolean interrupted = Thread.interrupted();
@@ -136,14 +143,6 @@ public final class TcpNetwork implements Network {
 
     private void run(Race race, Contact peer, DialListener listener) {
         new Dial(config, reactor, links, peer.name(), race, listener).onTime();
-    }
-
-    private void onTick() {
-        links.onTick();
-        Acceptor listening = acceptor;
-        if (listening != null) {
-            listening.onTick();
-        }
     }
 
     private void closeAll(CountDownLatch allClosed) {

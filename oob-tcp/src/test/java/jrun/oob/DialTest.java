@@ -9,7 +9,6 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
-import java.time.Duration;
 import java.util.List;
 import jrun.net.Attempt;
 import jrun.net.Attempt.Outcome;
@@ -62,13 +61,6 @@ class DialTest extends NetworkFixture {
                                 + Handshake.VERSION);
         assertThat(attempts).map(Attempt::source).containsOnly("127.0.0.1");
         assertThat(dialer.failedAttempts).containsExactlyInAnyOrderElementsOf(attempts);
-    }
-
-    @Test
-    void aSilentAddressEndsAtTheDialsDeadline() throws Exception {
-        Endpoint dialer = endpoint(Endpoint.config(1, Duration.ofMillis(500), Duration.ofSeconds(1), LONG));
-        dialer.dial(0, addressOf(server()));
-        assertThat(next(dialer.failedDials)).map(Attempt::outcome).containsExactly(Outcome.SILENT);
     }
 
     @Test

@@ -31,8 +31,8 @@ final class Endpoint implements AutoCloseable {
     final BlockingQueue<List<Attempt>> failedDials = new LinkedBlockingQueue<>();
     final TcpNetwork network;
 
-    Endpoint(OobConfig config, int lobbyRoomSize) {
-        network = new TcpNetwork(config, owner, lobbyRoomSize);
+    Endpoint(OobConfig config, int queueLength) {
+        network = new TcpNetwork(config, owner, queueLength);
     }
 
     static OobConfig config(int name, Duration connectTimeout, Duration dialTimeout, Duration heartbeatTimeout) {

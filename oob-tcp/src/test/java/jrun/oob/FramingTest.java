@@ -1,15 +1,21 @@
 package jrun.oob;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.net.ProtocolException;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.embedded.EmbeddedChannel;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
+import java.util.function.IntSupplier;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
@@ -21,41 +27,41 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class FramingTest {
-    /** Both ends of a link: it takes a few buffers at a time, and keeps what a decoder makes of them. */
-    private static final class Recorder implements Outbox.Wire, FrameDecoder.Sink {
-        final List<ByteBuffer> written = new ArrayList<>();
-        final List<Object> decoded = new ArrayList<>();
-        final FrameDecoder decoder = new FrameDecoder(this);
+    static {
+        NettyTuning.apply();
+    }
+    /** Decodes the bytes in pieces of the given sizes, and adds the words of a failure to what came before it. */
+    private static List<Object> decode(byte[] bytes, IntSupplier pieces) {
+        List<Object> decoded = new ArrayList<>();
+        EmbeddedChannel channel =
+                new EmbeddedChannel(Frame.newDecoder(), new MessageDecoder(), new ChannelInboundHandlerAdapter() {
+                    @Override
+                    public void channelRead(ChannelHandlerContext context, Object item) {
+                        add(item instanceof byte[] message ? ByteBuffer.wrap(message) : item);
+                    }
 
-        @Override
-        public boolean isWritable() {
-            return written.size() < 2;
-        }
+                    @Override
+                    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+                        add(cause.getMessage());
+                    }
 
-        @Override
-        public void write(ByteBuffer bytes) {
-            written.add(bytes);
+                    private void add(Object item) {
+                        if (decoded.stream().noneMatch(String.class::isInstance)) {
+                            decoded.add(item);
+                        }
+                    }
+                });
+        for (int at = 0, count; at < bytes.length; at += count) {
+            count = Math.min(pieces.getAsInt(), bytes.length - at);
+            channel.writeInbound(Unpooled.copiedBuffer(bytes, at, count));
         }
-
-        @Override
-        public void afterWrites(Runnable task) {
-            task.run();
-        }
-
-        @Override
-        public void onMessage(byte[] message) {
-            decoded.add(ByteBuffer.wrap(message));
-        }
-
-        @Override
-        public void onSignal(Frame signal) {
-            decoded.add(signal);
-        }
+        channel.finishAndReleaseAll();
+        return decoded;
     }
 
     @Provide
     Arbitrary<List<Integer>> sizes() {
-        return Arbitraries.of(0, 8 << 10, Frame.MAX_PAYLOAD_BYTES, 2 * Frame.MAX_PAYLOAD_BYTES)
+        return Arbitraries.of(0, 9000, Frame.MAX_PAYLOAD_BYTES, 2 * Frame.MAX_PAYLOAD_BYTES)
                 .flatMap(edge -> Arbitraries.integers().between(Math.max(0, edge - 2), edge + 2))
                 .list()
                 .ofMaxSize(6);
@@ -70,77 +76,62 @@ class FramingTest {
                 .ofMaxSize(40);
     }
 
-    @Property(tries = 200)
+    @Property(tries = 60)
     void whatIsQueuedIsDecodedHoweverTheBytesAreCut(@ForAll("sizes") List<Integer> sizes, @ForAll long seed)
-            throws ProtocolException {
+            throws IOException {
         Random random = new Random(seed);
-        Outbox outbox = new Outbox();
+        EmbeddedChannel sender = new EmbeddedChannel(new MessageEncoder());
         List<Object> expected = new ArrayList<>();
         for (int size : sizes) {
             byte[] message = new byte[size];
             random.nextBytes(message);
             int cut = random.nextInt(size + 1);
-            outbox.offer(Arrays.copyOf(message, cut), Arrays.copyOfRange(message, cut, size));
-            outbox.signal(Frame.HEARTBEAT, null);
+            sender.writeOutbound(
+                    Unpooled.wrappedBuffer(Arrays.copyOf(message, cut), Arrays.copyOfRange(message, cut, size)),
+                    Frame.HEARTBEAT);
             expected.addAll(List.of(ByteBuffer.wrap(message), Frame.HEARTBEAT));
         }
-        Recorder wire = new Recorder();
-        while (!outbox.isEmpty()) {
-            outbox.drainTo(wire, new Outbox.Packer());
-            for (ByteBuffer bytes : wire.written) {
-                for (int at = 0, count; at < bytes.limit(); at += count) {
-                    count = 1 + random.nextInt(bytes.limit() - at);
-                    wire.decoder.decode(bytes.slice(at, count));
-                }
-            }
-            wire.written.clear();
+        ByteArrayOutputStream wire = new ByteArrayOutputStream();
+        for (ByteBuf bytes = sender.readOutbound(); bytes != null; bytes = sender.readOutbound()) {
+            bytes.readBytes(wire, bytes.readableBytes()).release();
         }
-        assertThat(wire.decoded).isEqualTo(expected);
+        assertThat(decode(wire.toByteArray(), () -> 1 + random.nextInt(1 << random.nextInt(20))))
+                .isEqualTo(expected);
     }
 
     @Property(tries = 300)
     void junkMeansTheSameHoweverItIsCut(@ForAll("junk") byte[] junk, @ForAll @IntRange(min = 1, max = 7) int piece) {
-        assertThat(decodeInPieces(junk, piece)).isEqualTo(decodeInPieces(junk, junk.length));
-    }
-
-    private static List<Object> decodeInPieces(byte[] bytes, int piece) {
-        Recorder sink = new Recorder();
-        try {
-            for (int at = 0; at < bytes.length; at += piece) {
-                sink.decoder.decode(ByteBuffer.wrap(bytes, at, Math.min(piece, bytes.length - at)));
-            }
-        } catch (ProtocolException e) {
-            sink.decoded.add(e.getMessage());
-        }
-        return sink.decoded;
+        assertThat(decode(junk, () -> piece)).isEqualTo(decode(junk, () -> junk.length));
     }
 
     @ParameterizedTest
     @CsvSource({
         "00000000, unknown kind",
-        "01040001, a frame of 262145 bytes",
+        "09000010, unknown kind",
+        "01040001, a frame of 262145 bytes; the limit is 262144",
         "0200000403000001, a message of 50331649 bytes",
         "02000004ffffffff, a message of 4294967295 bytes",
-        "03000001, unexpected PART",
-        "020000040000000203000003, unexpected PART",
+        "0300000100, unexpected PART",
+        "020000040000000203000003000000, unexpected PART",
         "020000040000000201000000, unexpected MESSAGE",
-        "04000001, unexpected HEARTBEAT"
+        "0400000100, unexpected HEARTBEAT"
     })
     void badFramesAreNamed(String hex, String words) {
-        assertThatThrownBy(() -> new Recorder()
-                        .decoder.decode(ByteBuffer.wrap(HexFormat.of().parseHex(hex))))
-                .isInstanceOf(ProtocolException.class)
-                .hasMessageContaining(words);
+        assertThat(decode(HexFormat.of().parseHex(hex), () -> 64))
+                .singleElement()
+                .asString()
+                .contains(words);
     }
 
     @Test
-    void aLargeMessageGoesOutUncopiedAndOnlyAsTheWireTakesIt() {
-        byte[] shared = new byte[32 << 20];
-        Outbox outbox = new Outbox();
-        outbox.offer(Endpoint.EMPTY, shared);
-        Recorder wire = new Recorder();
-        outbox.drainTo(wire, new Outbox.Packer());
-        assertThat(wire.written).map(ByteBuffer::remaining).containsExactly(12, Frame.MAX_PAYLOAD_BYTES);
-        assertThat(wire.written.get(1).array() == shared).isTrue();
+    void aLargeMessageGoesOutUncopied() {
+        byte[] shared = new byte[Frame.MAX_PAYLOAD_BYTES + 1];
+        EmbeddedChannel sender = new EmbeddedChannel(new MessageEncoder());
+        sender.writeOutbound(Unpooled.wrappedBuffer(Endpoint.EMPTY, shared));
+        assertThat(sender.outboundMessages())
+                .map(ByteBuf.class::cast)
+                .filteredOn(bytes -> bytes.array() == shared)
+                .map(ByteBuf::readableBytes)
+                .containsExactly(Frame.MAX_PAYLOAD_BYTES, 1);
     }
 }

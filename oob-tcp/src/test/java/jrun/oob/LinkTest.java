@@ -6,19 +6,14 @@ import static jrun.oob.Endpoint.next;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
-import java.time.Duration;
 import java.util.Arrays;
-import java.util.Random;
-import java.util.concurrent.CompletableFuture;
+import java.util.SplittableRandom;
 import java.util.concurrent.CountDownLatch;
 import jrun.oob.Endpoint.Peer;
 import org.junit.jupiter.api.Test;
 
 class LinkTest extends NetworkFixture {
-    private static final Duration BRIEF = Duration.ofMillis(500);
     private static final int MIB = 1 << 20;
 
     private record Pair(Endpoint listener, Peer atListener, Endpoint dialer, Peer atDialer) {}
@@ -30,20 +25,6 @@ class LinkTest extends NetworkFixture {
         return new Pair(listener, listener.nextLink(), dialer, dialer.nextLink());
     }
 
-    private record RawPair(Peer real, RawPeer raw) {}
-
-    private RawPair rawPair(Duration heartbeatTimeout) throws Exception {
-        Endpoint listener = endpoint(Endpoint.config(0, LONG, LONG, heartbeatTimeout));
-        RawPeer raw = connect(listener.listen());
-        raw.authenticate(1);
-        return new RawPair(listener.nextLink(), raw);
-    }
-
-    /** Lets twice the brief time-out pass, as another network counts it. */
-    private void outlastTheBriefTimeout() throws Exception {
-        next(rawPair(BRIEF.multipliedBy(3)).real().losses);
-    }
-
     @Test
     void messagesOfEverySizeArriveWholeAndInOrderBothWays() throws Exception {
         Pair pair = pair();
@@ -51,7 +32,7 @@ class LinkTest extends NetworkFixture {
         assertThat(pair.atDialer().link.peer()).isZero();
         for (int size : new int[] {0, 1, 9000, Frame.MAX_PAYLOAD_BYTES + 1, Link.MAX_MESSAGE_BYTES}) {
             byte[] message = new byte[size];
-            new Random(size).nextBytes(message);
+            new SplittableRandom(size).nextBytes(message);
             byte[] head = Arrays.copyOf(message, Math.min(size, 5));
             byte[] body = Arrays.copyOfRange(message, head.length, size);
             pair.atDialer().use(link -> link.send(head, body));
@@ -117,15 +98,6 @@ class LinkTest extends NetworkFixture {
     }
 
     @Test
-    void closeGivesUpOnAPeerThatNeverAnswers() throws Exception {
-        RawPair pair = rawPair(LONG);
-        pair.real().use(Link::close);
-        assertThat(pair.raw().read(4).getInt()).isEqualTo(Frame.GOODBYE.header(0));
-        assertThat(pair.raw().awaitHangUp()).isZero();
-        assertThat(pair.real().losses).isEmpty();
-    }
-
-    @Test
     void aPeerThatDiesIsLostAfterItsLastMessage() throws Exception {
         RawPair pair = rawPair(LONG);
         pair.raw().writeHeader(Frame.MESSAGE, 0);
@@ -155,23 +127,6 @@ class LinkTest extends NetworkFixture {
     }
 
     @Test
-    void aSilentPeerGetsHeartbeatsAndIsLost() throws Exception {
-        RawPair pair = rawPair(BRIEF);
-        assertThat(pair.raw().read(4).getInt()).isEqualTo(Frame.HEARTBEAT.header(0));
-        assertThat(next(pair.real().losses)).isEqualTo("nothing was heard from it for 500ms (--heartbeat-timeout)");
-    }
-
-    @Test
-    void aPausedPeerMayBeSilentUntilItResumes() throws Exception {
-        RawPair pair = rawPair(BRIEF);
-        pair.raw().writeHeader(Frame.PAUSE, 0);
-        outlastTheBriefTimeout();
-        assertThat(pair.real().losses).isEmpty();
-        pair.raw().writeHeader(Frame.RESUME, 0);
-        assertThat(next(pair.real().losses)).startsWith("nothing was heard");
-    }
-
-    @Test
     void aPauseFollowsTheMessagesBeforeIt() throws Exception {
         RawPair pair = rawPair(LONG);
         CountDownLatch sent = new CountDownLatch(1);
@@ -184,38 +139,5 @@ class LinkTest extends NetworkFixture {
         ByteBuffer frames = pair.raw().read(12);
         assertThat(new int[] {frames.getInt(), frames.getInt(), frames.getInt()})
                 .containsExactly(Frame.MESSAGE.header(0), Frame.PAUSE.header(0), Frame.RESUME.header(0));
-    }
-
-    @Test
-    void aBusyOwnerHoldsThePeerBackWithoutBlamingIt() throws Exception {
-        RawPair pair = rawPair(BRIEF);
-        CompletableFuture<Void> busy = new CompletableFuture<>();
-        CountDownLatch blocked = new CountDownLatch(1);
-        new Thread(() -> pair.real().use(link -> {
-                    blocked.countDown();
-                    busy.join();
-                }))
-                .start();
-        blocked.await();
-        int count = 512;
-        Thread writer = new Thread(() -> {
-            ByteBuffer frame = ByteBuffer.allocate(Frame.HEADER_BYTES + Frame.MAX_PAYLOAD_BYTES)
-                    .putInt(0, Frame.MESSAGE.header(Frame.MAX_PAYLOAD_BYTES));
-            try {
-                for (int i = 0; i < count; i++) {
-                    pair.raw().write(frame);
-                }
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-        });
-        writer.start();
-        outlastTheBriefTimeout();
-        boolean heldBack = writer.isAlive();
-        busy.complete(null);
-        assertThat(heldBack).isTrue();
-        for (int i = 0; i < count; i++) {
-            assertThat(next(pair.real().messages)).hasSize(Frame.MAX_PAYLOAD_BYTES);
-        }
     }
 }

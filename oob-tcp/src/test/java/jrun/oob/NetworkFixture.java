@@ -5,6 +5,7 @@ import static jrun.oob.Endpoint.LONG;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.junit.jupiter.api.AfterEach;
@@ -46,5 +47,14 @@ abstract class NetworkFixture {
 
     static InetSocketAddress addressOf(ServerSocket server) {
         return Endpoint.loopback(server.getLocalPort());
+    }
+
+    record RawPair(Endpoint.Peer real, RawPeer raw) {}
+
+    RawPair rawPair(Duration heartbeatTimeout) throws Exception {
+        Endpoint listener = endpoint(Endpoint.config(0, LONG, LONG, heartbeatTimeout));
+        RawPeer raw = connect(listener.listen());
+        raw.authenticate(1);
+        return new RawPair(listener.nextLink(), raw);
     }
 }

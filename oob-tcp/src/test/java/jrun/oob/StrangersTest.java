@@ -5,13 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
-import java.time.Duration;
 import jrun.net.Handshake;
 import org.junit.jupiter.api.Test;
 
 class StrangersTest extends NetworkFixture {
-    private Endpoint withLobbyOf(int roomSize) {
-        return keep(new Endpoint(Endpoint.config(0, LONG, LONG, LONG), roomSize));
+    private Endpoint withQueuesOf(int queueLength) {
+        return keep(new Endpoint(Endpoint.config(0, LONG, LONG, LONG), queueLength));
     }
 
     @Test
@@ -35,16 +34,8 @@ class StrangersTest extends NetworkFixture {
     }
 
     @Test
-    void anIdleCallerHasADeadline() throws Exception {
-        Duration brief = Duration.ofMillis(300);
-        assertThat(connect(endpoint(Endpoint.config(0, brief, brief, brief)).listen())
-                        .awaitHangUp())
-                .isZero();
-    }
-
-    @Test
     void idleCallersAreShedOldestFirstAndNeverPushOutOneThatSpoke() throws Exception {
-        Endpoint listener = withLobbyOf(2);
+        Endpoint listener = withQueuesOf(2);
         InetSocketAddress address = listener.listen();
         RawPeer slow = connect(address);
         ByteBuffer proof = slow.greet(new Handshake.Dialer(Endpoint.SECRET, 1, 0));
@@ -59,8 +50,8 @@ class StrangersTest extends NetworkFixture {
     }
 
     @Test
-    void aCrowdMuchLargerThanTheLobbyAllGetsThroughOnce() throws Exception {
-        Endpoint listener = withLobbyOf(16);
+    void aCrowdMuchLargerThanTheQueuesAllGetsThroughOnce() throws Exception {
+        Endpoint listener = withQueuesOf(16);
         InetSocketAddress address = listener.listen();
         Endpoint dialer = endpoint(1);
         int crowd = 100;

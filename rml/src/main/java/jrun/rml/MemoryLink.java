@@ -56,7 +56,7 @@ public final class MemoryLink implements Link {
 
     @Override
     public void resume() {
-        // The far end was stopped too, and keeps no watch.
+        // The far end was stopped too, and has no heartbeat to miss.
     }
 
     @Override

@@ -310,7 +310,7 @@ public final class Rml<T extends Enum<T>> {
         void onOverflow(int group, int round);
     }
 
-    /** Hears of the two things that an endpoint cannot mend. */
+    /** Hears of the two things that an endpoint cannot recover from. */
     public interface Listener {
         /** A neighbour in the tree is gone, and with it everything behind it. */
         void onLost(int neighbour, String reason);

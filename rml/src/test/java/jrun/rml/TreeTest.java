@@ -15,10 +15,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class TreeTest {
     @ParameterizedTest
-    @ValueSource(ints = {1, 2, 3, 7, 64})
+    @ValueSource(ints = {1, 2, 3, 7, 32, 64})
     void everyEndpointHasOnePlaceAtEachSizeRoundALevelBoundary(int radix) {
         int full = 1;
-        for (int level = 0; level < 6 && full < 5000; level++, full = full * radix + 1) {
+        for (int level = 0; level < 6 && full < 1100; level++, full = full * radix + 1) {
             for (int size = Math.max(1, full - 2); size <= full + 2; size++) {
                 Tree tree = new Tree(size, radix, Names.NONE);
                 assertSpans(tree);

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import jrun.testbed.harness.Alone;
 import jrun.testbed.harness.Result;
+import jrun.testbed.harness.Site;
 import jrun.testbed.harness.SystemTest;
 import jrun.testbed.harness.Testbed;
 import jrun.testbed.harness.Way;
@@ -22,6 +23,15 @@ import org.junit.jupiter.params.provider.EnumSource;
 @SystemTest
 class DoctorIT {
     private static final String DOCTOR = "--doctor --connect-timeout 2s";
+
+    @Test
+    void aTimeLimitForJobsDoesNotEndIt(Testbed testbed) {
+        Way.SSH
+                .stage(testbed.cluster(Testbed.USUAL_CLUSTER))
+                .jrun(DOCTOR + " --timeout 1ms")
+                .run()
+                .assertSuccess();
+    }
 
     @ParameterizedTest
     @EnumSource(names = {"SSH", "SLURM"})
@@ -83,6 +93,20 @@ class DoctorIT {
                 .containsPattern("head +ok .* visible")
                 .containsPattern("n1 +no working directory .* missing")
                 .contains("directory: /tmp/own", "A job cannot run");
+    }
+
+    @Test
+    @Alone
+    void itFindsAHostWhoseDaemonStartsButWhoseRanksCannot(Testbed testbed) {
+        Site site = testbed.privateCluster(Testbed.USUAL_CLUSTER);
+        site.shell("mount --bind /bin/false /bin/sh").on(site.host("n2")).run().assertSuccess();
+
+        Result result = site.jrun("--doctor -H n1,n2").run();
+
+        assertThat(result.assertFailure(1, "rank 1 on n2").out())
+                .containsPattern("n1 +ok ")
+                .containsPattern("n2 +cannot run a rank ")
+                .contains("A job cannot run");
     }
 
     private static List<String> stringsOfOneJsonObject(String json) throws IOException {

@@ -174,7 +174,7 @@ class InstallIT {
                 .assertSuccess();
 
         assertThat(site.shell("cat classes-*.log").run().out())
-                .contains("jrun.launcher.SingleJob")
+                .contains("jrun.launcher.client.PlainRun")
                 .doesNotContain("java.lang.runtime.ObjectMethods");
     }
 }

@@ -51,7 +51,7 @@ class ManualsIT {
     private static Site generate(Testbed testbed) {
         Site site = testbed.thisMachine();
         String jar = Checkout.LIB.resolve("jrun.jar").toString();
-        site.command("java -cp", jar, "jrun.launcher.options.Manuals", "share")
+        site.command("java -cp", jar, "jrun.launcher.cli.Manuals", "share")
                 .run()
                 .assertSuccess();
         return site;

@@ -176,6 +176,58 @@ class PoolIT {
     }
 
     @Test
+    void aJobGetsItsClientsUmaskAndLimits(Testbed testbed) {
+        String script = """
+    for mask in 027 002; do
+      (umask $mask; ulimit -S -n 300; ulimit -t 500
+       jrun --events events$mask --outfile-pattern out$mask/%h sh -c 'echo $(umask; ulimit -n; ulimit -t)')
+      cat out$mask/*
+      stat -c %a events$mask out$mask out$mask/n1
+    done
+    jrun -H n1 sh -c 'ulimit -t'
+    """;
+
+        assertThat(testbed.cluster()
+                        .jrun("--pool -H head,n1 -- bash -c", script)
+                        .run()
+                        .assertSuccess()
+                        .lines())
+                .containsExactly(
+                        "0027 300 500",
+                        "0027 300 500",
+                        "640",
+                        "750",
+                        "640",
+                        "0002 300 500",
+                        "0002 300 500",
+                        "664",
+                        "775",
+                        "664",
+                        "unlimited");
+    }
+
+    @Test
+    void jobsOnOneHostShareNeitherCoresNorAJvmsMemory(Testbed testbed) {
+        Held pool = new Held(testbed.cluster(), "-H n1:2");
+        String bound = "grep Cpus_allowed_list /proc/self/status; exec cat";
+        Command heap = pool.jrun("-np 1 java -XX:+PrintCommandLineFlags -version");
+        long alone = maxHeap(heap);
+        Run first = pool.jrun("-np 1 --bind-to hwthread sh -c", bound).start().awaitOut("\n");
+
+        assertThat(maxHeap(heap)).isLessThan(alone);
+        assertThat(pool.jrun("-np 1 --bind-to hwthread sh -c", bound)
+                        .start()
+                        .closeStdin()
+                        .await()
+                        .assertSuccess()
+                        .out())
+                .startsWith("Cpus_allowed_list")
+                .isNotEqualTo(first.out());
+        first.closeStdin().await().assertSuccess();
+        pool.end().assertSuccess();
+    }
+
+    @Test
     void aKilledOrInterruptedClientHarmsNoOtherJob(Testbed testbed) {
         Held pool = new Held(testbed.cluster(), "-H n1:3");
         Run bystander = pool.jrun("-np 1 sh -c", HOLD).start().awaitOut("n1");
@@ -260,6 +312,10 @@ class PoolIT {
         // A JVM opens a few for good, and each of the four slots may keep a warden; one for each job would be more.
         Wait.until("descriptors to be closed", () -> descriptors(launcher) + descriptors(daemon) <= before + 20);
         pool.end().assertSuccess();
+    }
+
+    private static long maxHeap(Command job) {
+        return Long.parseLong(job.run().assertStatus(0).out().replaceAll("(?s).*MaxHeapSize=(\\d+).*", "$1"));
     }
 
     private static long descriptors(Proc process) throws Exception {

@@ -113,8 +113,7 @@ class ShippingIT {
     void aMissingDirectoryThatTheUserAskedForIsAnError(Testbed testbed) {
         Result result = inHeadsOwnDirectory(Way.SSH.stage(testbed), "$JRUN --wdir /tmp/own pwd");
 
-        assertThat(result.status()).isNotZero();
-        result.assertFailure(result.status(), "/tmp/own").assertLines();
+        result.assertFailure(2, "/tmp/own").assertLines();
     }
 
     @ParameterizedTest(name = "{0}")

@@ -96,7 +96,7 @@ class SshIT {
 
     /** The hosts to which a JVM on this one has a connection. */
     private static List<String> javaPeersOf(String host, Site site) {
-        return site.shell("ss -Htnp state established | awk '/\"java\"/ { print $4 }' | grep -oE '10[.0-9]+'"
+        return site.shell("ss -Htnp state established | awk '/\"java\"/ { print $4 }' | grep -oE '10([.][0-9]+){3}'"
                         + " | xargs getent hosts | awk '{ print $2 }' | sort")
                 .on(site.host(host))
                 .run()

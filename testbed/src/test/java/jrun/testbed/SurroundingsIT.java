@@ -91,14 +91,16 @@ class SurroundingsIT {
         result.assertFailure(result.status(), "descriptors", "100", "ulimit -n");
     }
 
-    @Test
-    void runningOutOfThreadsNamesTheLimit(Testbed testbed) {
+    /** A rank takes five, so with these limits each of them is the one that is refused. */
+    @ParameterizedTest
+    @ValueSource(strings = {"120", "121", "122", "123", "124"})
+    void runningOutOfThreadsNamesTheLimit(String limit, Testbed testbed) {
         Result result = testbed.cluster()
-                .shell("ulimit -u 120; exec jrun -np 200 sleep 1000")
+                .shell("ulimit -u " + limit + "; exec jrun -np 200 sleep 1000")
                 .as("dashuser")
                 .run();
 
         assertThat(result.status()).isIn(2, 125);
-        result.assertFailure(result.status(), "processes", "120", "ulimit -u").assertLines();
+        result.assertFailure(result.status(), "processes", limit, "ulimit -u").assertLines();
     }
 }

@@ -1,19 +1,20 @@
 package jrun.daemon.command;
 
 import java.nio.file.Files;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import jrun.daemon.os.OsText;
-import jrun.daemon.spec.JobSpec;
-import jrun.daemon.spec.Program;
+import jrun.os.OsText;
+import jrun.os.SchedulerVariables;
+import jrun.os.VariableNames;
+import jrun.protocol.spec.JobSpec;
+import jrun.protocol.spec.Program;
 
 /** Which variables a rank inherits, and from whom: the launcher's lie over the daemon's own. */
-public final class Inheritance {
-    /** What describes a host or a login. A name that ends in {@code *} is a prefix. */
-    private static final Names OF_A_HOST = new Names("""
+final class Inheritance {
+    /** What describes a host or a login. */
+    private static final VariableNames OF_A_HOST = new VariableNames("""
             HOSTNAME HOST HOSTTYPE HOME USER LOGNAME SHELL MAIL _ DISPLAY WAYLAND_DISPLAY XAUTHORITY KRB5CCNAME \
             SSH_CLIENT SSH_CONNECTION SSH_TTY SSH_AUTH_SOCK SSH_AGENT_PID XDG_RUNTIME_DIR XDG_SESSION_* \
             DBUS_SESSION_BUS_ADDRESS SLURMD_* SLURM_NODEID SLURM_PROCID SLURM_LOCALID SLURM_GTIDS SLURM_TASK_PID \
@@ -22,35 +23,15 @@ public final class Inheritance {
             SLINGSHOT_VNIS PBS_NODENUM PBS_VNODENUM PBS_TASKNUM PBS_MOMPORT LSF_PM_TASKID LSB_BIND_CPU_LIST \
             SGE_BINDING""");
 
-    /** Under a scheduler, these name the GPUs that one node has for the job. Elsewhere they are the user's choice. */
-    private static final Names OF_GPUS = new Names("""
-            CUDA_VISIBLE_DEVICES* NVIDIA_VISIBLE_DEVICES ROCR_VISIBLE_DEVICES HIP_VISIBLE_DEVICES GPU_DEVICE_ORDINAL \
-            ZE_AFFINITY_MASK HABANA_VISIBLE_DEVICES SGE_HGR_*""");
-
-    private static final List<String> OF_A_SCHEDULER = List.of(
-            "SLURM_JOB_ID",
-            "SLURM_JOBID",
-            "PBS_JOBID",
-            "PBS_NODEFILE",
-            "LSB_JOBID",
-            "LSB_MCPU_HOSTS",
-            "LSB_HOSTS",
-            "LSB_DJOB_HOSTFILE",
-            "PE_HOSTFILE",
-            "FLUX_JOB_ID",
-            "OAR_JOB_ID",
-            "COBALT_JOBID",
-            "_CONDOR_SLOT");
-
-    private static final Names OF_SLURM = new Names("SLURM_* SRUN_*");
+    private static final VariableNames OF_SLURM = new VariableNames("SLURM_* SRUN_*");
 
     /** What is as true for a rank as for the daemon, whether the launcher has it or not. */
-    private static final Names OF_A_SLURM_NODE = new Names("""
+    private static final VariableNames OF_A_SLURM_NODE = new VariableNames("""
             SLURM_NODEID SLURM_CPUS_ON_NODE SLURM_GPUS_ON_NODE SLURM_SHARDS_ON_NODE SLURM_TOPOLOGY_ADDR* SLURM_CONF \
             SLURM_STEP_ID SLURM_STEPID""");
 
     /** What ties a process to the job that jrun itself may be running in. */
-    private static final Names OF_ANOTHER_JOB = new Names("""
+    private static final VariableNames OF_ANOTHER_JOB = new VariableNames("""
             JRUN_RANK JRUN_SIZE JRUN_LOCAL_* JRUN_SOCKET JRUN_JOB_ID JRUN_SHM_DIR JRUN_LOOPBACK JRUN_POOL \
             JRUN_OVERSUBSCRIBED JRUN_PORTS \
             PMI_* HYDI_* MPI_LOCALRANKID MPI_LOCALNRANKS MPIR_CVAR_CH3_INTERFACE_HOSTNAME \
@@ -61,37 +42,12 @@ public final class Inheritance {
 
     private Inheritance() {}
 
-    private static final class Names {
-        private final String[] patterns;
-
-        Names(String patterns) {
-            this.patterns = patterns.split(" ", -1);
-        }
-
-        boolean has(String name) {
-            for (String pattern : patterns) {
-                int last = pattern.length() - 1;
-                if (pattern.charAt(last) == '*' ? name.regionMatches(0, pattern, 0, last) : name.equals(pattern)) {
-                    return true;
-                }
-            }
-            return false;
-        }
-    }
-
-    /** For the environment of what starts daemons, which may pass it on: takes out this node's GPUs. */
-    public static void withholdGpus(Map<String, String> environment) {
-        if (isScheduled(environment)) {
-            environment.keySet().removeIf(OF_GPUS::has);
-        }
-    }
-
     static Map<String, String> environment(Program program, Map<String, String> launchers, NodeContext node) {
         Map<String, String> environment = new HashMap<>(node.environment());
         if (!node.launcherHost() && environment.containsKey("SLURM_STEP_ID")) {
             leaveDaemonsStep(environment, launchers);
         }
-        boolean otherGpus = isScheduled(launchers) && !isBatchNode(launchers, node.environment());
+        boolean otherGpus = SchedulerVariables.isScheduled(launchers) && !isBatchNode(launchers, node.environment());
         for (String name : launchers.getOrDefault(JobSpec.UNSET_VARIABLE, "").split("=", -1)) {
             if (!OF_A_HOST.has(name)) {
                 environment.remove(name);
@@ -131,24 +87,14 @@ public final class Inheritance {
 
     /** There the launcher has all of the node's GPUs, or those that the user chose among them. */
     private static boolean isBatchNode(Map<String, String> launchers, Map<String, String> daemons) {
-        Optional<String> node = batchNode(launchers);
+        Optional<String> node = SchedulerVariables.batchNode(launchers);
         return node.isPresent() && node.get().equals(daemons.get("SLURMD_NODENAME"));
-    }
-
-    /** Slurm's name for this node, unless the process is confined to a step. Special steps have ids of ten digits. */
-    public static Optional<String> batchNode(Map<String, String> environment) {
-        int digits = environment.getOrDefault("SLURM_STEP_ID", "").length();
-        return digits == 0 || digits > 9 ? Optional.ofNullable(environment.get("SLURMD_NODENAME")) : Optional.empty();
-    }
-
-    public static boolean isScheduled(Map<String, String> environment) {
-        return !Collections.disjoint(environment.keySet(), OF_A_SCHEDULER);
     }
 
     private static boolean staysBehind(String name, String value, boolean otherGpus) {
         if (name.equals("TMPDIR")) {
             return value.startsWith("/") && !Files.isDirectory(OsText.path(value));
         }
-        return OF_A_HOST.has(name) || (otherGpus && OF_GPUS.has(name));
+        return OF_A_HOST.has(name) || (otherGpus && SchedulerVariables.OF_GPUS.has(name));
     }
 }

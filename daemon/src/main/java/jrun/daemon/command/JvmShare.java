@@ -12,8 +12,8 @@ import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import jrun.daemon.os.OsText;
-import jrun.daemon.os.Scratch;
+import jrun.os.OsText;
+import jrun.os.Scratch;
 
 /**
  * Tells a JVM how much of the node is its own, since each would size itself for all of it, and where the class data is
@@ -36,6 +36,8 @@ final class JvmShare {
 
     /** Past this heap a JVM's pointers grow, and no archive of jrun's fits it. */
     private static final long ARCHIVE_HEAP_MEBIBYTES = 30 << 10;
+    /** A later one may refuse a diagnostic option. */
+    private static final int NEWEST_TRIED_JAVA = 25;
     /** Options with which the JVM has its own archive, or could not use jrun's and would go without any. */
     private static final String AGAINST_ARCHIVE = """
             -Xshare SharedArchiveFile ArchiveClassesAtExit -XX:AOT --add- --module --patch- --upgrade- --limit- \
@@ -110,8 +112,11 @@ final class JvmShare {
             options.add("-XX:+PerfDisableSharedMem");
         }
         if (archive.isPresent() && !(setsMemory && heap > ARCHIVE_HEAP_MEBIBYTES)) {
-            options.add("-XX:SharedArchiveFile=" + archive.get());
-            options.add("-Xlog:cds*=off");
+            options.addAll(List.of("-XX:SharedArchiveFile=" + archive.get(), "-Xlog:cds*=off"));
+            if (Runtime.version().feature() <= NEWEST_TRIED_JAVA) {
+                // Mapped where it was made, it needs no patching, and the ranks share its pages.
+                options.addAll(List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:ArchiveRelocationMode=0"));
+            }
         }
         return options;
     }

@@ -4,7 +4,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import jrun.daemon.os.Tools;
+import jrun.os.Tools;
+import jrun.os.exec.ProgramSearch;
 
 /** Has native ranks write each line at once. Into a pipe they would hold kilobytes back, and lose them in a crash. */
 final class LineBuffering {

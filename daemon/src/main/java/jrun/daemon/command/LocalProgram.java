@@ -1,14 +1,15 @@
 package jrun.daemon.command;
 
-import static jrun.daemon.ExitStatus.BAD_INPUT;
+import static jrun.os.ExitStatus.BAD_INPUT;
 
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
-import jrun.daemon.os.Trouble;
-import jrun.daemon.spec.JobSpec;
-import jrun.daemon.spec.Program;
+import jrun.os.exec.CannotStartException;
+import jrun.os.exec.Directories;
+import jrun.protocol.spec.JobSpec;
+import jrun.protocol.spec.Program;
 
 /** What all ranks of one program share on this node. */
 record LocalProgram(ProgramCommand.Line line, Map<String, String> environment, String directory) {
@@ -30,7 +31,7 @@ record LocalProgram(ProgramCommand.Line line, Map<String, String> environment, S
                 LineBuffering.addTo(environment);
             }
             passToWrappedJvms(program.jvmOptions(), environment);
-        } else if (Trouble.addressSpaceKibibytes().isPresent()) {
+        } else if (node.limits().addressSpaceKibibytes().isPresent()) {
             // malloc would reserve 64 MiB for each of a JVM's threads.
             environment.putIfAbsent("MALLOC_ARENA_MAX", "2");
         }

@@ -2,6 +2,8 @@ package jrun.daemon.command;
 
 import java.util.List;
 import java.util.Map;
+import jrun.os.ProcessLimits;
+import jrun.protocol.spec.OtherJobs;
 
 /**
  * What only the daemon knows about its node.
@@ -18,4 +20,6 @@ public record NodeContext(
         Map<String, String> environment,
         String javaCommand,
         List<String> rankJars,
-        Map<String, String> shipped) {}
+        Map<String, String> shipped,
+        OtherJobs otherJobs,
+        ProcessLimits limits) {}

@@ -7,36 +7,25 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import jrun.daemon.os.OsText;
-import jrun.daemon.spec.JobSpec;
-import jrun.daemon.spec.Program;
-import jrun.daemon.spec.Shipment;
+import jrun.os.OsText;
+import jrun.os.exec.CannotStartException;
+import jrun.os.exec.Executables;
+import jrun.os.exec.JavaArguments;
+import jrun.os.exec.ProgramSearch;
+import jrun.protocol.spec.JobSpec;
+import jrun.protocol.spec.Program;
+import jrun.protocol.spec.Shipment;
 
 /** Works out the command line that all ranks of one program share on this node. */
-final class ProgramCommand {
-    private final Program program;
-    private final List<Shipment> shipments;
-    private final NodeContext node;
-    private final String directory;
-    private final Map<String, String> environment;
-    private final ProgramSearch search;
+record ProgramCommand(
+        Program program,
+        List<Shipment> shipments,
+        NodeContext node,
+        String directory,
+        Map<String, String> environment) {
 
     /** @param share present for a JVM, whose share of the node goes after the first word */
     record Line(List<String> words, Optional<JvmShare> share) {}
-
-    ProgramCommand(
-            Program program,
-            List<Shipment> shipments,
-            NodeContext node,
-            String directory,
-            Map<String, String> environment) {
-        this.shipments = shipments;
-        this.program = program;
-        this.node = node;
-        this.directory = directory;
-        this.environment = environment;
-        this.search = new ProgramSearch(directory, environment);
-    }
 
     Line line(boolean lineBuffered) throws CannotStartException {
         Program.Executable executable = program.executable();
@@ -49,11 +38,11 @@ final class ProgramCommand {
         if (executable instanceof Program.Java java) {
             boolean absent = java.name().equals("java")
                     && java.searchPath().isEmpty()
-                    && search.inPath("java").isEmpty();
+                    && search().inPath("java").isEmpty();
             String command = absent ? node.javaCommand() : locate(java.name(), java.searchPath());
             return java(command, with(List.of()), java.ownMpi());
         }
-        List<String> start = new ArrayList<>(lineBuffered ? LineBuffering.wrapper(search) : List.of());
+        List<String> start = new ArrayList<>(lineBuffered ? LineBuffering.wrapper(search()) : List.of());
         start.add(locate(executable.name(), ((Program.Native) executable).searchPath()));
         return new Line(with(start), Optional.empty());
     }
@@ -66,13 +55,13 @@ final class ProgramCommand {
 
     /** The jars that jrun supplies, as a class path. */
     static String suppliedClassPath(NodeContext node, boolean ownMpi) {
-        List<String> jars = new ArrayList<>();
-        for (String jar : node.rankJars()) {
-            if (!(ownMpi && jar.endsWith("/jrun-mpi.jar"))) {
-                jars.add(jar);
-            }
-        }
+        List<String> jars = new ArrayList<>(node.rankJars());
+        jars.removeIf(jar -> ownMpi && jar.endsWith("/jrun-mpi.jar"));
         return String.join(":", jars);
+    }
+
+    private ProgramSearch search() {
+        return new ProgramSearch(directory, environment);
     }
 
     private List<String> with(List<String> start) {
@@ -91,9 +80,9 @@ final class ProgramCommand {
         if (isPreloaded(name)) {
             return name.startsWith("./") ? name : "./" + name;
         }
-        String file = search.find(name, searchPath);
+        String file = search().find(name, searchPath);
         Executables.check(name, file, directory);
-        boolean sameByName = name.contains("/") || search.inPath(name).equals(Optional.of(file));
+        boolean sameByName = name.contains("/") || search().inPath(name).equals(Optional.of(file));
         return sameByName && !name.startsWith("-") ? name : file;
     }
 
@@ -104,7 +93,7 @@ final class ProgramCommand {
             if (shipment.kind() == Shipment.Kind.FILE
                     && !base.contains("/")
                     && shipment.name().endsWith("/" + base)) {
-                return name.startsWith("./") || search.inPath(name).isEmpty();
+                return name.startsWith("./") || search().inPath(name).isEmpty();
             }
         }
         return false;
@@ -156,7 +145,7 @@ final class ProgramCommand {
         String archive = OsText.resolve(archives, "rank.jsa");
         String java = command.contains("/")
                 ? OsText.resolve(directory, command)
-                : search.inPath(command).orElse("/");
+                : search().inPath(command).orElse("/");
         try {
             return Files.exists(Path.of(archive))
                             && Files.isSameFile(OsText.path(java), OsText.path(node.javaCommand()))

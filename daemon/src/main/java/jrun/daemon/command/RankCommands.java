@@ -1,7 +1,7 @@
 package jrun.daemon.command;
 
-import static jrun.daemon.ExitStatus.BAD_INPUT;
-import static jrun.daemon.ExitStatus.JRUN_FAILED;
+import static jrun.os.ExitStatus.BAD_INPUT;
+import static jrun.os.ExitStatus.JRUN_FAILED;
 
 import java.io.IOException;
 import java.util.ArrayList;
@@ -16,16 +16,17 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-import jrun.daemon.os.Trouble;
-import jrun.daemon.spec.BindingException;
-import jrun.daemon.spec.JobSpec;
-import jrun.daemon.spec.NodeFacts;
-import jrun.daemon.spec.Ranges;
+import jrun.os.exec.CannotStartException;
+import jrun.os.hardware.NodeFacts;
+import jrun.os.hardware.Ranges;
+import jrun.protocol.spec.BindingException;
+import jrun.protocol.spec.JobSpec;
 import org.jspecify.annotations.Nullable;
 
 /** The commands of one job's ranks on one node. Making it looks at the node's files. */
 public final class RankCommands {
     private final JobSpec spec;
+    private final NodeContext node;
     private final int[] ranks;
     private final Supplier<NodeFacts> probe;
     private final Set<String> notices = new LinkedHashSet<>();
@@ -37,12 +38,9 @@ public final class RankCommands {
     private Map<Integer, Integer> debugPorts = Map.of();
     private @Nullable NodeFacts facts;
 
-    public RankCommands(JobSpec spec, NodeContext node) {
-        this(spec, node, NodeFacts::probe);
-    }
-
-    RankCommands(JobSpec spec, NodeContext node, Supplier<NodeFacts> probe) {
+    public RankCommands(JobSpec spec, NodeContext node, Supplier<NodeFacts> probe) {
         this.spec = spec;
+        this.node = node;
         this.ranks = spec.ranks().ranksOn(node.host());
         this.probe = probe;
         this.threads = bind();
@@ -68,12 +66,8 @@ public final class RankCommands {
     }
 
     public boolean startsJvms() {
-        for (LocalProgram program : programs.values()) {
-            if (program.line().share().isPresent()) {
-                return true;
-            }
-        }
-        return false;
+        return programs.values().stream()
+                .anyMatch(program -> program.line().share().isPresent());
     }
 
     public RankCommand forRank(int rank) throws CannotStartException {
@@ -94,8 +88,8 @@ public final class RankCommands {
                     1,
                     share.options(
                             processorShare(own),
-                            facts().memoryBytes() / ranks.length,
-                            Trouble.addressSpaceKibibytes()));
+                            facts().memoryBytes() / ranksOnNode(),
+                            node.limits().addressSpaceKibibytes()));
         }
         Integer debugPort = debugPorts.get(rank);
         if (debugPort != null) {
@@ -110,15 +104,23 @@ public final class RankCommands {
     private int processorShare(BitSet own) {
         int processors = facts().processors();
         return own.isEmpty()
-                ? processors / ranks.length
-                : Math.min(processors, own.cardinality() / Collections.frequency(threads, own));
+                ? processors / ranksOnNode()
+                : Math.min(
+                        processors,
+                        own.cardinality()
+                                / (Collections.frequency(threads, own)
+                                        + node.otherJobs().on(own)));
+    }
+
+    private int ranksOnNode() {
+        return ranks.length + node.otherJobs().ranks();
     }
 
     private List<BitSet> bind() {
         List<BitSet> bound = Collections.nCopies(ranks.length, new BitSet());
         try {
             if (spec.binding().binds() && ranks.length > 0) {
-                bound = spec.binding().bind(facts().topology(), ranks);
+                bound = spec.binding().bind(facts().topology(), ranks, node.otherJobs());
             }
         } catch (BindingException e) {
             failAll(String.valueOf(e.getMessage()), BAD_INPUT);

@@ -2,8 +2,8 @@ package jrun.daemon.command;
 
 import java.util.Map;
 import java.util.StringJoiner;
-import jrun.daemon.spec.JobSpec;
-import jrun.daemon.spec.Program;
+import jrun.protocol.spec.JobSpec;
+import jrun.protocol.spec.Program;
 
 /** The variables that tell a rank its place in the job: jrun's own, and those that scripts for other launchers read. */
 final class RankVariables {

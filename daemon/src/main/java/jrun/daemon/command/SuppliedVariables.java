@@ -16,7 +16,7 @@ public final class SuppliedVariables {
     private SuppliedVariables() {}
 
     /** Lists in {@code supplied} the libraries' parameters that it has and {@code users} has not. */
-    public static void note(Map<String, String> users, Map<String, String> supplied) {
+    public static void list(Map<String, String> users, Map<String, String> supplied) {
         StringJoiner list = new StringJoiner(" ");
         supplied.forEach((name, value) -> {
             if ((name.startsWith("OMPI_MCA_") || name.startsWith("MPIR_CVAR_")) && !users.containsKey(name)) {

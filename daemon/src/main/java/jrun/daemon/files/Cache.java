@@ -20,10 +20,11 @@ import java.util.Objects;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import jrun.daemon.os.OsText;
-import jrun.daemon.os.Self;
-import jrun.daemon.os.Trouble;
 import jrun.net.Entropy;
+import jrun.os.ErrorText;
+import jrun.os.OsText;
+import jrun.os.Self;
+import jrun.protocol.spec.Bundle;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -60,14 +61,14 @@ public final class Cache {
             } catch (IOException e) {
                 LOG.debug("cannot keep files in {}: {}", root, e.toString());
                 problems.add(
-                        e instanceof FileSystemException ? Trouble.describe(e) : root + ": " + Trouble.describe(e));
+                        e instanceof FileSystemException ? ErrorText.describe(e) : root + ": " + ErrorText.describe(e));
             }
         }
         throw new IOException("there is no room for shipped files (" + String.join("; ", problems) + ")");
     }
 
-    /** Gives up the directories that {@link #obtain} has returned. */
-    void release() {
+    /** Gives up the directories that {@link #obtain} has returned. It may block. */
+    public void release() {
         for (Path directory = leased.poll(); directory != null; directory = leased.poll()) {
             Leases.giveUp(directory);
         }
@@ -92,7 +93,7 @@ public final class Cache {
         return directory;
     }
 
-    /** Notes that jrun itself has put this file, as it is now, where it is. */
+    /** Records that jrun itself has put this file, as it is now, where it is. */
     void recordCopy(String file) throws IOException {
         String marker = copyMarker(file);
         for (String root : roots()) {
@@ -101,7 +102,7 @@ public final class Cache {
                 Files.write(OsText.path(OsText.resolve(root, marker)), new byte[0]);
                 return;
             } catch (IOException e) {
-                LOG.debug("cannot keep a note in {}: {}", root, e.toString());
+                LOG.debug("cannot write a marker in {}: {}", root, e.toString());
             }
         }
     }

@@ -15,12 +15,14 @@ import java.util.Set;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;
-import jrun.daemon.message.JobChannel;
-import jrun.daemon.message.JobOrder;
-import jrun.daemon.message.JobReport;
-import jrun.daemon.os.OsText;
-import jrun.daemon.spec.Shipment;
 import jrun.net.Entropy;
+import jrun.os.OsText;
+import jrun.os.Stamp;
+import jrun.protocol.JobChannel;
+import jrun.protocol.JobOrder;
+import jrun.protocol.JobReport;
+import jrun.protocol.spec.Bundle;
+import jrun.protocol.spec.Shipment;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -51,11 +53,6 @@ public final class Delivery {
     /** Call it at most once. */
     public void cancel() {
         answers.add(Optional.empty());
-    }
-
-    /** The job is over, and the cache may prune its files again. It may block. */
-    public void release() {
-        cache.release();
     }
 
     /** Returns where each file that had to be fetched now is, by its name on the launcher's host. */
@@ -104,12 +101,9 @@ public final class Delivery {
 
     /** Whether this node sees the very files that the launcher does. */
     private boolean isShared(List<Shipment> group) {
-        for (Shipment shipment : group) {
-            if (!isUsableInPlace(shipment) || !Stamp.of(shipment.name()).equals(launchersStamp(shipment))) {
-                return false;
-            }
-        }
-        return true;
+        return group.stream()
+                .allMatch(shipment ->
+                        isUsableInPlace(shipment) && Stamp.of(shipment.name()).equals(launchersStamp(shipment)));
     }
 
     /** Whether this node has copies of its own, at the same paths and with the same content. */

@@ -9,8 +9,8 @@ import java.nio.file.StandardOpenOption;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import jrun.daemon.os.OsText;
 import jrun.net.Sockets;
+import jrun.os.OsText;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

@@ -12,14 +12,15 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import jrun.daemon.os.Self;
-import jrun.daemon.os.Signal;
-import jrun.daemon.os.Threads;
-import jrun.daemon.os.Tools;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import jrun.os.ProcFiles;
+import jrun.os.Self;
+import jrun.os.Signal;
+import jrun.os.Threads;
+import jrun.os.Tools;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -38,11 +39,11 @@ final class HotSpotAttach {
 
     /** The dumps of those processes that are JVMs and answer in time. One at a time, since they share the files. */
     static synchronized Map<Long, String> dumpThreads(Collection<Long> pids) {
-        Map<Long, String> dumps = Collections.synchronizedMap(new LinkedHashMap<>());
+        Map<Long, String> dumps = new ConcurrentHashMap<>();
         List<Long> jvms = pids.stream().filter(HotSpotAttach::isReadyJvm).toList();
         List<Thread> askers = new ArrayList<>();
         try {
-            knock(jvms);
+            requestSockets(jvms);
             jvms.forEach(pid -> askers.add(Threads.start("stacks", () -> ask(pid, dumps))));
             long deadlineNs = System.nanoTime() + DEADLINE.toNanos();
             for (Thread asker : askers) {
@@ -58,9 +59,7 @@ final class HotSpotAttach {
                 socket(pid).toFile().delete();
             }
         }
-        synchronized (dumps) {
-            return new LinkedHashMap<>(dumps);
-        }
+        return new TreeMap<>(dumps);
     }
 
     /** QUIT would kill any other process, and a JVM that has no handler for it. */
@@ -69,10 +68,10 @@ final class HotSpotAttach {
         return !caught.isEmpty()
                 && (Long.parseUnsignedLong(caught, 16) & (1L << (Signal.QUIT.number() - 1))) != 0
                 && !ProcessStat.statusField(pid, "State").startsWith("T")
-                && ProcessStat.read(pid + "/maps").contains("/libjvm.so");
+                && ProcFiles.read("/proc/" + pid + "/maps").contains("/libjvm.so");
     }
 
-    private static void knock(List<Long> jvms) throws IOException {
+    private static void requestSockets(List<Long> jvms) throws IOException {
         StringBuilder command = new StringBuilder();
         for (long pid : jvms) {
             if (!Files.exists(socket(pid))) {

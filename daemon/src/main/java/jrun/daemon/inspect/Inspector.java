@@ -6,10 +6,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import jrun.daemon.message.NodeView;
-import jrun.daemon.message.RankStatus;
+import jrun.protocol.NodeView;
+import jrun.protocol.RankStatus;
 
-/** Adds what only the system knows to a census of a node's ranks. It blocks, for a few seconds at most. */
+/** Adds what only the system knows the statuses of a node's ranks. It blocks, for a few seconds at most. */
 public final class Inspector {
     private Inspector() {}
 
@@ -17,7 +17,7 @@ public final class Inspector {
         return ProcessStat.all().stream().anyMatch(process -> process.alive() && groups.contains(process.group()));
     }
 
-    public static NodeView inspect(List<RankStatus> census, boolean withStacks) {
+    public static NodeView inspect(List<RankStatus> statuses, boolean withStacks) {
         // Each rank leads a session, which takes in a JVM behind a wrapper script.
         Map<Long, List<ProcessStat>> bySession = new HashMap<>();
         for (ProcessStat process : ProcessStat.all()) {
@@ -27,7 +27,7 @@ public final class Inspector {
         }
         List<RankStatus> ranks = new ArrayList<>();
         Map<Long, Integer> rankByPid = new LinkedHashMap<>();
-        for (RankStatus rank : census) {
+        for (RankStatus rank : statuses) {
             long cpuMillis = 0;
             long residentBytes = 0;
             for (ProcessStat process :
@@ -42,12 +42,13 @@ public final class Inspector {
     }
 
     private static List<NodeView.Stack> stacks(Map<Long, Integer> rankByPid) {
-        Map<List<String>, List<NodeView.Occupant>> threadsByFrames = new LinkedHashMap<>();
+        Map<List<String>, List<NodeView.RankThread>> threadsByFrames = new LinkedHashMap<>();
         HotSpotAttach.dumpThreads(rankByPid.keySet()).forEach((pid, dump) -> {
             for (ThreadDump.JavaThread thread : ThreadDump.parse(dump)) {
                 threadsByFrames
                         .computeIfAbsent(thread.frames(), frames -> new ArrayList<>())
-                        .add(new NodeView.Occupant(rankByPid.getOrDefault(pid, -1), thread.name(), thread.waitsFor()));
+                        .add(new NodeView.RankThread(
+                                rankByPid.getOrDefault(pid, -1), thread.name(), thread.waitsFor()));
             }
         });
         List<NodeView.Stack> stacks = new ArrayList<>();

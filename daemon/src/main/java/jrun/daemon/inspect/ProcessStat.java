@@ -1,13 +1,10 @@
 package jrun.daemon.inspect;
 
 import java.io.File;
-import java.io.FileInputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import jrun.os.ProcFiles;
 
 /**
  * A process, as {@code /proc} has it.
@@ -28,7 +25,7 @@ record ProcessStat(long pid, boolean alive, long group, long session, long cpuMi
     static List<ProcessStat> all() {
         List<ProcessStat> processes = new ArrayList<>();
         for (String name : Objects.requireNonNullElse(new File("/proc").list(), new String[0])) {
-            String stat = Character.isDigit(name.charAt(0)) ? read(name + "/stat") : "";
+            String stat = Character.isDigit(name.charAt(0)) ? ProcFiles.read("/proc/" + name + "/stat") : "";
             if (!stat.isEmpty()) {
                 processes.add(parse(stat));
             }
@@ -58,20 +55,6 @@ record ProcessStat(long pid, boolean alive, long group, long session, long cpuMi
 
     /** Empty if there is no such field, or no longer such a process. */
     static String statusField(long pid, String name) {
-        for (String line : read(pid + "/status").split("\n", -1)) {
-            if (line.startsWith(name + ":")) {
-                return line.substring(name.length() + 1).strip();
-            }
-        }
-        return "";
-    }
-
-    /** Empty if the process has gone. */
-    static String read(String file) {
-        try (InputStream in = new FileInputStream("/proc/" + file)) {
-            return new String(in.readAllBytes(), StandardCharsets.ISO_8859_1);
-        } catch (IOException gone) {
-            return "";
-        }
+        return ProcFiles.field("/proc/" + pid + "/status", name + ":");
     }
 }

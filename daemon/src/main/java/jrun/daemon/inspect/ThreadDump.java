@@ -42,11 +42,13 @@ final class ThreadDump {
     }
 
     private static JavaThread named(String name, List<String> frames) {
-        int note = name.lastIndexOf(WAITS_FOR);
-        return note < 0 || !name.endsWith("]")
+        int suffix = name.lastIndexOf(WAITS_FOR);
+        return suffix < 0 || !name.endsWith("]")
                 ? new JavaThread(name, "", frames)
                 : new JavaThread(
-                        name.substring(0, note), name.substring(note + WAITS_FOR.length(), name.length() - 1), frames);
+                        name.substring(0, suffix),
+                        name.substring(suffix + WAITS_FOR.length(), name.length() - 1),
+                        frames);
     }
 
     record JavaThread(String name, String waitsFor, List<String> frames) {}

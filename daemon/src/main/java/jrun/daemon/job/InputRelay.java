@@ -5,8 +5,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import jrun.daemon.message.JobChannel;
-import jrun.daemon.message.JobReport;
+import jrun.protocol.JobChannel;
+import jrun.protocol.JobReport;
 
 /**
  * Feeds stdin to the node's ranks that read it. It asks for each piece when the last has been taken, so none queues.
@@ -20,8 +20,8 @@ final class InputRelay {
 
     InputRelay(JobChannel channel) {
         this.channel = channel;
-        for (int rank : channel.launch().spec().stdinRanks()) {
-            if (channel.hostOf(rank) == channel.host()) {
+        for (int rank : channel.ranks()) {
+            if (channel.launch().spec().streams().readsStdin(rank)) {
                 awaited.add(rank);
             }
         }

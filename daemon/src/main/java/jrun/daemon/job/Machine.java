@@ -3,11 +3,11 @@ package jrun.daemon.job;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
-import jrun.daemon.message.JobChannel;
-import jrun.daemon.message.NodeView;
-import jrun.daemon.message.RankStatus;
-import jrun.daemon.spec.NodeFacts;
 import jrun.daemon.wireup.WireUp;
+import jrun.os.hardware.NodeFacts;
+import jrun.protocol.JobChannel;
+import jrun.protocol.NodeView;
+import jrun.protocol.RankStatus;
 
 /** The node under a daemon: real processes in the product, and simulated ones in tests of the protocol. */
 public interface Machine {
@@ -24,6 +24,8 @@ public interface Machine {
     /** Finds out whether any of these process groups has a live member. {@code then} may run on any thread. */
     void anyAliveIn(Set<Long> groups, Consumer<Boolean> then);
 
-    /** Adds what ranks use to a census, and their stacks if they are wanted. {@code then} may run on any thread. */
-    void inspect(List<RankStatus> census, boolean withStacks, Consumer<NodeView> then);
+    /**
+     * Adds what ranks use to their statuses, and their stacks if they are wanted. {@code then} may run on any thread.
+     */
+    void inspect(List<RankStatus> statuses, boolean withStacks, Consumer<NodeView> then);
 }

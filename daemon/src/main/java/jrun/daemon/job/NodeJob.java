@@ -3,17 +3,17 @@ package jrun.daemon.job;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import jrun.daemon.ExitStatus;
-import jrun.daemon.message.JobChannel;
-import jrun.daemon.message.JobOrder;
-import jrun.daemon.message.JobReport;
-import jrun.daemon.message.PeerMessage;
-import jrun.daemon.message.RankExit;
-import jrun.daemon.os.Signal;
-import jrun.daemon.spec.Stream;
+import jrun.daemon.wireup.NodeFences;
 import jrun.daemon.wireup.WireUp;
+import jrun.os.ExitStatus;
+import jrun.os.Signal;
+import jrun.protocol.JobChannel;
+import jrun.protocol.JobOrder;
+import jrun.protocol.JobReport;
+import jrun.protocol.PeerMessage;
+import jrun.protocol.RankExit;
+import jrun.protocol.spec.Stream;
 import jrun.rml.EventLoop.Timer;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -27,8 +27,6 @@ import org.slf4j.LoggerFactory;
  * A job whose launcher is lost gives itself the same orders.
  */
 public final class NodeJob {
-    /** How long KILL may take before a rank counts as stuck in the kernel. */
-    public static final Duration KILL_DEADLINE = Duration.ofSeconds(10);
 
     /** How long the ranks' children may go on writing, as a {@code tee} needs to. */
     private static final Duration DRAIN = Duration.ofMillis(500);
@@ -43,12 +41,12 @@ public final class NodeJob {
     private final JobChannel channel;
     private final Machine machine;
     private final Runnable gone;
-    private final Roster roster;
+    private final RankTable table;
     private final WireUp wireUp;
     private final OutputRelay output;
     private final InputRelay input;
     private final RankSignals signals;
-    private @Nullable Ranks ranks;
+    private final Ranks ranks;
     private State state = State.RUNNING;
     private Timer escalation = Timer.NONE;
     private boolean finishWanted;
@@ -66,20 +64,18 @@ public final class NodeJob {
         DONE
     }
 
-    public NodeJob(JobChannel channel, Machine machine, Runnable gone) {
+    /** Starts the node's ranks. */
+    public NodeJob(JobChannel channel, Machine machine, NodeFences fences, Runnable gone) {
         this.channel = channel;
         this.machine = machine;
         this.gone = gone;
-        this.roster = new Roster(channel);
-        this.wireUp = new WireUp(channel, roster::onDeparted);
+        this.table = new RankTable(channel);
         this.output = new OutputRelay(channel);
+        this.wireUp = new WireUp(channel, fences, table::onDeparted, output::insert);
         this.input = new InputRelay(channel);
-        this.signals = new RankSignals(channel.loop(), machine.inStep(), signal -> ranks().signal(signal));
-    }
-
-    public void start() {
         LOG.debug("job {}: starting {} ranks", channel.job(), channel.ranks().length);
-        ranks = machine.start(channel, wireUp, new RankEvents());
+        this.ranks = machine.start(channel, wireUp, new RankEvents());
+        this.signals = new RankSignals(channel.loop(), machine.inStep(), ranks::signal);
     }
 
     public void onOrder(JobOrder order) {
@@ -89,8 +85,7 @@ public final class NodeJob {
             output.onTurn();
         } else if (order instanceof JobOrder.Input piece) {
             input.onInput(piece.data());
-        } else if (order instanceof JobOrder.Release release) {
-            wireUp.onRelease(release.entries());
+
         } else if (order instanceof JobOrder.Departed departed) {
             wireUp.onFinalized(departed.finalized());
             wireUp.onDeparted(departed.ranks());
@@ -100,16 +95,16 @@ public final class NodeJob {
             stop(stop.atOnce());
         } else if (order instanceof JobOrder.Finish) {
             finishOnceRanksHaveEnded();
-        } else if (order instanceof JobOrder.TakeCensus census) {
+        } else if (order instanceof JobOrder.QueryStatus query) {
             machine.inspect(
-                    roster.census(wireUp),
-                    census.withStacks(),
+                    table.statuses(wireUp),
+                    query.withStacks(),
                     view -> channel.loop()
-                            .execute(() -> channel.report(new JobReport.Census(channel.job(), census.census(), view))));
+                            .execute(() -> channel.report(new JobReport.Status(channel.job(), query.query(), view))));
         } else if (order instanceof JobOrder.BundleListing || order instanceof JobOrder.BundleBytes) {
-            ranks().onFiles(order);
+            ranks.onFiles(order);
         } else {
-            throw new IllegalArgumentException("job " + channel.job() + " is " + state + " and got " + order);
+            throw new IllegalArgumentException("no handler for " + order.getClass());
         }
     }
 
@@ -152,7 +147,7 @@ public final class NodeJob {
         if (signal == Signal.STOP || signal == Signal.CONT) {
             wireUp.setSuspended(signal == Signal.STOP);
             suspended = signal == Signal.STOP;
-            ranks().signal(signal);
+            ranks.signal(signal);
         } else {
             signals.send(signal);
         }
@@ -161,7 +156,7 @@ public final class NodeJob {
     private void stop(boolean atOnce) {
         if (state == State.RUNNING) {
             enter(State.TERMINATING);
-            ranks().stopStarting();
+            ranks.stopStarting();
             wireUp.onStopping();
             if (!atOnce && !leftToSlurm) {
                 terminate();
@@ -177,26 +172,26 @@ public final class NodeJob {
     private void terminate() {
         signals.send(Signal.TERM);
         // A stopped rank cannot act on TERM.
-        ranks().signal(Signal.CONT);
+        ranks.signal(Signal.CONT);
     }
 
     private void kill() {
         enter(State.KILLING);
-        ranks().signal(Signal.KILL);
-        escalation = channel.loop().schedule(KILL_DEADLINE, this::giveUpOnSurvivors);
+        ranks.signal(Signal.KILL);
+        escalation = channel.loop().schedule(JobOrder.Stop.KILL_DEADLINE, this::giveUpOnSurvivors);
         if (finishWanted) {
             finishOnceRanksHaveEnded();
         }
     }
 
     private void giveUpOnSurvivors() {
-        List<Integer> survivors = new ArrayList<>(roster.notEnded());
+        List<Integer> survivors = new ArrayList<>(table.notEnded());
         if (survivors.isEmpty()) {
             return;
         }
         channel.report(new JobReport.Notice(
                 channel.job(),
-                "ranks " + survivors + " have outlived KILL by " + KILL_DEADLINE.toSeconds()
+                "ranks " + survivors + " have outlived KILL by " + JobOrder.Stop.KILL_DEADLINE.toSeconds()
                         + "s; they may be stuck on a device or a file system"));
         for (int rank : survivors) {
             onEnded(RankExit.exited(rank, ExitStatus.of(Signal.KILL)));
@@ -204,10 +199,10 @@ public final class NodeJob {
     }
 
     private void onEnded(RankExit exit) {
-        if (roster.notEnded().contains(exit.rank())) {
+        if (table.notEnded().contains(exit.rank())) {
             LOG.debug("job {}: rank {} ended with status {}", channel.job(), exit.rank(), exit.status());
             input.onEnded(exit.rank());
-            roster.onEnded(wireUp.onEnded(exit));
+            table.onEnded(wireUp.onEnded(exit));
             if (finishWanted) {
                 finishOnceRanksHaveEnded();
             }
@@ -216,7 +211,7 @@ public final class NodeJob {
 
     private void finishOnceRanksHaveEnded() {
         finishWanted = true;
-        if (!roster.notEnded().isEmpty()) {
+        if (!table.notEnded().isEmpty()) {
             return;
         }
         if (state == State.TERMINATING) {
@@ -229,7 +224,7 @@ public final class NodeJob {
     /** A wrapper script dies of TERM at once, but the program under it is owed the whole grace. */
     private void awaitChildren() {
         machine.anyAliveIn(
-                roster.processGroups(),
+                table.processGroups(),
                 alive -> channel.loop().execute(() -> {
                     if (state == State.TERMINATING && alive) {
                         channel.loop().schedule(CHILDREN_POLL, this::finishOnceRanksHaveEnded);
@@ -241,7 +236,8 @@ public final class NodeJob {
 
     private void finish() {
         enter(State.FINISHING);
-        output.drain(DRAIN, () -> ranks().sweep(() -> output.drain(Duration.ZERO, () -> output.close(this::done))));
+        wireUp.onStopping();
+        output.drain(DRAIN, () -> ranks.sweep(() -> output.drain(Duration.ZERO, () -> output.close(this::done))));
     }
 
     private void done() {
@@ -254,37 +250,22 @@ public final class NodeJob {
         LOG.debug("job {}: {} -> {}", channel.job(), state, next);
         escalation.cancel();
         state = next;
-        if (next == State.FINISHING) {
-            wireUp.onStopping();
-        }
-    }
-
-    private Ranks ranks() {
-        if (ranks == null) {
-            throw new IllegalStateException("job " + channel.job() + " has not been started");
-        }
-        return ranks;
     }
 
     private final class RankEvents implements Ranks.Events {
         @Override
         public void onStarted(int rank, long pid, Ranks.Outlet stdout, Ranks.Outlet stderr, Ranks.Inlet stdin) {
             LOG.debug("job {}: rank {} is process {}", channel.job(), rank, pid);
-            roster.onStarted(rank, pid);
+            table.onStarted(rank, pid);
             output.add(rank, Stream.STDOUT, stdout);
             output.add(rank, Stream.STDERR, stderr);
             input.onStarted(rank, stdin);
             // It was on its way when the others were signalled.
             if (state != State.RUNNING || leftToSlurm) {
-                ranks().kill(pid);
+                ranks.kill(pid);
             } else if (suspended) {
-                ranks().signal(Signal.STOP);
+                ranks.signal(Signal.STOP);
             }
-        }
-
-        @Override
-        public void onSaid(int rank, Stream stream, byte[] text, Runnable taken) {
-            output.insert(rank, stream, text, taken);
         }
 
         @Override

@@ -2,8 +2,8 @@ package jrun.daemon.job;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
-import jrun.daemon.message.JobChannel;
-import jrun.daemon.message.JobReport;
+import jrun.protocol.JobChannel;
+import jrun.protocol.JobReport;
 import jrun.rml.Credit;
 
 /** Output that is waiting for the launcher's credit. No pipe is read while it holds any, which is its bound. */

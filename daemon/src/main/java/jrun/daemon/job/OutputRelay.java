@@ -2,15 +2,15 @@ package jrun.daemon.job;
 
 import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import jrun.daemon.message.JobChannel;
-import jrun.daemon.message.JobReport;
-import jrun.daemon.spec.Stream;
+import jrun.protocol.JobChannel;
+import jrun.protocol.JobReport;
+import jrun.protocol.spec.Stream;
 import jrun.rml.EventLoop.Timer;
 
 /**
@@ -75,9 +75,9 @@ final class OutputRelay {
         resume();
     }
 
-    /** Waits until every pipe has ended or, after {@code patience}, is merely being held open by a stray. */
-    void drain(Duration patience, Runnable then) {
-        new Drain(patience, then).check();
+    /** Waits until every pipe has ended or, after {@code timeout}, is merely being held open by a stray. */
+    void drain(Duration timeout, Runnable then) {
+        new Drain(timeout, then).check();
     }
 
     /** Gives up the remaining pipes, and runs {@code sent} once all that was read has gone out. */
@@ -177,24 +177,22 @@ final class OutputRelay {
 
     private final class Drain {
         private final Runnable then;
-        private final List<Source> sources = new ArrayList<>(open);
-        private final long[] readBefore = new long[sources.size()];
-        private final Set<Source> unsettled = new HashSet<>(open);
-        private long ticksOfPatience;
+        /** With how much had been read from each when the drain began. */
+        private final Map<Source, Long> unsettled = new HashMap<>();
+
+        private long ticksLeft;
         private Timer tick = Timer.NONE;
 
-        Drain(Duration patience, Runnable then) {
+        Drain(Duration timeout, Runnable then) {
             this.then = then;
-            this.ticksOfPatience = patience.toMillis() / DRAIN_TICK.toMillis();
-            for (int i = 0; i < readBefore.length; i++) {
-                readBefore[i] = sources.get(i).bytesRead;
-            }
+            this.ticksLeft = timeout.toMillis() / DRAIN_TICK.toMillis();
+            open.forEach(source -> unsettled.put(source, source.bytesRead));
             onSourceEnded = this::check;
         }
 
         void check() {
             tick.cancel();
-            unsettled.retainAll(open);
+            unsettled.keySet().retainAll(open);
             if (unsettled.isEmpty()) {
                 onSourceEnded = () -> {};
                 then.run();
@@ -203,14 +201,13 @@ final class OutputRelay {
             }
         }
 
+        private boolean isHeldOpen(Source source) {
+            return source.bytesRead - unsettled.getOrDefault(source, 0L) > DRAIN_BYTES || source.outlet.isDry();
+        }
+
         private void onTick() {
-            if (--ticksOfPatience <= 0) {
-                for (int i = 0; i < readBefore.length; i++) {
-                    Source source = sources.get(i);
-                    if (source.bytesRead - readBefore[i] > DRAIN_BYTES || source.outlet.isDry()) {
-                        unsettled.remove(source);
-                    }
-                }
+            if (--ticksLeft <= 0) {
+                unsettled.keySet().removeIf(this::isHeldOpen);
             }
             check();
         }

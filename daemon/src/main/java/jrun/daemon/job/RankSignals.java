@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.EnumSet;
 import java.util.Set;
 import java.util.function.Consumer;
-import jrun.daemon.os.Signal;
+import jrun.os.Signal;
 import jrun.rml.EventLoop;
 
 /**

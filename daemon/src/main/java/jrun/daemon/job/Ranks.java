@@ -1,10 +1,9 @@
 package jrun.daemon.job;
 
 import java.util.function.Consumer;
-import jrun.daemon.message.JobOrder;
-import jrun.daemon.message.RankExit;
-import jrun.daemon.os.Signal;
-import jrun.daemon.spec.Stream;
+import jrun.os.Signal;
+import jrun.protocol.JobOrder;
+import jrun.protocol.RankExit;
 
 /** The processes of one job on one node. All calls and callbacks are on the event loop. */
 public interface Ranks {
@@ -26,9 +25,6 @@ public interface Ranks {
     /** Hears of every rank's end exactly once, and of its start before that, if it started. */
     interface Events {
         void onStarted(int rank, long pid, Outlet stdout, Outlet stderr, Inlet stdin);
-
-        /** The rank's MPI library has a message for the user. {@code taken} runs when there is room for more. */
-        void onSaid(int rank, Stream stream, byte[] text, Runnable taken);
 
         void onEnded(RankExit exit);
     }

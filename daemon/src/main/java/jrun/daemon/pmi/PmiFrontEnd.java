@@ -2,15 +2,18 @@ package jrun.daemon.pmi;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import jrun.daemon.message.JobChannel;
 import jrun.daemon.wireup.FrontEnd;
+import jrun.daemon.wireup.JobResources;
 import jrun.daemon.wireup.LoopbackPort;
-import jrun.daemon.wireup.Premises;
+import jrun.daemon.wireup.Nodes;
 import jrun.daemon.wireup.RankSockets;
 import jrun.daemon.wireup.WireUp;
 import jrun.net.Entropy;
+import jrun.protocol.JobChannel;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,22 +21,24 @@ import org.jspecify.annotations.Nullable;
  * whose wrapper closes descriptors still gets through. A rank names itself by a random id.
  */
 public final class PmiFrontEnd extends LoopbackPort implements FrontEnd {
-    private final JobChannel channel;
-    private final WireUp wireUp;
-    private final Premises premises;
-    private final Map<String, Integer> rankById = new ConcurrentHashMap<>();
-    private @Nullable PmiJob job;
+    private static final String KEY_PREFIX = "pmi ";
 
-    public PmiFrontEnd(JobChannel channel, WireUp wireUp, RankSockets sockets, Premises premises) throws IOException {
+    private final WireUp wireUp;
+    private final JobResources resources;
+    private final Map<String, Integer> rankById = new ConcurrentHashMap<>();
+    private Optional<String> mapping = Optional.empty();
+    private boolean used;
+
+    public PmiFrontEnd(JobChannel channel, WireUp wireUp, RankSockets sockets, JobResources resources)
+            throws IOException {
         super(channel, sockets);
-        this.channel = channel;
         this.wireUp = wireUp;
-        this.premises = premises;
+        this.resources = resources;
         open();
     }
 
     @Override
-    public void equip(int rank, Map<String, String> environment) {
+    public void addVariables(int rank, Map<String, String> environment) {
         String id;
         do {
             id = Integer.toString(ByteBuffer.wrap(Entropy.bytes(Integer.BYTES)).getInt() >>> 1);
@@ -50,14 +55,30 @@ public final class PmiFrontEnd extends LoopbackPort implements FrontEnd {
 
     @Override
     protected RankSockets.Session serve(RankSockets.Connection connection) {
-        if (job == null) {
-            job = new PmiJob(channel, wireUp, premises);
+        if (!used) {
+            used = true;
+            int[] nodeOfRank = Nodes.of(channel.launch().spec()).ofRank();
+            mapping = ProcessMapping.of(nodeOfRank);
+            Segments.ofJob(channel.namespace(), nodeOfRank[channel.ranks()[0]]).forEach(resources::removeAtTheEnd);
         }
-        return new PmiSession(this, job, connection);
+        return new PmiSession(this, channel, wireUp, connection);
     }
 
     @Nullable
     Integer rankOf(String id) {
         return rankById.get(id);
+    }
+
+    /** PMI's keys have no owner. */
+    void put(String key, String value) {
+        Segments.announcedBy(value).ifPresent(resources::removeAtTheEnd);
+        wireUp.putForJob(KEY_PREFIX + key, value.getBytes(StandardCharsets.ISO_8859_1));
+    }
+
+    Optional<String> get(String key) {
+        if (key.equals(ProcessMapping.KEY)) {
+            return mapping;
+        }
+        return wireUp.getForJob(KEY_PREFIX + key).map(value -> new String(value, StandardCharsets.ISO_8859_1));
     }
 }

@@ -2,7 +2,7 @@ package jrun.daemon.pmi;
 
 import java.util.Arrays;
 import java.util.Optional;
-import jrun.daemon.spec.RankMap;
+import jrun.protocol.spec.RankMap;
 
 /**
  * Tells MPICH which ranks share a node, as blocks of (first node, nodes, ranks on each). MPICH repeats the blocks

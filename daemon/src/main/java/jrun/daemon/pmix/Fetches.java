@@ -4,16 +4,16 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
-import jrun.daemon.message.JobChannel;
-import jrun.daemon.message.PeerMessage;
-import jrun.daemon.pmix.helper.Note;
+import jrun.daemon.pmix.helper.HelperMessage;
+import jrun.protocol.JobChannel;
+import jrun.protocol.PeerMessage;
 
 /** Carries one server's request for a remote rank's data to the server of that rank, and the answer back. */
 final class Fetches {
     private static final int NOT_FOUND = -46;
 
     private final JobChannel channel;
-    private final Consumer<Note> helper;
+    private final Consumer<HelperMessage> helper;
 
     /** A server asks for each rank once, so there are no more than this node's ranks times the other nodes. */
     private final Map<Integer, PeerMessage.Fetch> unanswered = new LinkedHashMap<>();
@@ -21,31 +21,27 @@ final class Fetches {
     private int nextRequest;
     private boolean serving;
 
-    Fetches(JobChannel channel, Consumer<Note> helper) {
+    Fetches(JobChannel channel, Consumer<HelperMessage> helper) {
         this.channel = channel;
         this.helper = helper;
     }
 
     /** For this node's server. */
-    void ask(Note fetch) {
+    void ask(HelperMessage fetch) {
         int owner = fetch.subject();
-        if (owner < 0 || owner >= channel.size() || channel.hostOf(owner) == channel.host()) {
-            helper.accept(new Note(Note.Kind.ANSWER, fetch.request(), NOT_FOUND));
+        if (owner < 0 || owner >= channel.size() || channel.isLocal(owner)) {
+            helper.accept(new HelperMessage(HelperMessage.Kind.ANSWER, fetch.request(), NOT_FOUND));
         } else {
-            channel.sendToHostOf(
-                    owner, new PeerMessage.Fetch(channel.job(), fetch.request(), channel.ranks()[0], owner));
+            channel.send(new PeerMessage.Fetch(
+                    channel.process(channel.ranks()[0]), channel.process(owner), fetch.request()));
         }
     }
 
-    void onPeerMessage(PeerMessage message) {
-        if (message instanceof PeerMessage.Fetched answer) {
-            helper.accept(new Note(Note.Kind.ANSWER, answer.request(), answer.status(), answer.data()));
-        } else if (message instanceof PeerMessage.Fetch fetch) {
-            int request = nextRequest++;
-            unanswered.put(request, fetch);
-            if (serving) {
-                pass(request, fetch);
-            }
+    void onFetch(PeerMessage.Fetch fetch) {
+        int request = nextRequest++;
+        unanswered.put(request, fetch);
+        if (serving) {
+            pass(request, fetch);
         }
     }
 
@@ -56,11 +52,9 @@ final class Fetches {
     }
 
     /** From this node's server. */
-    void onAnswer(Note answer) {
+    void onAnswer(HelperMessage answer) {
         PeerMessage.Fetch fetch = Objects.requireNonNull(unanswered.remove(answer.request()));
-        channel.sendToHostOf(
-                fetch.asker(),
-                new PeerMessage.Fetched(channel.job(), fetch.request(), answer.subject(), answer.data()));
+        channel.send(new PeerMessage.Fetched(fetch.source(), fetch.request(), answer.subject(), answer.data()));
     }
 
     boolean isAwaited() {
@@ -68,6 +62,7 @@ final class Fetches {
     }
 
     private void pass(int request, PeerMessage.Fetch fetch) {
-        helper.accept(new Note(Note.Kind.FETCH, request, fetch.owner()));
+        helper.accept(new HelperMessage(
+                HelperMessage.Kind.FETCH, request, fetch.target().rank()));
     }
 }

@@ -6,78 +6,76 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
-import jrun.daemon.ExitStatus;
-import jrun.daemon.message.JobChannel;
-import jrun.daemon.os.OsText;
-import jrun.daemon.os.Signal;
-import jrun.daemon.os.Threads;
-import jrun.daemon.os.Trouble;
-import jrun.daemon.pmix.helper.Note;
+import jrun.daemon.pmix.helper.HelperMessage;
 import jrun.daemon.pmix.helper.Setup;
-import jrun.daemon.wireup.Premises;
+import jrun.daemon.wireup.JobResources;
 import jrun.daemon.wireup.RankSockets;
+import jrun.os.ErrorText;
+import jrun.os.ExitStatus;
+import jrun.os.OsText;
+import jrun.os.Signal;
+import jrun.os.Threads;
+import jrun.protocol.JobChannel;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The daemon's end of the process that hosts libpmix. Threads wait on its pipes; listeners hear on the loop. */
+/**
+ * The daemon's end of the process that hosts libpmix. Threads wait on its pipes; {@link PmixServer} is called on the
+ * loop.
+ */
 final class Helper {
     private static final Logger LOG = LoggerFactory.getLogger("jrun.launch");
-    private static final int MAX_LAST_WORDS_BYTES = 1000;
+    private static final int STDERR_TAIL_BYTES = 1000;
 
     /** Only past this many of the library's messages does a stalled reader of the output hold up fences and aborts. */
     private static final int MAX_UNSENT_TEXTS = 256;
 
     private final JobChannel channel;
-    private final Premises premises;
+    private final JobResources resources;
     private final RankSockets sockets;
-    private final String namespace;
     private final Supplier<Map<String, String>> rankEnvironment;
 
-    /** Bounded by the job's size: each note answers the helper, or asks about one rank for one node. */
-    private final BlockingQueue<Note> unsent = new LinkedBlockingQueue<>();
+    /** Bounded by the job's size: each message answers the helper, or asks about one rank for one node. */
+    private final BlockingQueue<HelperMessage> unsent = new LinkedBlockingQueue<>();
 
     private @Nullable Thread writer;
-    private @Nullable PrivateLine line;
+    private @Nullable ReservedPort reservedPort;
     private volatile int port;
 
     Helper(
             JobChannel channel,
-            Premises premises,
+            JobResources resources,
             RankSockets sockets,
-            String namespace,
             Supplier<Map<String, String>> rankEnvironment) {
         this.channel = channel;
-        this.premises = premises;
+        this.resources = resources;
         this.sockets = sockets;
-        this.namespace = namespace;
         this.rankEnvironment = rankEnvironment;
     }
 
-    void start(Listener listener) {
+    void start(PmixServer server) {
         try {
-            line = new PrivateLine();
-            int clientPort = line.port();
-            writer = Threads.start("to the PMIx server", () -> run(clientPort, listener));
+            reservedPort = new ReservedPort();
+            int clientPort = reservedPort.port();
+            writer = Threads.start("to the PMIx server", () -> run(clientPort, server));
         } catch (IOException | OutOfMemoryError e) {
-            listener.onLost("cannot start: " + Trouble.describe(e));
+            server.onLost("cannot start: " + ErrorText.describe(e));
         }
     }
 
-    void tell(Note note) {
-        unsent.add(note);
+    void tell(HelperMessage message) {
+        unsent.add(message);
     }
 
     /** Once it is ready. */
     RankSockets.Connection connect(RankSockets.Session session) throws IOException {
-        if (line == null) {
-            throw new IllegalStateException("the helper has not been started");
-        }
-        return sockets.attach(line.connect(port), connection -> session);
+        return sockets.attach(Objects.requireNonNull(reservedPort).connect(port), connection -> session);
     }
 
     /** The helper ends with its stdin. If it is past that, the job's sweep ends it. */
@@ -85,20 +83,20 @@ final class Helper {
         if (writer != null) {
             writer.interrupt();
         }
-        if (line != null) {
-            line.close();
+        if (reservedPort != null) {
+            reservedPort.close();
         }
     }
 
-    private void run(int clientPort, Listener listener) {
-        Library library = Library.find(namespace, rankEnvironment.get());
+    private void run(int clientPort, PmixServer server) {
+        Library library = Library.find(channel.namespace(), rankEnvironment.get());
         LOG.debug("job {}: starting a PMIx server on {}", channel.job(), library.file());
         try {
-            Process process = premises.startJvm(jvmArguments(), library.environment());
-            Threads.start("from the PMIx server", () -> listen(process, library, listener));
-            write(process, Setup.of(channel, namespace, library.file(), premises.directory(), clientPort));
+            Process process = resources.startJvm(jvmArguments(), library.environment());
+            Threads.start("from the PMIx server", () -> listen(process, library, server));
+            write(process, Setup.of(channel, library.file(), resources.directory(), clientPort));
         } catch (IOException | OutOfMemoryError e) {
-            channel.loop().execute(() -> listener.onLost("cannot start: " + Trouble.describe(e)));
+            channel.loop().execute(() -> server.onLost("cannot start: " + ErrorText.describe(e)));
         }
     }
 
@@ -106,7 +104,7 @@ final class Helper {
         return List.of(
                 "--enable-native-access=ALL-UNNAMED",
                 "-XX:-CreateCoredumpOnCrash",
-                "-XX:ErrorFile=" + premises.directory() + "/pmix-crash",
+                "-XX:ErrorFile=" + resources.directory() + "/pmix-crash",
                 "jrun.daemon.pmix.helper.HelperMain");
     }
 
@@ -122,34 +120,36 @@ final class Helper {
         }
     }
 
-    private void listen(Process process, Library library, Listener listener) {
-        StringBuilder lastWords = new StringBuilder();
-        Semaphore room = new Semaphore(MAX_UNSENT_TEXTS);
-        Thread scribe = Threads.start("stderr of the PMIx server", () -> keep(process.getErrorStream(), lastWords));
+    private void listen(Process process, Library library, PmixServer server) {
+        StringBuilder stderrTail = new StringBuilder();
+        Semaphore credit = new Semaphore(MAX_UNSENT_TEXTS);
+        Thread stderrReader =
+                Threads.start("stderr of the PMIx server", () -> keep(process.getErrorStream(), stderrTail));
         try (DataInputStream in = new DataInputStream(process.getInputStream())) {
             while (true) {
-                Note note = Note.read(in);
-                if (note.kind() == Note.Kind.READY) {
-                    port = note.subject();
-                    LOG.debug("job {}: the PMIx server is ready; {}", channel.job(), note.text());
+                HelperMessage message = HelperMessage.read(in);
+                if (message.kind() == HelperMessage.Kind.READY) {
+                    port = message.subject();
+                    LOG.debug("job {}: the PMIx server is ready; {}", channel.job(), message.text());
                 }
-                if (note.kind() == Note.Kind.STDOUT || note.kind() == Note.Kind.STDERR) {
-                    room.acquireUninterruptibly();
-                    channel.loop().execute(() -> listener.onText(note, room::release));
+                if (message.kind() == HelperMessage.Kind.STDOUT || message.kind() == HelperMessage.Kind.STDERR) {
+                    credit.acquireUninterruptibly();
+                    channel.loop().execute(() -> server.onText(message, credit::release));
                 } else {
-                    channel.loop().execute(() -> listener.onNote(note));
+                    channel.loop().execute(() -> server.onMessage(message));
                 }
             }
         } catch (IOException ended) {
-            String how = "(" + library.file() + ") " + obituary(process, scribe) + indented(lastWords.toString());
-            channel.loop().execute(() -> listener.onLost(how));
+            String how =
+                    "(" + library.file() + ") " + describeExit(process, stderrReader) + indented(stderrTail.toString());
+            channel.loop().execute(() -> server.onLost(how));
         }
     }
 
-    private static String obituary(Process process, Thread scribe) {
+    private static String describeExit(Process process, Thread stderrReader) {
         try {
             int status = process.waitFor();
-            scribe.join();
+            stderrReader.join();
             return Signal.numbered(status - ExitStatus.SIGNAL_BASE)
                     .map(signal -> "died of " + signal)
                     .orElse("ended with status " + status);
@@ -158,13 +158,13 @@ final class Helper {
         }
     }
 
-    private static void keep(InputStream stderr, StringBuilder lastWords) {
-        byte[] bytes = new byte[MAX_LAST_WORDS_BYTES];
+    private static void keep(InputStream stderr, StringBuilder stderrTail) {
+        byte[] bytes = new byte[STDERR_TAIL_BYTES];
         try (stderr) {
             for (int count = stderr.read(bytes); count >= 0; count = stderr.read(bytes)) {
                 String text = OsText.decode(bytes, 0, count);
                 LOG.debug("the PMIx server says: {}", text.strip());
-                lastWords.append(text).delete(0, Math.max(0, lastWords.length() - MAX_LAST_WORDS_BYTES));
+                stderrTail.append(text).delete(0, Math.max(0, stderrTail.length() - STDERR_TAIL_BYTES));
             }
         } catch (IOException ended) {
             // There are no more.
@@ -173,15 +173,5 @@ final class Helper {
 
     private static String indented(String text) {
         return text.isBlank() ? "" : ("; it said:\n" + text.strip()).replace("\n", "\n  ");
-    }
-
-    interface Listener {
-        void onNote(Note note);
-
-        /** A note for the output of a rank. {@code taken} runs when there is room for more. */
-        void onText(Note note, Runnable taken);
-
-        /** {@code how} ends a sentence about the server. */
-        void onLost(String how);
     }
 }

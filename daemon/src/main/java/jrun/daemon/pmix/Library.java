@@ -1,15 +1,14 @@
 package jrun.daemon.pmix;
 
 import java.io.File;
-import java.io.FileInputStream;
-import java.io.IOException;
-import java.io.InputStream;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import jrun.daemon.os.OsText;
+import jrun.os.OsText;
+import jrun.os.ProcFiles;
+import jrun.os.Self;
 
 /**
  * The libpmix to host. A program's file does not show which one it will load, least of all behind a script, so this
@@ -36,12 +35,12 @@ record Library(String file, Map<String, String> environment) {
         // The newest processes come last.
         for (int i = entries.length - 1; i >= 0; i--) {
             if (Character.isDigit(entries[i].charAt(0))) {
-                String variables = read(entries[i], "environ");
+                String variables = ProcFiles.read("/proc/" + entries[i] + "/environ");
                 Optional<String> mapped = variables.contains("PMIX_NAMESPACE=" + namespace + '\0')
-                        ? mappedIn(read(entries[i], "maps"))
+                        ? mappedIn(ProcFiles.read("/proc/" + entries[i] + "/maps"))
                         : Optional.empty();
                 if (mapped.isPresent()) {
-                    return of(mapped.get(), parse(variables));
+                    return of(mapped.get(), Self.variables(List.of(variables.split("\0"))));
                 }
             }
         }
@@ -71,24 +70,5 @@ record Library(String file, Map<String, String> environment) {
         // A bare name is for the loader to look up.
         return new Library(
                 file.contains("/") ? OsText.resolve(variables.getOrDefault("PWD", "/"), file) : file, environment);
-    }
-
-    private static Map<String, String> parse(String environ) {
-        Map<String, String> variables = new HashMap<>();
-        for (String entry : environ.split("\0", -1)) {
-            int equals = entry.indexOf('=');
-            if (equals > 0) {
-                variables.putIfAbsent(entry.substring(0, equals), entry.substring(equals + 1));
-            }
-        }
-        return variables;
-    }
-
-    private static String read(String pid, String file) {
-        try (InputStream in = new FileInputStream("/proc/" + pid + "/" + file)) {
-            return OsText.decode(in.readAllBytes());
-        } catch (IOException goneOrAnotherUsers) {
-            return "";
-        }
     }
 }

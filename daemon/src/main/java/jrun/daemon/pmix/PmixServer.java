@@ -3,24 +3,24 @@ package jrun.daemon.pmix;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalInt;
 import java.util.function.Consumer;
-import jrun.daemon.ExitStatus;
-import jrun.daemon.message.JobChannel;
-import jrun.daemon.message.MpiLibrary;
-import jrun.daemon.message.PeerMessage;
-import jrun.daemon.message.RankExit;
-import jrun.daemon.os.OsText;
-import jrun.daemon.os.Trouble;
-import jrun.daemon.pmix.helper.Note;
-import jrun.daemon.pmix.helper.Note.Kind;
-import jrun.daemon.spec.Stream;
+import jrun.daemon.pmix.helper.HelperMessage;
+import jrun.daemon.pmix.helper.HelperMessage.Kind;
 import jrun.daemon.wireup.MpiFailures;
 import jrun.daemon.wireup.NativeRanks;
 import jrun.daemon.wireup.WireUp;
+import jrun.os.ErrorText;
+import jrun.os.ExitStatus;
+import jrun.os.OsText;
+import jrun.protocol.JobChannel;
+import jrun.protocol.MpiLibrary;
+import jrun.protocol.PeerMessage;
+import jrun.protocol.RankExit;
+import jrun.protocol.spec.Stream;
 import jrun.rml.EventLoop.Timer;
 
 /**
@@ -30,23 +30,25 @@ import jrun.rml.EventLoop.Timer;
  * UNWANTED -a rank's greeting-&gt; STARTING -ready-&gt; SERVING -the job's end, or a crash-&gt; GONE
  * </pre>
  */
-final class PmixServer implements Helper.Listener {
+public final class PmixServer implements NativeRanks.FetchServer {
     private static final Duration START_DEADLINE = Duration.ofSeconds(60);
-    private static final Duration LAST_WORDS_DEADLINE = Duration.ofSeconds(5);
+    private static final Duration FLUSH_DEADLINE = Duration.ofSeconds(5);
 
-    private final PmixFrontEnd frontEnd;
     private final JobChannel channel;
     private final NativeRanks natives;
     private final MpiFailures failures;
-    private final PmixFrontEnd.Output output;
+    private final WireUp.Output output;
     private final Helper helper;
     private final Fences fences;
     private final Fetches fetches;
-    private final List<Relay> greeters = new ArrayList<>();
+    private final List<PmixRelay> waitingClients = new ArrayList<>();
     private final Map<Integer, Runnable> heldExits = new HashMap<>();
 
     /** A rank may have more than one client, as a tool beside its MPI. */
     private final Map<Integer, Integer> clientsByRank = new HashMap<>();
+
+    /** This node's ranks that have ended without ever initialising. */
+    private final BitSet exitedWithoutInit = new BitSet();
 
     private State state = State.UNWANTED;
     private Timer deadline = Timer.NONE;
@@ -58,9 +60,8 @@ final class PmixServer implements Helper.Listener {
         GONE
     }
 
-    PmixServer(PmixFrontEnd frontEnd, JobChannel channel, WireUp wireUp, PmixFrontEnd.Output output, Helper helper) {
-        this.output = output;
-        this.frontEnd = frontEnd;
+    PmixServer(JobChannel channel, WireUp wireUp, Helper helper) {
+        this.output = wireUp.output();
         this.channel = channel;
         this.natives = wireUp.natives();
         this.failures = wireUp.failures();
@@ -69,8 +70,8 @@ final class PmixServer implements Helper.Listener {
         this.fetches = new Fetches(channel, helper::tell);
     }
 
-    void onGreeting(Relay relay) {
-        greeters.add(relay);
+    void onGreeting(PmixRelay relay) {
+        waitingClients.add(relay);
         if (state == State.UNWANTED) {
             state = State.STARTING;
             deadline = channel.loop()
@@ -78,7 +79,7 @@ final class PmixServer implements Helper.Listener {
                             START_DEADLINE, () -> onLost("has not started within " + START_DEADLINE.toSeconds() + "s"));
             helper.start(this);
         } else if (state == State.SERVING) {
-            connectGreeters();
+            connectWaitingClients();
         }
     }
 
@@ -87,76 +88,83 @@ final class PmixServer implements Helper.Listener {
         natives.onInitialized(rank, MpiLibrary.OPEN_MPI);
     }
 
-    /** The word that a rank has finalized comes through the helper, and may be slower than that of its exit. */
-    void onExit(RankExit exit, Consumer<RankExit> then) {
+    /** Passes a rank's exit on once it is certain whether it finalized. That comes through the helper, maybe later. */
+    public void onExit(RankExit exit, Consumer<RankExit> then) {
         int rank = exit.rank();
-
-        checkForAbsentees();
+        if (!natives.isInitialized(rank) && !natives.hasFinalized(rank)) {
+            exitedWithoutInit.set(rank);
+        }
+        failIfAwaitingExitedRank();
         if (state != State.SERVING || exit.failed() || !clientsByRank.containsKey(rank)) {
             then.accept(exit);
             return;
         }
-        afterWordsOf(rank, () -> then.accept(exit));
+        afterMessagesOf(rank, () -> then.accept(exit));
     }
 
     /** The exit of a rank that failed is not held, so its library's explanation may still be on its way. */
-    void afterLastMessages(Runnable then) {
-        OptionalInt rank =
-                clientsByRank.keySet().stream().mapToInt(Integer::intValue).findFirst();
-        if (state == State.SERVING && rank.isPresent() && !heldExits.containsKey(rank.getAsInt())) {
-            afterWordsOf(rank.getAsInt(), then);
+    public void afterLastMessages(Runnable then) {
+        int rank =
+                clientsByRank.isEmpty() ? -1 : clientsByRank.keySet().iterator().next();
+        if (state == State.SERVING && rank >= 0 && !heldExits.containsKey(rank)) {
+            afterMessagesOf(rank, then);
         } else {
             then.run();
         }
     }
 
-    private void afterWordsOf(int rank, Runnable then) {
-        Timer patience = channel.loop().schedule(LAST_WORDS_DEADLINE, () -> releaseExit(rank));
+    private void afterMessagesOf(int rank, Runnable then) {
+        Timer timeout = channel.loop().schedule(FLUSH_DEADLINE, () -> releaseExit(rank));
         heldExits.put(rank, () -> {
-            patience.cancel();
+            timeout.cancel();
             then.run();
         });
-        helper.tell(new Note(Kind.EXITED, 0, rank));
+        helper.tell(new HelperMessage(Kind.EXITED, 0, rank));
     }
 
-    @Override
-    public void onText(Note note, Runnable taken) {
+    /** For the output of a rank. {@code taken} runs when there is credit for more. */
+    void onText(HelperMessage message, Runnable taken) {
         // libpmix speaks under its own name when it passes on what it has held back.
-        int rank = frontEnd.isLocal(note.subject()) ? note.subject() : channel.ranks()[0];
-        String text = note.text();
-        output.onSaid(
+        int rank = channel.isLocal(message.subject()) ? message.subject() : channel.ranks()[0];
+        String text = message.text();
+        output.insert(
                 rank,
-                note.kind() == Kind.STDOUT ? Stream.STDOUT : Stream.STDERR,
+                message.kind() == Kind.STDOUT ? Stream.STDOUT : Stream.STDERR,
                 OsText.encode(text.endsWith("\n") ? text : text + "\n"),
                 taken);
     }
 
-    void onPeerMessage(PeerMessage message) {
-        fetches.onPeerMessage(message);
-        checkForAbsentees();
+    @Override
+    public void onFetch(PeerMessage.Fetch fetch) {
+        fetches.onFetch(fetch);
+        failIfAwaitingExitedRank();
     }
 
     @Override
-    public void onNote(Note note) {
+    public void onFetched(PeerMessage.Fetched answer) {
+        helper.tell(new HelperMessage(Kind.ANSWER, answer.request(), answer.status(), answer.data()));
+    }
+
+    void onMessage(HelperMessage message) {
         if (state == State.GONE) {
             return;
         }
-        switch (note.kind()) {
+        switch (message.kind()) {
             case READY -> onReady();
-            case FAILED -> onLost(note.text());
-            case FINALIZED -> onFinalized(note);
-            case ABORTED -> failures.abortUnlessPreceded(note.subject(), note.request());
-            case UNSUPPORTED -> failures.refuse(note.subject(), note.text());
+            case FAILED -> onLost(message.text());
+            case FINALIZED -> onFinalized(message);
+            case ABORTED -> failures.abortUnlessPreceded(message.subject(), message.request());
+            case UNSUPPORTED -> failures.refuse(message.subject(), message.text());
             case STDOUT, STDERR -> throw new IllegalArgumentException("text comes through onText");
-            case FENCE -> fences.enter(note);
-            case FETCH -> fetches.ask(note);
-            case ANSWER -> fetches.onAnswer(note);
-            case EXITED -> releaseExit(note.subject());
+            case FENCE -> fences.enter(message);
+            case FETCH -> fetches.ask(message);
+            case ANSWER -> fetches.onAnswer(message);
+            case EXITED -> releaseExit(message.subject());
         }
     }
 
-    @Override
-    public void onLost(String how) {
+    /** {@code how} ends a sentence about the server. */
+    void onLost(String how) {
         if (state != State.GONE) {
             close();
             failures.fail(ExitStatus.JRUN_FAILED, "the PMIx server for Open MPI " + how);
@@ -164,7 +172,7 @@ final class PmixServer implements Helper.Listener {
         }
     }
 
-    void close() {
+    public void close() {
         state = State.GONE;
         deadline.cancel();
         helper.close();
@@ -173,28 +181,28 @@ final class PmixServer implements Helper.Listener {
     private void onReady() {
         state = State.SERVING;
         deadline.cancel();
-        connectGreeters();
+        connectWaitingClients();
         fetches.onServing();
     }
 
-    private void connectGreeters() {
+    private void connectWaitingClients() {
         try {
-            for (Relay relay : greeters) {
+            for (PmixRelay relay : waitingClients) {
                 relay.onServerReady(helper);
             }
         } catch (IOException e) {
-            failures.failForWantOfACause(
-                    ExitStatus.JRUN_FAILED, "cannot connect to the PMIx server: " + Trouble.describe(e));
+            failures.failUnlessPreceded(
+                    ExitStatus.JRUN_FAILED, "cannot connect to the PMIx server: " + ErrorText.describe(e));
         }
-        greeters.clear();
+        waitingClients.clear();
     }
 
-    private void onFinalized(Note note) {
-        if (clientsByRank.compute(note.subject(), (rank, count) -> count == null || count == 1 ? null : count - 1)
+    private void onFinalized(HelperMessage message) {
+        if (clientsByRank.compute(message.subject(), (rank, count) -> count == null || count == 1 ? null : count - 1)
                 == null) {
-            natives.onFinalized(note.subject());
+            natives.onFinalized(message.subject());
         }
-        helper.tell(new Note(Kind.ANSWER, note.request(), 0));
+        helper.tell(new HelperMessage(Kind.ANSWER, message.request(), 0));
     }
 
     private void releaseExit(int rank) {
@@ -205,10 +213,10 @@ final class PmixServer implements Helper.Listener {
     }
 
     /** Another node's ranks would wait for ever for the data of one that never gave any. */
-    private void checkForAbsentees() {
-        int absentee = frontEnd.absentee();
-        if (absentee >= 0 && fetches.isAwaited()) {
-            failures.onStranded("rank " + absentee + " has left the job");
+    private void failIfAwaitingExitedRank() {
+        int exited = exitedWithoutInit.nextSetBit(0);
+        if (exited >= 0 && fetches.isAwaited()) {
+            failures.onAwaitedRankLeft("rank " + exited + " has left the job");
         }
     }
 }

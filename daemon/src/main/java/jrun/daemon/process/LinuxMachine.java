@@ -4,58 +4,49 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import jrun.daemon.Installation;
 import jrun.daemon.inspect.Inspector;
 import jrun.daemon.job.Machine;
 import jrun.daemon.job.Ranks;
-import jrun.daemon.message.JobChannel;
-import jrun.daemon.message.NodeView;
-import jrun.daemon.message.RankStatus;
-import jrun.daemon.os.Threads;
-import jrun.daemon.spec.NodeFacts;
 import jrun.daemon.wireup.WireUp;
 import jrun.net.PortRange;
 import jrun.net.Secret;
+import jrun.os.Installation;
+import jrun.os.Threads;
+import jrun.os.hardware.NodeFacts;
+import jrun.protocol.JobChannel;
+import jrun.protocol.NodeView;
+import jrun.protocol.RankStatus;
 
-/** The node that this process runs on. */
-public final class LinuxMachine implements Machine {
-    private final Setting setting;
-    private final Wardens wardens;
-
-    /**
-     * @param environment the daemon's own
-     * @param launcherHost whether the launcher runs here, so that its files and variables need no translating
-     * @param loopbackOnly whether all of the job's "hosts" are in truth this machine
-     * @param secret the pool's
-     * @param ports those that the user has opened for jrun
-     */
-    record Setting(
-            Map<String, String> environment,
-            Installation installation,
-            Secret secret,
-            PortRange ports,
-            boolean launcherHost,
-            boolean loopbackOnly,
-            boolean inStep) {}
-
-    private LinuxMachine(Setting setting) {
-        this.setting = setting;
-        this.wardens = new Wardens(setting.installation());
-    }
-
+/**
+ * The node that this process runs on.
+ *
+ * @param environment the daemon's own
+ * @param secret the cluster's
+ * @param ports those that the user has opened for jrun
+ * @param launcherHost whether the launcher runs here, so that its files and variables need no translating
+ * @param loopbackOnly whether all of the job's "hosts" are in truth this machine
+ */
+public record LinuxMachine(
+        Map<String, String> environment,
+        Installation installation,
+        Secret secret,
+        PortRange ports,
+        boolean launcherHost,
+        boolean loopbackOnly,
+        boolean inStep)
+        implements Machine {
     public static LinuxMachine ofLauncher(Map<String, String> environment, Secret secret, PortRange ports) {
-        return new LinuxMachine(new Setting(environment, Installation.current(), secret, ports, true, false, false));
+        return new LinuxMachine(environment, Installation.current(), secret, ports, true, false, false);
     }
 
     public static LinuxMachine ofDaemon(
             Map<String, String> environment, Secret secret, PortRange ports, boolean loopbackOnly, boolean inStep) {
-        return new LinuxMachine(
-                new Setting(environment, Installation.current(), secret, ports, false, loopbackOnly, inStep));
+        return new LinuxMachine(environment, Installation.current(), secret, ports, false, loopbackOnly, inStep);
     }
 
-    @Override
-    public boolean inStep() {
-        return setting.inStep();
+    /** Does, on another core, what need not wait for the first job. */
+    public void expectJobs() {
+        Threads.start("warden", () -> Wardens.startFirst(installation));
     }
 
     @Override
@@ -69,12 +60,12 @@ public final class LinuxMachine implements Machine {
     }
 
     @Override
-    public void inspect(List<RankStatus> census, boolean withStacks, Consumer<NodeView> then) {
-        Threads.start("inspect", () -> then.accept(Inspector.inspect(census, withStacks)));
+    public void inspect(List<RankStatus> statuses, boolean withStacks, Consumer<NodeView> then) {
+        Threads.start("inspect", () -> then.accept(Inspector.inspect(statuses, withStacks)));
     }
 
     @Override
     public Ranks start(JobChannel channel, WireUp wireUp, Ranks.Events events) {
-        return new LinuxRanks(setting, wardens, channel, wireUp, events);
+        return new LinuxRanks(this, channel, wireUp, events);
     }
 }

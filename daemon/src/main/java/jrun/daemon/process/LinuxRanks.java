@@ -9,9 +9,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.concurrent.CopyOnWriteArrayList;
-import jrun.daemon.ExitStatus;
-import jrun.daemon.command.CannotStartException;
 import jrun.daemon.command.NodeContext;
 import jrun.daemon.command.RankCommand;
 import jrun.daemon.command.RankCommands;
@@ -19,23 +16,26 @@ import jrun.daemon.command.SuppliedVariables;
 import jrun.daemon.files.Cache;
 import jrun.daemon.files.Delivery;
 import jrun.daemon.job.Ranks;
-import jrun.daemon.message.JobChannel;
-import jrun.daemon.message.JobOrder;
-import jrun.daemon.message.JobReport;
-import jrun.daemon.message.RankExit;
-import jrun.daemon.os.OsText;
-import jrun.daemon.os.Self;
-import jrun.daemon.os.Signal;
-import jrun.daemon.os.Threads;
-import jrun.daemon.os.Trouble;
 import jrun.daemon.pmi.PmiFrontEnd;
 import jrun.daemon.pmix.PmixFrontEnd;
-import jrun.daemon.spec.Stream;
+import jrun.daemon.pmix.PmixServer;
 import jrun.daemon.wireup.FrontEnd;
 import jrun.daemon.wireup.JavaFrontEnd;
-import jrun.daemon.wireup.Premises;
+import jrun.daemon.wireup.JobResources;
 import jrun.daemon.wireup.RankSockets;
 import jrun.daemon.wireup.WireUp;
+import jrun.os.ErrorText;
+import jrun.os.ExitStatus;
+import jrun.os.ProcessLimits;
+import jrun.os.Self;
+import jrun.os.Signal;
+import jrun.os.Threads;
+import jrun.os.exec.CannotStartException;
+import jrun.os.hardware.NodeFacts;
+import jrun.protocol.JobChannel;
+import jrun.protocol.JobOrder;
+import jrun.protocol.JobReport;
+import jrun.protocol.RankExit;
 import jrun.rml.EventLoop.Timer;
 import org.jspecify.annotations.Nullable;
 
@@ -47,30 +47,29 @@ final class LinuxRanks implements Ranks {
     /** Far longer than starting one rank takes, unless a file system hangs. */
     private static final Duration STOP_DEADLINE = Duration.ofSeconds(2);
 
-    private final LinuxMachine.Setting machine;
-    private final Wardens wardens;
+    private final LinuxMachine machine;
     private final JobChannel channel;
     private final WireUp wireUp;
     private final Events events;
+    private final Cache cache;
     private final Delivery delivery;
-    private final List<FrontEnd> frontEnds = new CopyOnWriteArrayList<>();
     private final Map<Integer, ProcessHandle> running = new HashMap<>();
     private final Set<Integer> unstarted = new TreeSet<>();
-    private @Nullable Runnable whenSwept;
     private boolean anyFailed;
-    private Timer sweepDeadline = Timer.NONE;
+    private boolean swept;
+
     private volatile @Nullable Warden warden;
     private volatile @Nullable RankSockets sockets;
-    private volatile @Nullable PmixFrontEnd pmix;
+    private volatile @Nullable PmixServer pmix;
     private volatile boolean stopped;
 
-    LinuxRanks(LinuxMachine.Setting machine, Wardens wardens, JobChannel channel, WireUp wireUp, Events events) {
+    LinuxRanks(LinuxMachine machine, JobChannel channel, WireUp wireUp, Events events) {
         this.machine = machine;
-        this.wardens = wardens;
         this.channel = channel;
         this.wireUp = wireUp;
         this.events = events;
-        this.delivery = new Delivery(channel, new Cache(machine.environment()));
+        this.cache = new Cache(machine.environment());
+        this.delivery = new Delivery(channel, cache);
         for (int rank : channel.ranks()) {
             unstarted.add(rank);
         }
@@ -91,8 +90,7 @@ final class LinuxRanks implements Ranks {
             channel.report(new JobReport.Notice(
                     channel.job(),
                     "the ranks never started, since jrun was still waiting for the program, its working"
-                            + " directory or the"
-                            + " cache; a file system may be hanging"));
+                            + " directory or the cache; a file system may be hanging"));
             onNoMoreStarts();
         }
     }
@@ -132,11 +130,14 @@ final class LinuxRanks implements Ranks {
 
     @Override
     public void sweep(Runnable done) {
-        PmixFrontEnd forOpenMpi = pmix;
-        if (forOpenMpi == null) {
+        PmixServer server = pmix;
+        if (server == null) {
             sweepNow(done);
         } else {
-            forOpenMpi.afterLastMessages(() -> sweepNow(done));
+            server.afterLastMessages(() -> {
+                server.close();
+                sweepNow(done);
+            });
         }
     }
 
@@ -145,27 +146,25 @@ final class LinuxRanks implements Ranks {
         if (open != null) {
             open.close();
         }
-        frontEnds.forEach(FrontEnd::close);
+
         Warden current = warden;
         warden = null;
-        whenSwept = done;
-        sweepDeadline = channel.loop().schedule(SWEEP_DEADLINE, () -> onSwept(false));
+        Timer deadline = channel.loop().schedule(SWEEP_DEADLINE, () -> onSwept(false, done));
         boolean failed = anyFailed;
         Threads.start("sweep", () -> {
-            boolean clean = current == null || wardens.relieve(current);
+            boolean clean = current == null || Wardens.release(current);
             if (failed) {
                 warnOfChangedInstallation();
             }
-            delivery.release();
-            channel.loop().execute(() -> onSwept(clean));
+            cache.release();
+            channel.loop().execute(deadline::cancel);
+            channel.loop().execute(() -> onSwept(clean, done));
         });
     }
 
-    private void onSwept(boolean clean) {
-        Runnable done = whenSwept;
-        whenSwept = null;
-        sweepDeadline.cancel();
-        if (done != null) {
+    private void onSwept(boolean clean, Runnable done) {
+        if (!swept) {
+            swept = true;
             if (!clean) {
                 channel.report(new JobReport.Notice(
                         channel.job(),
@@ -177,7 +176,7 @@ final class LinuxRanks implements Ranks {
     }
 
     private void warnOfChangedInstallation() {
-        machine.installation().changeSinceStart().ifPresent(text -> report(new JobReport.Notice(channel.job(), text)));
+        machine.installation().changeSinceStart().ifPresent(this::notice);
     }
 
     private String marker() {
@@ -186,50 +185,50 @@ final class LinuxRanks implements Ranks {
 
     private void startAll() {
         try {
-            Warden guard = wardens.hire(marker());
-            warden = guard;
-            Map<String, String> jobVariables = openWireUp(guard);
-            RankCommands commands = prepareCommands();
-            Spawner spawner = new Spawner(channel, machine.inStep(), guard, new Tracker());
+            Warden acquired = Wardens.acquire(machine.installation(), marker());
+            warden = acquired;
+            JobResources resources =
+                    LinuxJobResources.create(machine, acquired, channel.launch().uniqueId());
+            List<FrontEnd> frontEnds = openWireUp(resources);
+            ProcessLimits limits = channel.launch().limits().withinOwn(this::notice);
+            RankCommands commands = prepareCommands(limits);
+            Spawner spawner = new Spawner(channel, new Trampoline(machine.inStep(), limits), acquired, new Tracker());
             for (int rank : channel.ranks()) {
                 if (!stopped) {
-                    start(rank, commands, jobVariables, spawner);
+                    start(rank, commands, resources, frontEnds, spawner);
                 }
             }
         } catch (IOException | OutOfMemoryError e) {
             if (!stopped) {
                 report(new JobReport.Fault(
-                        channel.job(), ExitStatus.JRUN_FAILED, "cannot start the ranks: " + Trouble.describe(e)));
+                        channel.job(), ExitStatus.JRUN_FAILED, "cannot start the ranks: " + ErrorText.describe(e)));
             }
         }
         channel.loop().execute(this::onNoMoreStarts);
     }
 
-    /** Returns the variables that all ranks get. */
-    private Map<String, String> openWireUp(Warden guard) throws IOException {
-        JobDirectories directories = JobDirectories.create(machine.environment(), guard);
+    private List<FrontEnd> openWireUp(JobResources resources) throws IOException {
         RankSockets open = new RankSockets(channel);
         sockets = open;
-        frontEnds.add(new JavaFrontEnd(channel, wireUp, open, directories.sockets(), machine.secret()));
-        Premises premises = new LinuxPremises(
-                directories, guard, machine.installation(), channel.launch().uniqueId());
-        frontEnds.add(new PmiFrontEnd(channel, wireUp, open, premises));
-        PmixFrontEnd forOpenMpi = new PmixFrontEnd(channel, wireUp, open, premises, events::onSaid);
-        frontEnds.add(forOpenMpi);
-        pmix = forOpenMpi;
-        Map<String, String> variables = new LinkedHashMap<>();
+        FrontEnd forJava = new JavaFrontEnd(channel, wireUp, open, resources.directory(), machine.secret());
+        FrontEnd forMpich = new PmiFrontEnd(channel, wireUp, open, resources);
+        PmixFrontEnd forOpenMpi = new PmixFrontEnd(channel, wireUp, open, resources);
+        pmix = forOpenMpi.server();
+        return List.of(forJava, forMpich, forOpenMpi);
+    }
+
+    private void addJobVariables(JobResources resources, Map<String, String> variables) {
         variables.put(JOB_ID_VARIABLE, channel.launch().uniqueId());
-        directories.sharedMemory().ifPresent(directory -> variables.put("JRUN_SHM_DIR", OsText.name(directory)));
+        resources.sharedMemory().ifPresent(directory -> variables.put("JRUN_SHM_DIR", directory));
         if (!machine.ports().isAny()) {
             variables.put("JRUN_PORTS", machine.ports().toString());
         }
         if (machine.loopbackOnly()) {
             variables.put("JRUN_LOOPBACK", "1");
         }
-        return variables;
     }
 
-    private RankCommands prepareCommands() throws IOException {
+    private RankCommands prepareCommands(ProcessLimits limits) throws IOException {
         RankCommands commands = new RankCommands(
                 channel.launch().spec(),
                 new NodeContext(
@@ -238,27 +237,29 @@ final class LinuxRanks implements Ranks {
                         machine.environment(),
                         Self.javaCommand(),
                         machine.installation().rankJars(),
-                        delivery.fetch(machine.launcherHost())));
+                        delivery.fetch(machine.launcherHost()),
+                        channel.otherJobs(),
+                        limits),
+                NodeFacts::probe);
         if (commands.startsJvms()) {
             warnOfChangedInstallation();
         }
-        for (String notice : commands.notices()) {
-            report(new JobReport.Notice(channel.job(), notice));
-        }
+        commands.notices().forEach(this::notice);
         return commands;
     }
 
-    private void start(int rank, RankCommands commands, Map<String, String> jobVariables, Spawner spawner)
+    private void start(
+            int rank, RankCommands commands, JobResources resources, List<FrontEnd> frontEnds, Spawner spawner)
             throws IOException {
         try {
             RankCommand command = commands.forRank(rank);
             delivery.preloadInto(command.directory());
             Map<String, String> environment = new LinkedHashMap<>(command.environment());
-            environment.putAll(jobVariables);
+            addJobVariables(resources, environment);
             for (FrontEnd frontEnd : frontEnds) {
-                frontEnd.equip(rank, environment);
+                frontEnd.addVariables(rank, environment);
             }
-            SuppliedVariables.note(command.environment(), environment);
+            SuppliedVariables.list(command.environment(), environment);
             if (!stopped) {
                 spawner.spawn(
                         rank, new RankCommand(command.arguments(), environment, command.directory(), command.cpus()));
@@ -271,6 +272,10 @@ final class LinuxRanks implements Ranks {
                 }
             });
         }
+    }
+
+    private void notice(String text) {
+        report(new JobReport.Notice(channel.job(), text));
     }
 
     private void report(JobReport report) {
@@ -294,16 +299,10 @@ final class LinuxRanks implements Ranks {
         }
 
         @Override
-        public void onSaid(int rank, Stream stream, byte[] text, Runnable taken) {
-            events.onSaid(rank, stream, text, taken);
-        }
-
-        @Override
         public void onEnded(RankExit exit) {
             running.remove(exit.rank());
             anyFailed |= exit.failed();
-            Objects.requireNonNull(pmix)
-                    .afterLastWords(exit, last -> wireUp.failures().afterAbort(last, events::onEnded));
+            Objects.requireNonNull(pmix).onExit(exit, last -> wireUp.failures().afterAbort(last, events::onEnded));
         }
     }
 }

@@ -1,13 +1,9 @@
 package jrun.daemon.process;
 
-import java.io.FileInputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
+import jrun.os.ProcFiles;
 
 /** Tells the out-of-memory killer's KILL from anyone else's, by the kernel's count of its victims. */
 final class OomWatch {
-    private static final String COUNTER = "\noom_kill ";
 
     private long accountedFor = victims();
 
@@ -21,12 +17,6 @@ final class OomWatch {
     }
 
     private static long victims() {
-        try (InputStream in = new FileInputStream("/proc/vmstat")) {
-            String counters = new String(in.readAllBytes(), StandardCharsets.US_ASCII);
-            int start = counters.indexOf(COUNTER) + COUNTER.length();
-            return start < COUNTER.length() ? 0 : Long.parseLong(counters, start, counters.indexOf('\n', start), 10);
-        } catch (IOException e) {
-            return 0;
-        }
+        return Long.parseLong("0" + ProcFiles.field("/proc/vmstat", "oom_kill "));
     }
 }

@@ -7,24 +7,16 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import jrun.daemon.job.Ranks;
-import jrun.daemon.os.Threads;
+import jrun.net.Sockets;
+import jrun.os.Threads;
+import org.jspecify.annotations.Nullable;
 
 /** Writes to a rank's stdin on a thread of its own, since the rank may never read. */
 final class PipeInlet implements Ranks.Inlet {
-    /** For a rank that reads the null device. */
-    static final Ranks.Inlet NONE = new Ranks.Inlet() {
-        @Override
-        public void write(byte[] data, Consumer<Boolean> then) {
-            throw new IllegalStateException("this rank does not read stdin");
-        }
-
-        @Override
-        public void close() {}
-    };
 
     private final OutputStream pipe;
     private final Executor loop;
-    private final ExecutorService writer = Executors.newSingleThreadExecutor(work -> Threads.create("stdin", work));
+    private @Nullable ExecutorService writer;
 
     PipeInlet(OutputStream pipe, Executor loop) {
         this.pipe = pipe;
@@ -33,6 +25,9 @@ final class PipeInlet implements Ranks.Inlet {
 
     @Override
     public void write(byte[] data, Consumer<Boolean> then) {
+        if (writer == null) {
+            writer = Executors.newSingleThreadExecutor(work -> Threads.create("stdin", work));
+        }
         writer.execute(() -> {
             boolean open = writeAll(data);
             loop.execute(() -> then.accept(open));
@@ -41,14 +36,12 @@ final class PipeInlet implements Ranks.Inlet {
 
     @Override
     public void close() {
-        writer.execute(() -> {
-            try {
-                pipe.close();
-            } catch (IOException unread) {
-                // Input that the rank did not want.
-            }
-        });
-        writer.shutdown();
+        if (writer == null) {
+            Sockets.closeQuietly(pipe);
+        } else {
+            writer.execute(() -> Sockets.closeQuietly(pipe));
+            writer.shutdown();
+        }
     }
 
     private boolean writeAll(byte[] data) {

@@ -9,7 +9,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import jrun.daemon.job.Ranks;
-import jrun.daemon.os.Threads;
+import jrun.os.Threads;
 
 /**
  * Reads one pipe of a rank, on a thread of its own, when asked to. It opens the pipe anew through {@code /proc}: the

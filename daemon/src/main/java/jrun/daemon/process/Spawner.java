@@ -3,15 +3,16 @@ package jrun.daemon.process;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import jrun.daemon.ExitStatus;
+import java.util.concurrent.CountDownLatch;
 import jrun.daemon.command.RankCommand;
 import jrun.daemon.job.Ranks;
-import jrun.daemon.message.JobChannel;
-import jrun.daemon.message.RankExit;
-import jrun.daemon.os.Signal;
-import jrun.daemon.os.Threads;
+import jrun.os.ExitStatus;
+import jrun.os.Signal;
+import jrun.os.Threads;
+import jrun.protocol.JobChannel;
+import jrun.protocol.RankExit;
+import jrun.protocol.spec.JobSpec;
 import jrun.rml.EventLoop;
 
 /** Turns a command into a running rank. */
@@ -25,23 +26,22 @@ final class Spawner {
     private final int pieceBytes;
     private final Warden warden;
     private final Ranks.Events events;
-    private final int[] stdinRanks;
+    private final JobSpec.Streams streams;
     private final Trampoline trampoline;
     private final OomWatch oomWatch = new OomWatch();
 
-    Spawner(JobChannel channel, boolean inStep, Warden warden, Ranks.Events events) throws IOException {
+    Spawner(JobChannel channel, Trampoline trampoline, Warden warden, Ranks.Events events) {
         this.loop = channel.loop();
         this.pieceBytes = Math.max(PIPE_BYTES, channel.launch().window() / PIECES_IN_FLIGHT / channel.ranks().length);
         this.warden = warden;
         this.events = events;
-        this.stdinRanks = channel.launch().spec().stdinRanks().clone();
-        this.trampoline = new Trampoline(inStep);
-        Arrays.sort(stdinRanks);
+        this.streams = channel.launch().spec().streams();
+        this.trampoline = trampoline;
     }
 
     /** Either throws, leaving nothing behind, or has the rank's start and end reported on the loop. */
     void spawn(int rank, RankCommand command) throws IOException {
-        boolean readsStdin = Arrays.binarySearch(stdinRanks, rank) >= 0;
+        boolean readsStdin = streams.readsStdin(rank);
         Process process = trampoline.start();
         List<PipeOutlet> outlets = new ArrayList<>();
         try {
@@ -54,15 +54,18 @@ final class Spawner {
             if (!readsStdin) {
                 stdin.close();
             }
-            Ranks.Inlet inlet = readsStdin ? new PipeInlet(stdin, loop) : PipeInlet.NONE;
+            Ranks.Inlet inlet = new PipeInlet(stdin, loop);
+            // Not Process.onExit: its thread pool may start a thread per exit, just when there are none to be had.
+            // This comes before the report, since a rank that nobody waits for would never be seen to end.
+            CountDownLatch reported = new CountDownLatch(1);
+            Threads.start("wait for rank " + rank, () -> awaitExit(rank, process, reported));
             loop.execute(() -> events.onStarted(rank, process.pid(), outlets.get(0), outlets.get(1), inlet));
+            reported.countDown();
         } catch (IOException | OutOfMemoryError e) {
             outlets.forEach(PipeOutlet::close);
             process.destroyForcibly();
             throw e;
         }
-        // Not Process.onExit: its thread pool may start a thread per exit, just when there are none to be had.
-        Threads.start("wait for rank " + rank, () -> awaitExit(rank, process));
     }
 
     private void takeOverOutput(Process process, List<PipeOutlet> outlets) throws IOException {
@@ -76,9 +79,10 @@ final class Spawner {
         }
     }
 
-    private void awaitExit(int rank, Process process) {
+    private void awaitExit(int rank, Process process, CountDownLatch startReported) {
         int status;
         try {
+            startReported.await();
             status = process.waitFor();
         } catch (InterruptedException e) {
             throw new IllegalStateException("nothing interrupts this thread", e);

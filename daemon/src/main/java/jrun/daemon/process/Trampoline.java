@@ -1,6 +1,6 @@
 package jrun.daemon.process;
 
-import static jrun.daemon.os.OsText.quote;
+import static jrun.os.OsText.quote;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -8,10 +8,14 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import jrun.daemon.command.RankCommand;
-import jrun.daemon.os.OsText;
-import jrun.daemon.os.Tools;
+import jrun.os.OsText;
+import jrun.os.ProcessLimits;
+import jrun.os.Resource;
+import jrun.os.Tools;
+import jrun.os.VariableNames;
 
 /**
  * The bash that becomes a rank. {@link ProcessBuilder} would recode arguments and variables, so they arrive as a
@@ -26,15 +30,16 @@ final class Trampoline {
     /** The kernel takes 128 KiB in one argument. */
     private static final int MAX_RENAMINGS_LENGTH = 30_000;
 
-    /** How the names begin that bash, or the programs between it and the rank, would drop, change or act on. */
-    private static final List<String> SPECIAL_PREFIXES = List.of("""
-            _ BASH CDPATH CHILD_MAX COLUMNS COMP COPROC DIRSTACK EPOCH EUID EXECIGNORE FUNC GCONV_ GLIBC_ GLOB \
-            GROUPS HIST HOST IFS IGNOREEOF LANG LC_ LD_ LINE LOCPATH MACHTYPE MAIL MALLOC_ OLDPWD OPT OSTYPE PATH \
-            PIPESTATUS POSIX PPID PROMPT PS PWD RANDOM READLINE_ SECONDS SHELL SHLVL SRANDOM TERM TEXTDOMAIN TMOUT TZ \
-            UID histchars ignoreeof""".split(" ", -1));
+    /** The names that bash, or the programs between it and the rank, would drop, change or act on. */
+    private static final VariableNames SPECIAL = new VariableNames("""
+            _* BASH* CDPATH* CHILD_MAX* COLUMNS* COMP* COPROC* DIRSTACK* EPOCH* EUID* EXECIGNORE* FUNC* GCONV_* \
+            GLIBC_* GLOB* GROUPS* HIST* HOST* IFS* IGNOREEOF* LANG* LC_* LD_* LINE* LOCPATH* MACHTYPE* MAIL* MALLOC_* \
+            OLDPWD* OPT* OSTYPE* PATH* PIPESTATUS* POSIX* PPID* PROMPT* PS* PWD* RANDOM* READLINE_* SECONDS* SHELL* \
+            SHLVL* SRANDOM* TERM* TEXTDOMAIN* TMOUT* TZ* UID* histchars* ignoreeof*""");
 
     private final String env = quote(Tools.find("env"));
     private final ProcessBuilder builder;
+    private final ProcessLimits limits;
 
     /** By name. A job's ranks differ in few variables, and spelling them all out takes longer than starting bash. */
     private final Map<String, Spelling> spellings = new HashMap<>();
@@ -65,12 +70,7 @@ final class Trampoline {
                     return false;
                 }
             }
-            for (String prefix : SPECIAL_PREFIXES) {
-                if (name.startsWith(prefix)) {
-                    return false;
-                }
-            }
-            return true;
+            return !SPECIAL.has(name);
         }
     }
 
@@ -78,7 +78,8 @@ final class Trampoline {
      * @param inStep whether Slurm may signal the rank's processes one by one. The kernel schedules each session apart,
      *     so in a session of its own a script often sees its child die, and exits, before its own signal has been sent.
      */
-    Trampoline(boolean inStep) throws IOException {
+    Trampoline(boolean inStep, ProcessLimits limits) throws IOException {
+        this.limits = limits;
         this.builder = inStep ? Tools.groupedBash(PROGRAM, "jrun") : Tools.detachedBash(PROGRAM, "jrun");
     }
 
@@ -103,8 +104,16 @@ final class Trampoline {
                 renamed.add(spelling);
             }
         });
+        limits.umask().ifPresent(mask -> script.append("\numask 0").append(Integer.toOctalString(mask)));
         script.append("\nexec");
         command.cpus().ifPresent(cpus -> script.append(" taskset -c ").append(quote(cpus)));
+        if (!limits.changed().isEmpty()) {
+            script.append(" prlimit");
+            for (Resource.Limit limit : limits.changed()) {
+                script.append(" --" + limit.resource().name().toLowerCase(Locale.ROOT) + "="
+                        + Resource.format(limit.soft()) + ":" + Resource.format(limit.hard()));
+            }
+        }
         appendRenamings(script, renamed, resetSignals);
         if (command.arguments().get(0).contains("=")) {
             // env would take it for a variable.

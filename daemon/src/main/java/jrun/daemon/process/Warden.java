@@ -4,9 +4,9 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
-import jrun.daemon.os.OsText;
-import jrun.daemon.os.Signal;
-import jrun.daemon.os.Tools;
+import jrun.os.OsText;
+import jrun.os.Signal;
+import jrun.os.Tools;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -88,7 +88,7 @@ final class Warden {
         }
     }
 
-    void dismiss() {
+    void close() {
         try {
             orders.close();
             process.waitFor(EXIT_DEADLINE.toMillis(), TimeUnit.MILLISECONDS);

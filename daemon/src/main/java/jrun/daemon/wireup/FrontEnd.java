@@ -5,8 +5,5 @@ import java.util.Map;
 /** A protocol by which one job's ranks reach {@link WireUp}. It is made on the thread that starts the ranks. */
 public interface FrontEnd {
     /** Adds to a rank's environment what it needs to find this front end. On the thread that starts the ranks. */
-    void equip(int rank, Map<String, String> environment);
-
-    /** Gives up whatever it holds beside its {@link RankSockets}. */
-    default void close() {}
+    void addVariables(int rank, Map<String, String> environment);
 }

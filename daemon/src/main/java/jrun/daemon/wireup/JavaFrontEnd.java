@@ -17,12 +17,13 @@ import jrun.api.wire.FrameReader;
 import jrun.api.wire.ToDaemon;
 import jrun.api.wire.ToRank;
 import jrun.api.wire.Wire;
-import jrun.daemon.ExitStatus;
-import jrun.daemon.message.JobChannel;
-import jrun.daemon.message.JobReport;
-import jrun.daemon.message.MpiLibrary;
-import jrun.daemon.os.OsText;
 import jrun.net.Secret;
+import jrun.os.ExitStatus;
+import jrun.os.OsText;
+import jrun.protocol.JobChannel;
+import jrun.protocol.JobReport;
+import jrun.protocol.MpiLibrary;
+import jrun.protocol.ProcessId;
 
 /** Serves {@code jrun.api.Job} on a Unix socket, which only the job's user can reach through its directory. */
 public final class JavaFrontEnd implements FrontEnd {
@@ -32,17 +33,16 @@ public final class JavaFrontEnd implements FrontEnd {
     private static final String MPI_SECRET_KEY = "jrun.mpi.secret";
 
     private final JobChannel channel;
-    private final Secret poolSecret;
+    private final Secret clusterSecret;
     private final WireUp wireUp;
     private final Path socket;
 
-    public JavaFrontEnd(
-            JobChannel channel, WireUp wireUp, RankSockets sockets, Path privateDirectory, Secret poolSecret)
+    public JavaFrontEnd(JobChannel channel, WireUp wireUp, RankSockets sockets, String directory, Secret clusterSecret)
             throws IOException {
-        this.poolSecret = poolSecret;
+        this.clusterSecret = clusterSecret;
         this.channel = channel;
         this.wireUp = wireUp;
-        this.socket = privateDirectory.resolve("job");
+        this.socket = Path.of(directory, "job");
         ServerSocketChannel listener = ServerSocketChannel.open(StandardProtocolFamily.UNIX)
                 .bind(UnixDomainSocketAddress.of(socket), RankSockets.BACKLOG);
         sockets.listen(listener, (arrivals, next) -> {
@@ -54,7 +54,7 @@ public final class JavaFrontEnd implements FrontEnd {
     }
 
     @Override
-    public void equip(int rank, Map<String, String> environment) {
+    public void addVariables(int rank, Map<String, String> environment) {
         environment.put(Wire.SOCKET_VARIABLE, OsText.name(socket));
     }
 
@@ -88,33 +88,34 @@ public final class JavaFrontEnd implements FrontEnd {
             } else if (request instanceof ToDaemon.Put put) {
                 wireUp.put(rank, put.key(), put.value());
             } else if (request instanceof ToDaemon.Get get && get.key().equals(MPI_SECRET_KEY)) {
-                String secret =
-                        poolSecret.derive("mpi " + channel.launch().uniqueId()).toHex();
+                String secret = clusterSecret
+                        .derive("mpi " + channel.launch().uniqueId())
+                        .toHex();
                 reply(new ToRank.Answer(get.request(), secret.getBytes(StandardCharsets.US_ASCII)));
             } else if (request instanceof ToDaemon.Get get) {
                 Optional<byte[]> value = wireUp.get(rank, checked(get.rank()), get.key());
                 reply(new ToRank.Answer(get.request(), value.orElse(null)));
             } else if (request instanceof ToDaemon.HostOf query) {
-                String host = channel.hostNameOf(checked(query.rank()));
+                String host = channel.launch().hostOf(checked(query.rank()).rank());
                 reply(new ToRank.Answer(query.request(), host.getBytes(StandardCharsets.UTF_8)));
             } else if (request instanceof ToDaemon.Fence fence) {
-                wireUp.enterFence(rank, new FenceReply(fence.request()));
+                enterFence(fence.request());
             } else if (request instanceof ToDaemon.Mpi mpi) {
                 onMpi(mpi);
             } else if (request instanceof ToDaemon.Abort abort) {
                 wireUp.abort(rank, abort.status(), abort.reason());
             } else {
-                throw new ProtocolException("a second join");
+                throw new ProtocolException(request instanceof ToDaemon.Join ? "a second join" : "an unknown request");
             }
         }
 
         private void onJoin(ToDaemon.Join join) {
-            Optional<String> objection = join.version() == Wire.VERSION
-                    ? wireUp.objectionTo(join.rank())
+            Optional<String> refusal = join.version() == Wire.VERSION
+                    ? wireUp.refusalOf(join.rank())
                     : Optional.of("this program's jrun.api speaks protocol " + join.version() + " and jrun speaks "
                             + Wire.VERSION + "; put JRUN_CLASSPATH first on its class path");
-            if (objection.isPresent()) {
-                reply(new ToRank.Refused(objection.get()));
+            if (refusal.isPresent()) {
+                reply(new ToRank.Refused(refusal.get()));
                 return;
             }
             rank = join.rank();
@@ -140,7 +141,7 @@ public final class JavaFrontEnd implements FrontEnd {
                         channel.job(), ExitStatus.JRUN_FAILED, "the link to rank " + rank + " failed: " + text)));
                 if (channel.launch().spec().finalizeOptional()
                         && wireUp.programs().isRunning(rank)) {
-                    // Or the others would take it for a deserter, and fail their receives from any source.
+                    // Or the others would count it as lost, and fail their receives from any source.
                     channel.report(new JobReport.Finalized(channel.job(), rank));
                 }
                 wireUp.leave(rank);
@@ -148,8 +149,8 @@ public final class JavaFrontEnd implements FrontEnd {
         }
 
         @Override
-        public void onPacket(int source, byte[] data) {
-            reply(new ToRank.Deliver(source, data));
+        public void onPacket(ProcessId source, byte[] data) {
+            reply(new ToRank.Deliver(source.rank(), data));
         }
 
         @Override
@@ -162,33 +163,29 @@ public final class JavaFrontEnd implements FrontEnd {
             reply(new ToRank.Left(ranks));
         }
 
-        private int checked(int other) throws ProtocolException {
+        private ProcessId checked(int other) throws ProtocolException {
             if (other < 0 || other >= channel.size()) {
                 throw new ProtocolException("there is no rank " + other);
             }
-            return other;
+            return channel.process(other);
         }
 
         private void reply(ToRank message) {
             connection.send(Wire.encode(message));
         }
 
-        private final class FenceReply implements WireUp.Waiter {
-            private final int request;
+        private void enterFence(int request) {
+            wireUp.enterFence(rank, new WireUp.Waiter() {
+                @Override
+                public void onReleased() {
+                    reply(new ToRank.Answer(request, null));
+                }
 
-            FenceReply(int request) {
-                this.request = request;
-            }
-
-            @Override
-            public void onReleased() {
-                reply(new ToRank.Answer(request, null));
-            }
-
-            @Override
-            public void onFailed(String reason) {
-                reply(new ToRank.Failed(request, reason));
-            }
+                @Override
+                public void onFailed(String reason) {
+                    reply(new ToRank.Failed(request, reason));
+                }
+            });
         }
     }
 }

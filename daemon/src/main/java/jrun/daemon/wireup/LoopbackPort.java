@@ -11,20 +11,20 @@ import java.nio.channels.SocketChannel;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import jrun.daemon.message.JobChannel;
-import jrun.daemon.os.Threads;
 import jrun.daemon.wireup.RankSockets.Connection;
 import jrun.net.Sockets;
+import jrun.os.Threads;
+import jrun.protocol.JobChannel;
 import org.slf4j.LoggerFactory;
 
 /**
  * A TCP port on loopback, for the MPI libraries, which cannot use a Unix socket. Other users' connections are closed
  * before a byte is read, and of those that have yet to say which rank they are, only the newest are kept.
  */
-public abstract class LoopbackPort implements RankSockets.Porter {
+public abstract class LoopbackPort implements RankSockets.AcceptHandler {
     private static final int SPARE_CONNECTIONS = 64;
 
-    private final JobChannel channel;
+    protected final JobChannel channel;
     private final RankSockets sockets;
     private final Deque<Connection> anonymous = new ArrayDeque<>();
     private final int maxAnonymous;

@@ -3,15 +3,14 @@ package jrun.daemon.wireup;
 import java.time.Duration;
 import java.util.BitSet;
 import java.util.function.Consumer;
-import jrun.daemon.message.JobChannel;
-import jrun.daemon.message.JobReport;
-import jrun.daemon.message.RankExit;
+import jrun.os.ExitStatus;
+import jrun.protocol.JobChannel;
+import jrun.protocol.JobReport;
+import jrun.protocol.RankExit;
 import jrun.rml.EventLoop.Timer;
 
 /** Fails a job for what its MPI library did, but holds back what may be a symptom, so the cause comes first. */
 public final class MpiFailures {
-    /** The status of a job whose ranks misuse MPI, or ask for what jrun does not do. */
-    public static final int STATUS = 1;
 
     public static final String SPAWNING = "new processes (MPI_Comm_spawn)";
     public static final String NAME_PUBLISHING = "name publishing (MPI_Publish_name, MPI_Lookup_name)";
@@ -25,7 +24,6 @@ public final class MpiFailures {
     private final JobChannel channel;
     private final BitSet aborting = new BitSet();
     private Timer symptom = Timer.NONE;
-    private boolean hasSymptom;
     private boolean stopping;
 
     MpiFailures(JobChannel channel) {
@@ -61,27 +59,28 @@ public final class MpiFailures {
 
             @Override
             public void onFailed(String reason) {
-                onStranded(reason);
+                onAwaitedRankLeft(reason);
             }
         };
     }
 
     /** Ranks wait for one that will never come. */
-    public void onStranded(String reason) {
-        failForWantOfACause(STATUS, reason + "; every rank of an MPI job must call MPI_Init and MPI_Finalize");
+    public void onAwaitedRankLeft(String reason) {
+        failUnlessPreceded(
+                ExitStatus.MPI_MISUSE, reason + "; every rank of an MPI job must call MPI_Init and MPI_Finalize");
     }
 
     /** Fails the job in a moment, unless whatever led to this has failed it by then. */
-    public void failForWantOfACause(int status, String text) {
-        if (!hasSymptom && !stopping) {
-            hasSymptom = true;
+    public void failUnlessPreceded(int status, String text) {
+        if (symptom.equals(Timer.NONE) && !stopping) {
+
             symptom = channel.loop().schedule(PRECEDENCE, () -> fail(status, text));
         }
     }
 
     /** Fails the job because the rank asked for {@code what}. */
     public void refuse(int rank, String what) {
-        fail(STATUS, "rank " + rank + " asked for " + what + ", which jrun does not provide");
+        fail(ExitStatus.MPI_MISUSE, "rank " + rank + " asked for " + what + ", which jrun does not provide");
     }
 
     public void fail(int status, String text) {

@@ -5,10 +5,11 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import jrun.daemon.message.JobChannel;
-import jrun.daemon.message.JobReport;
-import jrun.daemon.message.MpiLibrary;
-import jrun.daemon.message.RankExit;
+import jrun.os.ExitStatus;
+import jrun.protocol.JobChannel;
+import jrun.protocol.JobReport;
+import jrun.protocol.MpiLibrary;
+import jrun.protocol.RankExit;
 
 /** Which of a node's ranks are between MPI's Init and Finalize, in any library. */
 final class MpiPrograms {
@@ -26,12 +27,11 @@ final class MpiPrograms {
 
     void onInitialized(int rank, MpiLibrary library) {
         if (running.putIfAbsent(rank, library) == null) {
-            int nth = countByRank.getOrDefault(rank, 0) + 1;
-            countByRank.put(rank, nth);
+            int nth = countByRank.merge(rank, 1, Integer::sum);
             if (reported.add(nth + " " + library)) {
                 channel.report(new JobReport.MpiBegun(channel.job(), rank, nth, library));
             }
-            checkForAbsentees();
+            failIfAwaitingExitedRank();
         }
     }
 
@@ -44,19 +44,19 @@ final class MpiPrograms {
     }
 
     /** Returns the exit as it should be reported. */
-    RankExit judge(RankExit exit) {
+    RankExit checkFinalized(RankExit exit) {
         exited.add(exit.rank());
-        checkForAbsentees();
+        failIfAwaitingExitedRank();
         MpiLibrary library = running.get(exit.rank());
         if (exit.failed() || library == null || channel.launch().spec().finalizeOptional()) {
             return exit;
         }
         String call = library == MpiLibrary.JAVA ? "MPI.Finalize" : "MPI_Finalize";
-        return new RankExit(exit.rank(), exit.manner(), MpiFailures.STATUS, "exited without calling " + call);
+        return new RankExit(exit.rank(), exit.manner(), ExitStatus.MPI_MISUSE, "exited without calling " + call);
     }
 
     /** libpmix and MPICH 5 wait for all of a node's ranks, for ever, before they bring a fence to the daemon. */
-    private void checkForAbsentees() {
+    private void failIfAwaitingExitedRank() {
         int latestProgram = 0;
         for (Map.Entry<Integer, MpiLibrary> rank : running.entrySet()) {
             if (rank.getValue() != MpiLibrary.JAVA) {
@@ -65,7 +65,7 @@ final class MpiPrograms {
         }
         for (int rank : exited) {
             if (countByRank.getOrDefault(rank, 0) < latestProgram) {
-                failures.onStranded("rank " + rank + " has left the job");
+                failures.onAwaitedRankLeft("rank " + rank + " has left the job");
                 return;
             }
         }

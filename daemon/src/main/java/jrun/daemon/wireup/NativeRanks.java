@@ -3,11 +3,11 @@ package jrun.daemon.wireup;
 import java.time.Duration;
 import java.util.BitSet;
 import java.util.function.Consumer;
-import jrun.daemon.message.JobChannel;
-import jrun.daemon.message.JobReport;
-import jrun.daemon.message.MpiLibrary;
-import jrun.daemon.message.PeerMessage;
-import jrun.daemon.message.RankStatus;
+import jrun.protocol.JobChannel;
+import jrun.protocol.JobReport;
+import jrun.protocol.MpiLibrary;
+import jrun.protocol.PeerMessage;
+import jrun.protocol.RankStatus;
 import jrun.rml.EventLoop.Timer;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +21,7 @@ public final class NativeRanks {
     private final MpiPrograms programs;
     private final BitSet finalized = new BitSet();
     private final BitSet waiting = new BitSet();
-    private volatile @Nullable Consumer<PeerMessage> fetches;
+    private volatile @Nullable FetchServer fetches;
     private Timer finalizeStall = Timer.NONE;
     private Timer fenceStall = Timer.NONE;
     private boolean stopping;
@@ -77,17 +77,17 @@ public final class NativeRanks {
     }
 
     /** From any thread, before the first rank starts. */
-    public void serveFetches(Consumer<PeerMessage> server) {
+    public void serveFetches(FetchServer server) {
         fetches = server;
     }
 
-    void onFetch(PeerMessage message) {
-        Consumer<PeerMessage> server = fetches;
+    void toServer(Consumer<FetchServer> message) {
+        FetchServer server = fetches;
         if (server != null) {
-            server.accept(message);
+            message.accept(server);
         } else if (!stopping) {
             // This node is still preparing its ranks.
-            channel.loop().schedule(Duration.ofMillis(50), () -> onFetch(message));
+            channel.loop().schedule(Duration.ofMillis(50), () -> toServer(message));
         }
     }
 
@@ -125,5 +125,12 @@ public final class NativeRanks {
 
     private Timer afterStallNotice(Runnable task) {
         return stopping ? Timer.NONE : channel.loop().schedule(channel.launch().stallNotice(), task);
+    }
+
+    /** Where a process's data can be had without a fence. */
+    public interface FetchServer {
+        void onFetch(PeerMessage.Fetch fetch);
+
+        void onFetched(PeerMessage.Fetched answer);
     }
 }

@@ -3,7 +3,7 @@ package jrun.daemon.wireup;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import jrun.daemon.spec.JobSpec;
+import jrun.protocol.spec.JobSpec;
 
 /**
  * A job's placement as MPI libraries expect it: only the hosts that have ranks, numbered in the order of their first.

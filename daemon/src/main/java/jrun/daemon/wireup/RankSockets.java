@@ -17,12 +17,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Function;
-import jrun.daemon.ExitStatus;
-import jrun.daemon.message.JobChannel;
-import jrun.daemon.message.JobReport;
-import jrun.daemon.os.Threads;
-import jrun.daemon.os.Trouble;
 import jrun.net.Sockets;
+import jrun.os.ErrorText;
+import jrun.os.ExitStatus;
+import jrun.os.Threads;
+import jrun.protocol.JobChannel;
+import jrun.protocol.JobReport;
 
 /**
  * The sockets of one job's front ends. A thread of its own only waits for them to be ready; the event loop does all
@@ -46,11 +46,10 @@ public final class RankSockets {
     }
 
     /** From any thread. */
-    void listen(ServerSocketChannel listener, Porter porter) throws IOException {
+    void listen(ServerSocketChannel listener, AcceptHandler acceptHandler) throws IOException {
         SelectionKey key = listener.configureBlocking(false).register(selector, 0);
-        key.attach(new Door(listener, key, porter));
-        key.interestOps(SelectionKey.OP_ACCEPT);
-        selector.wakeup();
+        key.attach((Runnable) () -> accept(listener, key, acceptHandler));
+        awaitConnections(key);
     }
 
     /** Serves a connected socket from now on, and closes it in the end. */
@@ -59,9 +58,9 @@ public final class RankSockets {
             socket.close();
             throw new IOException("the job is over");
         }
-        Peer peer = new Peer(socket, sessions);
+        Connection connection = new Connection(socket, sessions);
         selector.wakeup();
-        return peer;
+        return connection;
     }
 
     /** Closes every socket, and tells no session. */
@@ -100,62 +99,49 @@ public final class RankSockets {
     void fail(IOException cause) {
         if (selector.isOpen()) {
             job.report(new JobReport.Fault(
-                    job.job(), ExitStatus.JRUN_FAILED, "cannot serve the ranks: " + Trouble.describe(cause)));
+                    job.job(), ExitStatus.JRUN_FAILED, "cannot serve the ranks: " + ErrorText.describe(cause)));
         }
     }
 
-    private final class Door implements Runnable {
-        private final ServerSocketChannel listener;
-        private final SelectionKey key;
-        private final Porter porter;
-
-        Door(ServerSocketChannel listener, SelectionKey key, Porter porter) {
-            this.listener = listener;
-            this.key = key;
-            this.porter = porter;
-        }
-
-        @Override
-        public void run() {
-            List<SocketChannel> arrivals = new ArrayList<>();
-            key.interestOps(0);
-            try {
-                for (SocketChannel socket = listener.accept(); socket != null; socket = listener.accept()) {
-                    arrivals.add(socket);
-                    if (arrivals.size() == MAX_ACCEPTED_AT_ONCE) {
-                        break;
-                    }
+    private void accept(ServerSocketChannel listener, SelectionKey key, AcceptHandler handler) {
+        List<SocketChannel> arrivals = new ArrayList<>();
+        key.interestOps(0);
+        try {
+            for (SocketChannel socket = listener.accept(); socket != null; socket = listener.accept()) {
+                arrivals.add(socket);
+                if (arrivals.size() == MAX_ACCEPTED_AT_ONCE) {
+                    break;
                 }
-                porter.onArrivals(arrivals, this::reopen);
-            } catch (IOException e) {
-                arrivals.forEach(Sockets::closeQuietly);
-                fail(e);
             }
-        }
-
-        private void reopen() {
-            if (key.isValid()) {
-                key.interestOps(SelectionKey.OP_ACCEPT);
-                selector.wakeup();
-            }
+            handler.onArrivals(arrivals, () -> awaitConnections(key));
+        } catch (IOException e) {
+            arrivals.forEach(Sockets::closeQuietly);
+            fail(e);
         }
     }
 
-    private final class Peer implements Connection {
+    private void awaitConnections(SelectionKey key) {
+        if (key.isValid()) {
+            key.interestOps(SelectionKey.OP_ACCEPT);
+            selector.wakeup();
+        }
+    }
+
+    /** One rank's socket. */
+    public final class Connection {
         private final SocketChannel socket;
         private final SelectionKey key;
         private final Deque<ByteBuffer> unsent = new ArrayDeque<>();
         private final Session session;
         private long unsentBytes;
 
-        Peer(SocketChannel socket, Function<Connection, Session> sessions) throws IOException {
+        private Connection(SocketChannel socket, Function<Connection, Session> sessions) throws IOException {
             this.socket = socket;
             this.session = sessions.apply(this);
             this.key =
                     socket.configureBlocking(false).register(selector, SelectionKey.OP_READ, (Runnable) this::onReady);
         }
 
-        @Override
         public void send(ByteBuffer bytes) {
             if (!key.isValid()) {
                 return;
@@ -169,7 +155,6 @@ public final class RankSockets {
             }
         }
 
-        @Override
         public void close() {
             end(Optional.empty());
         }
@@ -181,7 +166,7 @@ public final class RankSockets {
                     end(Optional.empty());
                 }
             } catch (ProtocolException e) {
-                end(Optional.of(Trouble.describe(e)));
+                end(Optional.of(ErrorText.describe(e)));
             } catch (IOException reset) {
                 end(Optional.empty());
             }
@@ -217,8 +202,8 @@ public final class RankSockets {
         }
     }
 
-    /** Decides who comes in by a listener. */
-    interface Porter {
+    /** Decides which of a listener's connections are served. */
+    interface AcceptHandler {
         /** Nobody else is accepted until {@code next} has been run, on the loop. */
         void onArrivals(List<SocketChannel> arrivals, Runnable next) throws IOException;
     }
@@ -234,12 +219,5 @@ public final class RankSockets {
 
         /** The last call. */
         void onClosed(Optional<String> problem);
-    }
-
-    /** The way back to a rank. */
-    public interface Connection {
-        void send(ByteBuffer bytes);
-
-        void close();
     }
 }

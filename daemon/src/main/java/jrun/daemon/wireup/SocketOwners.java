@@ -1,21 +1,19 @@
 package jrun.daemon.wireup;
 
-import java.io.FileInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.SocketChannel;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.StringTokenizer;
-import jrun.daemon.os.Self;
 import jrun.net.Sockets;
+import jrun.os.ProcFiles;
+import jrun.os.Self;
 
 /** Asks the kernel's table of TCP sockets which user is at the far end of a loopback connection. */
 final class SocketOwners {
@@ -34,7 +32,7 @@ final class SocketOwners {
         List<SocketChannel> ours = new ArrayList<>();
         List<SocketChannel> unknown = connections;
         for (int reading = 0; reading < READINGS && !unknown.isEmpty(); reading++) {
-            Map<String, Integer> owners = ownersOfClients(readTable(), listener);
+            Map<String, Integer> owners = ownersOfClients(ProcFiles.require("/proc/self/net/tcp"), listener);
             List<SocketChannel> missing = new ArrayList<>();
             for (SocketChannel connection : unknown) {
                 Integer owner = owners.get(inTable((InetSocketAddress) connection.getRemoteAddress()));
@@ -73,11 +71,5 @@ final class SocketOwners {
                 .order(ByteOrder.nativeOrder())
                 .getInt();
         return HEX.toHexDigits(host) + ":" + HEX.toHexDigits((short) address.getPort());
-    }
-
-    private static String readTable() throws IOException {
-        try (InputStream in = new FileInputStream("/proc/self/net/tcp")) {
-            return new String(in.readAllBytes(), StandardCharsets.ISO_8859_1);
-        }
     }
 }

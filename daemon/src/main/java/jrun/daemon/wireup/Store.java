@@ -1,75 +1,108 @@
 package jrun.daemon.wireup;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.IntPredicate;
+import jrun.protocol.ProcessId;
 import jrun.rml.Rml;
 
 /**
- * A node's copy of the job's keys and values. An entry travels as its owner, the lengths of key and value, and then
- * both, so the nodes' entries can simply be put back to back.
+ * A node's copy of the keys and values that one job's ranks may read. An entry travels as its owner's job and rank, the
+ * lengths of key and value, and then both, so the nodes' entries can simply be put back to back.
  */
 final class Store {
-    static final int MAX_BYTES = Rml.MAX_GATHERED_BYTES;
+    /** Stands for a rank in the owner of keys that are no single rank's. */
+    static final int WHOLE_JOB = -1;
 
     /** What an entry costs in memory beyond its key and value, so that tiny ones are bounded too. */
     private static final int OVERHEAD_BYTES = 64;
 
     private final Map<String, byte[]> published = new HashMap<>();
-    private final Map<String, byte[]> unpublished = new HashMap<>();
-    private ByteArrayOutputStream outgoing = new ByteArrayOutputStream();
-    private long publishedBytes;
-    private long unpublishedBytes;
 
-    void put(int owner, String key, byte[] value) {
-        byte[] name = key.getBytes(StandardCharsets.UTF_8);
-        outgoing.writeBytes(ByteBuffer.allocate(3 * Integer.BYTES)
-                .putInt(owner)
-                .putInt(name.length)
-                .putInt(value.length)
-                .array());
-        outgoing.writeBytes(name);
-        outgoing.writeBytes(value);
-        unpublished.put(slot(owner, key), value);
-        unpublishedBytes += OVERHEAD_BYTES + name.length + value.length;
+    /** What was put on this node, by the number of the put. Each set of processes may need it in its next fence. */
+    private final NavigableMap<Long, Entry> local = new TreeMap<>();
+
+    private final Map<String, Long> latestPuts = new HashMap<>();
+    private long puts;
+    private long publishedBytes;
+    private long localBytes;
+
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    private record Entry(ProcessId owner, String key, byte[] value) {
+        long cost() {
+            return (long) OVERHEAD_BYTES + key.length() + value.length;
+        }
+    }
+
+    void put(ProcessId owner, String key, byte[] value) {
+        forget(slot(owner, key));
+        Entry entry = new Entry(owner, key, value);
+        local.put(++puts, entry);
+        latestPuts.put(slot(owner, key), puts);
+        localBytes += entry.cost();
+    }
+
+    long puts() {
+        return puts;
     }
 
     /** @param evenUnpublished whether a value put on this node since the last fence counts */
-    Optional<byte[]> get(int owner, String key, boolean evenUnpublished) {
-        byte[] fresh = evenUnpublished ? unpublished.get(slot(owner, key)) : null;
-        return Optional.ofNullable(fresh != null ? fresh : published.get(slot(owner, key)));
+    Optional<byte[]> get(ProcessId owner, String key, boolean evenUnpublished) {
+        Entry own = evenUnpublished ? local.get(latestPuts.getOrDefault(slot(owner, key), 0L)) : null;
+        return Optional.ofNullable(own != null ? own.value : published.get(slot(owner, key)));
     }
 
-    /** The entries put since the last call. */
-    byte[] takeOutgoing() {
-        byte[] entries = outgoing.toByteArray();
-        outgoing = new ByteArrayOutputStream();
-        unpublishedBytes = 0;
-        return entries;
+    /** Writes the entries of these owners that came after so many puts. */
+    void export(long putsBefore, IntPredicate owners, ByteArrayOutputStream to) {
+        for (Entry entry : List.copyOf(local.tailMap(putsBefore, false).values())) {
+            if (owners.test(entry.owner.rank())) {
+                byte[] name = entry.key.getBytes(UTF_8);
+                to.writeBytes(ByteBuffer.allocate(4 * Integer.BYTES)
+                        .putInt(entry.owner.job())
+                        .putInt(entry.owner.rank())
+                        .putInt(name.length)
+                        .putInt(entry.value.length)
+                        .array());
+                to.writeBytes(name);
+                to.writeBytes(entry.value);
+                if (entry.owner.rank() == WHOLE_JOB) {
+                    // Another node may put the same key later, and then that value holds here too.
+                    forget(slot(entry.owner, entry.key));
+                }
+            }
+        }
     }
 
     void publish(byte[] entries) {
         for (ByteBuffer in = ByteBuffer.wrap(entries); in.hasRemaining(); ) {
-            int owner = in.getInt();
+            ProcessId owner = new ProcessId(in.getInt(), in.getInt());
             byte[] name = new byte[in.getInt()];
             byte[] value = new byte[in.getInt()];
             in.get(name).get(value);
-            byte[] old = published.put(slot(owner, new String(name, StandardCharsets.UTF_8)), value);
+            byte[] old = published.put(slot(owner, new String(name, UTF_8)), value);
             publishedBytes += old == null ? OVERHEAD_BYTES + name.length + value.length : value.length - old.length;
-        }
-        if (outgoing.size() == 0) {
-            unpublished.clear();
         }
     }
 
     boolean isOverLimit() {
-        return publishedBytes > MAX_BYTES || unpublishedBytes > MAX_BYTES;
+        return Math.max(publishedBytes, localBytes) > Rml.MAX_GATHERED_BYTES;
     }
 
-    private static String slot(int owner, String key) {
-        return owner + " " + key;
+    private void forget(String slot) {
+        Entry old = local.remove(Objects.requireNonNullElse(latestPuts.remove(slot), 0L));
+        localBytes -= old == null ? 0 : old.cost();
+    }
+
+    private static String slot(ProcessId owner, String key) {
+        return owner.job() + " " + owner.rank() + " " + key;
     }
 }

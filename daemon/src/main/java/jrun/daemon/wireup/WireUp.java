@@ -4,50 +4,58 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.IntConsumer;
-import jrun.daemon.ExitStatus;
-import jrun.daemon.message.JobChannel;
-import jrun.daemon.message.JobReport;
-import jrun.daemon.message.PeerMessage;
-import jrun.daemon.message.RankExit;
-import jrun.daemon.message.RankStatus;
+import java.util.function.IntPredicate;
+import jrun.os.ExitStatus;
+import jrun.protocol.FenceOrder;
+import jrun.protocol.JobChannel;
+import jrun.protocol.JobReport;
+import jrun.protocol.PeerMessage;
+import jrun.protocol.ProcessId;
+import jrun.protocol.ProcessSet;
+import jrun.protocol.RankExit;
+import jrun.protocol.RankStatus;
+import jrun.protocol.spec.Stream;
 import jrun.rml.EventLoop.Timer;
 
 /**
  * One node's share of a job's store, fence and messages, whichever front end its ranks speak. A rank joins at most
- * once. It departs when its front end says so or, if it never joined, when it ends; from then on no fence can complete.
+ * once. It departs when its front end says so or, if it never joined, when it ends; from then on no fence that has it
+ * can complete.
  */
 public final class WireUp {
-    public static final String OVER_LIMIT = "the ranks have put more than " + (Store.MAX_BYTES >> 20)
-            + " MiB of keys and values, which is the limit for a job; send bulk data as messages or through files";
-
-    /** The owner of keys that are no single rank's. */
-    public static final int JOB = -1;
 
     private final JobChannel channel;
     private final IntConsumer departures;
-    private final int localSize;
+    private final Output output;
+    private final NodeFences fences;
+    private final Fence wholeJob;
     private final Store store = new Store();
     private final Map<Integer, Member> members = new HashMap<>();
     private final Map<Integer, List<PeerMessage.Packet>> heldForJoin = new HashMap<>();
-    private final Map<Integer, Waiter> inFence = new LinkedHashMap<>();
+    private final Map<Integer, Waiting> inFence = new LinkedHashMap<>();
     private final BitSet departed = new BitSet();
     private final MpiPrograms programs;
     private final NativeRanks natives;
     private final MpiFailures failures;
-    private int firstDeparted = -1;
-    private int fence;
+
     private Timer stall = Timer.NONE;
     private boolean stopping;
 
+    private record Waiting(Fence fence, Waiter waiter) {}
+
     /** @param departures hears of each of this node's ranks, once, after the last thing that it sent */
-    public WireUp(JobChannel channel, IntConsumer departures) {
+    public WireUp(JobChannel channel, NodeFences fences, IntConsumer departures, Output output) {
+        this.output = output;
         this.channel = channel;
         this.departures = departures;
-        this.localSize = channel.ranks().length;
+        this.fences = fences;
+        this.wholeJob = fences.onJobStarted(channel);
         this.failures = new MpiFailures(channel);
         this.programs = new MpiPrograms(channel, failures);
         this.natives = new NativeRanks(channel, this, programs);
@@ -62,13 +70,17 @@ public final class WireUp {
         return failures;
     }
 
+    public Output output() {
+        return output;
+    }
+
     MpiPrograms programs() {
         return programs;
     }
 
     /** Why {@code rank} may not join, if it may not. */
-    public Optional<String> objectionTo(int rank) {
-        if (rank < 0 || rank >= channel.size() || channel.hostOf(rank) != channel.host()) {
+    public Optional<String> refusalOf(int rank) {
+        if (!channel.isLocal(rank)) {
             return Optional.of("rank " + rank + " does not run on this host");
         } else if (departed.get(rank)) {
             return Optional.of("rank " + rank + " has left the job, and a rank can join only once");
@@ -78,7 +90,7 @@ public final class WireUp {
         return Optional.empty();
     }
 
-    /** Admits a rank to which there is no objection, and tells it what it has missed. */
+    /** Admits a rank that may join, and tells it what it has missed. */
     public void join(int rank, Member member) {
         members.put(rank, member);
         for (PeerMessage.Packet packet : heldForJoin.getOrDefault(rank, List.of())) {
@@ -90,39 +102,47 @@ public final class WireUp {
         }
     }
 
-    public void put(int owner, String key, byte[] value) {
+    public void put(int rank, String key, byte[] value) {
         if (!store.isOverLimit()) {
-            store.put(owner, key, value);
+            store.put(channel.process(rank), key, value);
             reportIfOverLimit();
         }
     }
 
-    /** What the last fence published, or what {@code asker} itself has put since. */
-    public Optional<byte[]> get(int asker, int owner, String key) {
-        return store.get(owner, key, asker == owner);
+    /** What the last fence with its owner published, or what {@code rank} itself has put since. */
+    public Optional<byte[]> get(int rank, ProcessId owner, String key) {
+        return store.get(owner, key, owner.job() == channel.job() && owner.rank() == rank);
     }
 
+    /** For a key that is no single rank's. Only a fence over the whole job publishes it. */
+    public void putForJob(String key, byte[] value) {
+        put(Store.WHOLE_JOB, key, value);
+    }
+
+    public Optional<byte[]> getForJob(String key) {
+        return get(Store.WHOLE_JOB, channel.process(Store.WHOLE_JOB), key);
+    }
+
+    /** Has the rank wait for all of its job. */
     public void enterFence(int rank, Waiter waiter) {
-        if (firstDeparted >= 0) {
-            failUnlessStopping(waiter);
-        } else if (inFence.putIfAbsent(rank, waiter) != null) {
-            waiter.onFailed("rank " + rank + " is in a fence already");
+        enter(rank, wholeJob, waiter);
+    }
+
+    /** Has the rank wait for these processes, of any jobs, among which it must be itself. */
+    public void enterFence(int rank, ProcessSet set, Waiter waiter) {
+        if (set.ranksOf(channel.job()).get(rank)) {
+            enter(rank, fences.over(set, channel), waiter);
         } else {
-            if (inFence.size() == 1) {
-                watchForStall();
-            }
-            if (inFence.size() == localSize && !store.isOverLimit()) {
-                channel.contributeToFence(fence, store.takeOutgoing());
-            }
+            waiter.onFailed("rank " + rank + " is not among the processes of its fence");
         }
     }
 
-    public void send(int source, int target, byte[] data) {
-        PeerMessage.Packet packet = new PeerMessage.Packet(channel.job(), source, target, data);
-        if (channel.hostOf(target) == channel.host()) {
-            onPeerMessage(packet);
+    public void send(int rank, ProcessId target, byte[] data) {
+        PeerMessage.Packet packet = new PeerMessage.Packet(channel.process(rank), target, data);
+        if (target.job() == channel.job() && channel.isLocal(target.rank())) {
+            onPacket(packet);
         } else {
-            channel.sendToHostOf(target, packet);
+            channel.send(packet);
         }
     }
 
@@ -146,15 +166,7 @@ public final class WireUp {
         if (!members.containsKey(exit.rank())) {
             leave(exit.rank());
         }
-        return stopping ? exit : programs.judge(exit);
-    }
-
-    public void onRelease(byte[] entries) {
-        store.publish(entries);
-        fence++;
-        if (!reportIfOverLimit()) {
-            takeWaiters().forEach(Waiter::onReleased);
-        }
+        return stopping ? exit : programs.checkFinalized(exit);
     }
 
     public void onFinalized(List<Integer> ranks) {
@@ -174,27 +186,21 @@ public final class WireUp {
         for (int rank : news) {
             departed.set(rank);
         }
-        if (firstDeparted < 0) {
-            firstDeparted = news[0];
-        }
+        wholeJob.onBroken(channel.launch().departureOf(news[0]));
         if (!stopping) {
-            takeWaiters().forEach(this::failUnlessStopping);
             List.copyOf(members.values()).forEach(member -> member.onDeparted(news));
         }
     }
 
     public void onPeerMessage(PeerMessage message) {
         if (message instanceof PeerMessage.Packet packet) {
-            Member member = members.get(packet.target());
-            if (member != null) {
-                member.onPacket(packet.source(), packet.data());
-            } else if (!departed.get(packet.target())) {
-                heldForJoin
-                        .computeIfAbsent(packet.target(), rank -> new ArrayList<>())
-                        .add(packet);
-            }
+            onPacket(packet);
+        } else if (message instanceof PeerMessage.Fetch fetch) {
+            natives.toServer(server -> server.onFetch(fetch));
+        } else if (message instanceof PeerMessage.Fetched answer) {
+            natives.toServer(server -> server.onFetched(answer));
         } else {
-            natives.onFetch(message);
+            throw new IllegalArgumentException("no handler for " + message.getClass());
         }
     }
 
@@ -237,33 +243,82 @@ public final class WireUp {
     }
 
     void reportStall() {
-        channel.report(new JobReport.Stalled(channel.job(), fence));
+        Set<Fence> stalled = new LinkedHashSet<>();
+        inFence.values().forEach(waiting -> stalled.add(waiting.fence));
+        // A front end that gathers the node's ranks first has not entered yet.
+        for (Fence fence : stalled.isEmpty() ? Set.of(wholeJob) : stalled) {
+            channel.report(new JobReport.Stalled(channel.job(), fence.members(), fence.round()));
+        }
     }
 
-    private List<Waiter> takeWaiters() {
+    int job() {
+        return channel.job();
+    }
+
+    Store store() {
+        return store;
+    }
+
+    /** Whose entries a fence takes from this job. */
+    IntPredicate ownersIn(Fence fence) {
+        BitSet ranks = fence.members().ranksOf(channel.job());
+        return rank -> rank == Store.WHOLE_JOB ? fence.equals(wholeJob) : ranks.get(rank);
+    }
+
+    /** Takes the fence's ranks out of it, and returns what tells them so. */
+    Runnable onRelease(Fence fence, byte[] entries) {
+        store.publish(entries);
+        List<Waiter> released = reportIfOverLimit() ? List.of() : takeWaiters(fence);
+        return () -> released.forEach(Waiter::onReleased);
+    }
+
+    void onBroken(Fence fence, String reason) {
+        if (!stopping) {
+            takeWaiters(fence).forEach(waiter -> waiter.onFailed("the fence cannot complete: " + reason));
+        }
+    }
+
+    private void enter(int rank, Fence fence, Waiter waiter) {
+        if (inFence.putIfAbsent(rank, new Waiting(fence, waiter)) != null) {
+            waiter.onFailed("rank " + rank + " is in a fence already");
+            return;
+        }
+        if (inFence.size() == 1) {
+            watchForStall();
+        }
+        fence.enter(this);
+    }
+
+    private List<Waiter> takeWaiters(Fence fence) {
+        List<Waiter> waiters = new ArrayList<>();
+        inFence.values().removeIf(waiting -> waiting.fence.equals(fence) && waiters.add(waiting.waiter));
         stall.cancel();
-        List<Waiter> waiters = List.copyOf(inFence.values());
-        inFence.clear();
+        if (!inFence.isEmpty()) {
+            watchForStall();
+        }
         return waiters;
     }
 
-    private void failUnlessStopping(Waiter waiter) {
-        if (!stopping) {
-            waiter.onFailed("the fence cannot complete: rank " + firstDeparted + " on "
-                    + channel.hostNameOf(firstDeparted) + " has left the job");
+    private void onPacket(PeerMessage.Packet packet) {
+        int target = packet.target().rank();
+        Member member = members.get(target);
+        if (member != null) {
+            member.onPacket(packet.source(), packet.data());
+        } else if (!departed.get(target)) {
+            heldForJoin.computeIfAbsent(target, rank -> new ArrayList<>()).add(packet);
         }
     }
 
     private boolean reportIfOverLimit() {
         if (store.isOverLimit()) {
-            channel.report(new JobReport.Fault(channel.job(), ExitStatus.JRUN_FAILED, OVER_LIMIT));
+            channel.report(new JobReport.Fault(channel.job(), ExitStatus.JRUN_FAILED, FenceOrder.OVER_LIMIT));
         }
         return store.isOverLimit();
     }
 
     /** A rank that has joined, as its front end stands for it. */
     public interface Member {
-        void onPacket(int source, byte[] data);
+        void onPacket(ProcessId source, byte[] data);
 
         /** Those ranks have called {@code MPI.Finalize}, which matters only to a member that uses it too. */
         default void onFinalized(int[] ranks) {}
@@ -277,5 +332,11 @@ public final class WireUp {
         void onReleased();
 
         void onFailed(String reason);
+    }
+
+    /** Takes what a rank's MPI library has to say to the user. */
+    public interface Output {
+        /** {@code taken} runs when there is credit for more. */
+        void insert(int rank, Stream stream, byte[] text, Runnable taken);
     }
 }

@@ -11,14 +11,17 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import jrun.daemon.spec.Binding;
-import jrun.daemon.spec.JobSpec;
-import jrun.daemon.spec.Level;
-import jrun.daemon.spec.NodeFacts;
-import jrun.daemon.spec.Program;
-import jrun.daemon.spec.RankMap;
-import jrun.daemon.spec.Shipment;
-import jrun.daemon.spec.Topology;
+import jrun.os.ProcessLimits;
+import jrun.os.exec.CannotStartException;
+import jrun.os.hardware.Level;
+import jrun.os.hardware.NodeFacts;
+import jrun.os.hardware.Topology;
+import jrun.protocol.spec.Binding;
+import jrun.protocol.spec.JobSpec;
+import jrun.protocol.spec.OtherJobs;
+import jrun.protocol.spec.Program;
+import jrun.protocol.spec.RankMap;
+import jrun.protocol.spec.Shipment;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -44,6 +47,8 @@ class RankCommandsTest {
     private List<String> jvmOptions = List.of();
     private Optional<JobSpec.Debug> debug = Optional.empty();
     private Binding binding = Binding.NONE;
+    private OtherJobs otherJobs = OtherJobs.NONE;
+    private ProcessLimits limits = ProcessLimits.INHERITED;
     private String directory;
     private boolean directoryAsked;
     private boolean lineBuffered;
@@ -117,7 +122,7 @@ class RankCommandsTest {
         launchers.put("OMPI_MCA_btl", "users");
         Map<String, String> users = Map.copyOf(launchers);
         launchers.putAll(Map.of("OMPI_MCA_osc_sm_backing_directory", "/outer", "MPIR_CVAR_POLLS_BEFORE_YIELD", "1"));
-        SuppliedVariables.note(users, launchers);
+        SuppliedVariables.list(users, launchers);
         launchers.putAll(Map.of(
                 "MPIR_CVAR_POLLS_BEFORE_YIELD", "9", "_STDBUF_O", "L", "LD_PRELOAD", "/own.so:/outer/libstdbuf.so"));
         assertThat(tool().forRank(1).environment())
@@ -233,6 +238,32 @@ class RankCommandsTest {
     }
 
     @Test
+    void aJvmsShareCountsTheRanksOfOtherJobs() throws CannotStartException {
+        otherJobs = new OtherJobs(4, List.of());
+        assertThat(line(new Program.MainClass("Main", List.of()))).contains("-XX:ActiveProcessorCount=1 -Xmx1023m ");
+    }
+
+    @Test
+    void aBoundJvmAvoidsTheCoresOfOtherJobsOrSharesThem() throws CannotStartException {
+        binding = cores(2);
+        otherJobs = new OtherJobs(2, List.of("0-1", "2-3"));
+        RankCommands commands = commands(new Program.MainClass("Main", List.of()));
+
+        assertThat(commands.forRank(1).cpus()).contains("4-5");
+        assertThat(commands.forRank(1).arguments()).contains("-XX:ActiveProcessorCount=2", "-Xmx1536m");
+        assertThat(commands.forRank(3).arguments()).contains("-XX:ActiveProcessorCount=1");
+    }
+
+    @Test
+    void aJvmFitsTheAddressSpaceOfAPoolsClient() throws CannotStartException {
+        limits = ProcessLimits.of(0, "Max address space " + (3L << 30) + " unlimited bytes");
+        RankCommand command = commands(new Program.MainClass("Main", List.of())).forRank(1);
+
+        assertThat(command.arguments()).contains("-Xmx1024m", "-XX:CompressedClassSpaceSize=64m");
+        assertThat(command.environment()).containsEntry("MALLOC_ARENA_MAX", "2");
+    }
+
+    @Test
     void onlyTheNamedRanksWaitForADebugger() throws CannotStartException {
         debug = Optional.of(new JobSpec.Debug("2-3", List.of("n0", "ann@n1")));
         RankCommands commands = commands(new Program.MainClass("Main", List.of()));
@@ -302,8 +333,8 @@ class RankCommandsTest {
                 Map.of(),
                 false,
                 debug);
-        NodeContext node =
-                new NodeContext(1, false, daemons, "/jdk/java", List.of("/jrun-api.jar", "/jrun-mpi.jar"), shipped);
+        NodeContext node = new NodeContext(
+                1, false, daemons, "/jdk/java", List.of("/jrun-api.jar", "/jrun-mpi.jar"), shipped, otherJobs, limits);
         return new RankCommands(spec, node, () -> FACTS);
     }
 

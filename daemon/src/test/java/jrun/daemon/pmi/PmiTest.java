@@ -21,7 +21,7 @@ import net.jqwik.api.constraints.Size;
 class PmiTest {
     @Property(tries = 200)
     void aValueRunsToTheEndOfTheLine(@ForAll @Chars({'a', ' ', '=', '\u00ff'}) String value) throws ProtocolException {
-        Request request = Request.parse("cmd=put  kvsname=job key=k value=" + value);
+        PmiRequest request = PmiRequest.parse("cmd=put  kvsname=job key=k value=" + value);
         assertThat(request.command()).isEqualTo("put");
         assertThat(request.get("key")).isEqualTo("k");
         assertThat(request.get("value")).isEqualTo(value);
@@ -29,13 +29,13 @@ class PmiTest {
 
     @Property(tries = 200)
     void anyLineParsesIntoPartsOfItself(@ForAll @Chars({'a', 'b', ' ', '='}) String line) {
-        Request.parse(line).fields().forEach((key, value) -> assertThat(line).contains(key + "=" + value));
+        PmiRequest.parse(line).fields().forEach((key, value) -> assertThat(line).contains(key + "=" + value));
     }
 
     @Example
     void whatIsMissingIsNamed() {
-        assertThatThrownBy(() -> Request.parse("GET / HTTP/1.1").command()).hasMessageContaining("cmd=");
-        assertThatThrownBy(() -> Request.parse("cmd=abort exitcode=x").number("exitcode"))
+        assertThatThrownBy(() -> PmiRequest.parse("GET / HTTP/1.1").command()).hasMessageContaining("cmd=");
+        assertThatThrownBy(() -> PmiRequest.parse("cmd=abort exitcode=x").number("exitcode"))
                 .hasMessageContaining("exitcode");
     }
 

@@ -6,9 +6,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import jrun.daemon.os.OsText;
-import jrun.daemon.spec.Stream;
-import jrun.launcher.output.OutputFormat;
+import jrun.launcher.plan.output.OutputFormat;
+import jrun.os.OsText;
+import jrun.protocol.spec.Stream;
 import jrun.rml.Countdown;
 import jrun.rml.EventLoop;
 import jrun.rml.EventLoop.Timer;
@@ -26,17 +26,17 @@ public final class Console implements Terminal {
     private static final int MAX_WAITING_LINES = 50_000;
 
     private final EventLoop loop;
-    private final List<Lane> lanes = new ArrayList<>();
-    private final Lane stdout;
-    private final Lane stderr;
-    private final Keyboard stdin;
+    private final List<StreamWriter> writers = new ArrayList<>();
+    private final StreamWriter stdout;
+    private final StreamWriter stderr;
+    private final StdinReader stdin;
     private final Streams streams;
     private Consumer<IOException> onWriteFailed = failure -> {};
     private Runnable onDropped = () -> {};
     private @Nullable OutputFormat format;
 
     /** Ranks' files have their own, so that one that hangs does not take the console with it. */
-    private @Nullable Lane files;
+    private @Nullable StreamWriter files;
 
     private @Nullable EventFile events;
     private @Nullable Timing timing;
@@ -49,10 +49,10 @@ public final class Console implements Terminal {
     public Console(EventLoop loop, Streams streams) {
         this.loop = loop;
         this.streams = streams;
-        this.stdin = new Keyboard(streams.stdin(), loop, this::say);
-        this.stderr = laneTo(streams.stderr());
+        this.stdin = new StdinReader(streams.stdin(), loop, this::say);
+        this.stderr = writerTo(streams.stderr());
         // Two threads writing to one pipe would cut into each other's lines.
-        this.stdout = streams.stdout().isPresent() ? laneTo(streams.stdout().get()) : stderr;
+        this.stdout = streams.stdout().isPresent() ? writerTo(streams.stdout().get()) : stderr;
     }
 
     public void startRecording(Recording recording) {
@@ -64,7 +64,7 @@ public final class Console implements Terminal {
             stdoutTakesEvents = own.stream() == Stream.STDOUT;
             events = new EventFile(stdoutTakesEvents ? stdout : stderr);
         } else if (target instanceof Recording.ToFile file) {
-            events = new EventFile(laneTo(file));
+            events = new EventFile(writerTo(file));
         }
     }
 
@@ -78,11 +78,12 @@ public final class Console implements Terminal {
         onDropped = handler;
     }
 
+    @Override
     public void use(OutputFormat outputFormat) {
         format = outputFormat;
         if (outputFormat.hasFiles()) {
-            files = laneTo(new RankFilesSink(outputFormat));
-            // A lane that has had nothing is not finished either.
+            files = writerTo(new RankFilesSink(outputFormat));
+            // A writer that has had nothing is not finished either.
             files.add(() -> NOTHING, () -> {});
         }
     }
@@ -130,7 +131,7 @@ public final class Console implements Terminal {
         if (current == null) {
             throw new IllegalStateException("output before a job");
         }
-        Lane lane = stream == Stream.STDOUT || current.mergesStderr() ? stdout : stderr;
+        StreamWriter writer = stream == Stream.STDOUT || current.mergesStderr() ? stdout : stderr;
         Runnable done = files == null ? written : Countdown.of(2, written);
         if (files != null) {
             files.add(
@@ -140,7 +141,7 @@ public final class Console implements Terminal {
                     },
                     done);
         }
-        lane.add(() -> current.format(rank, stream, data), done);
+        writer.add(() -> current.format(rank, stream, data), done);
     }
 
     @Override
@@ -184,39 +185,39 @@ public final class Console implements Terminal {
      * words. The output's reader sets the pace, unless hurried.
      */
     public void closeJobStreams(Runnable then) {
-        Runnable oneFlushed = Countdown.of(lanes.size(), () -> {
+        Runnable oneFlushed = Countdown.of(writers.size(), () -> {
             // Its thread would delay the exit.
             stdin.close();
-            List<Lane> ofRanks = new ArrayList<>(files == null ? List.of() : List.of(files));
+            List<StreamWriter> ofRanks = new ArrayList<>(files == null ? List.of() : List.of(files));
             if (!stdout.equals(stderr) && !stdoutTakesEvents) {
                 ofRanks.add(stdout);
             }
             Runnable oneFinished = Countdown.of(ofRanks.size() + 1, then);
-            ofRanks.forEach(lane -> lane.finish(oneFinished));
+            ofRanks.forEach(writer -> writer.finish(oneFinished));
             oneFinished.run();
         });
-        lanes.forEach(lane -> lane.whenFlushed(oneFlushed));
+        writers.forEach(writer -> writer.whenFlushed(oneFlushed));
     }
 
     /** Runs {@code then} once all has arrived. The console writes nothing more. */
     public void close(Runnable then) {
-        Runnable oneFinished = Countdown.of(lanes.size(), () -> {
+        Runnable oneFinished = Countdown.of(writers.size(), () -> {
             hurried = true;
             patience.cancel();
             then.run();
         });
-        lanes.forEach(lane -> lane.finish(oneFinished));
+        writers.forEach(writer -> writer.finish(oneFinished));
     }
 
-    private Lane laneTo(Streams.Sink sink) {
-        Lane lane = new Lane(sink, loop, failure -> onWriteFailed.accept(failure));
-        lanes.add(lane);
-        return lane;
+    private StreamWriter writerTo(Streams.Sink sink) {
+        StreamWriter writer = new StreamWriter(sink, loop, failure -> onWriteFailed.accept(failure));
+        writers.add(writer);
+        return writer;
     }
 
     private void dropIfStuck() {
         patience = loop.schedule(HURRIED_PATIENCE, this::dropIfStuck);
-        lanes.forEach(lane -> lane.dropIfStuck(outOfPatience, onDropped));
+        writers.forEach(writer -> writer.dropIfStuck(outOfPatience, onDropped));
     }
 
     private void erase() {
@@ -226,7 +227,7 @@ public final class Console implements Terminal {
         }
     }
 
-    /** The content of their lane writes itself, since it goes to many files. */
+    /** The content of their writer writes itself, since it goes to many files. */
     private record RankFilesSink(OutputFormat format) implements Streams.Sink {
         @Override
         public int write(ByteBuffer from) {

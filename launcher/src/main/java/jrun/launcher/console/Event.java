@@ -2,7 +2,7 @@ package jrun.launcher.console;
 
 import java.time.Duration;
 import java.util.List;
-import jrun.daemon.message.RankExit;
+import jrun.protocol.RankExit;
 
 /** A step in the life of a run, for {@code --events} and {@code --timing}. */
 public sealed interface Event {

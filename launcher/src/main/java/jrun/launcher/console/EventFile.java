@@ -7,21 +7,21 @@ import java.io.IOException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.Locale;
+import jrun.launcher.text.JsonWords;
 
 /** The lines of {@code --events}. Scripts rely on them: events and fields may be added, but never changed. */
 final class EventFile {
     private final JsonFactory json = new JsonFactory();
-    private final Lane lane;
+    private final StreamWriter writer;
 
-    EventFile(Lane lane) {
-        this.lane = lane;
+    EventFile(StreamWriter writer) {
+        this.writer = writer;
     }
 
     void record(Event event) {
         Instant time = Instant.now().truncatedTo(ChronoUnit.MILLIS);
         if (!(event instanceof Event.CleanedUp)) {
-            lane.add(() -> line(time, event), () -> {});
+            writer.add(() -> line(time, event), () -> {});
         }
     }
 
@@ -56,7 +56,7 @@ final class EventFile {
             out.writeNumberField("rank", rank.rank());
             out.writeStringField("host", rank.host());
             out.writeNumberField("status", rank.status());
-            out.writeStringField("manner", rank.manner().name().toLowerCase(Locale.ROOT));
+            out.writeStringField("manner", JsonWords.of(rank.manner()));
         } else if (event instanceof Event.Ended ended) {
             out.writeStringField("event", "job_ended");
             out.writeNumberField("status", ended.status());

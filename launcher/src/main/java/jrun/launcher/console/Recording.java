@@ -1,23 +1,20 @@
 package jrun.launcher.console;
 
-import static java.nio.file.StandardOpenOption.CREATE;
-import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
-import static java.nio.file.StandardOpenOption.WRITE;
-
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.Optional;
-import jrun.daemon.os.OsText;
-import jrun.daemon.os.Trouble;
-import jrun.daemon.spec.Stream;
-import jrun.launcher.options.Awaited;
-import jrun.launcher.options.Invocation;
-import jrun.launcher.options.Option;
-import jrun.launcher.options.Options;
-import jrun.launcher.options.UsageException;
+import jrun.launcher.cli.Awaited;
+import jrun.launcher.cli.Invocation;
+import jrun.launcher.cli.Option;
+import jrun.launcher.cli.Options;
+import jrun.launcher.cli.UsageException;
 import jrun.net.Sockets;
+import jrun.os.ErrorText;
+import jrun.os.OsText;
+import jrun.os.ProcessLimits;
+import jrun.protocol.spec.Stream;
 
 /** What the user wants done with a run's {@link Event}s. */
 public record Recording(Optional<Target> events, boolean timing) {
@@ -40,16 +37,19 @@ public record Recording(Optional<Target> events, boolean timing) {
     }
 
     /** It may block, since the file may be a FIFO. */
-    public static Recording open(Options options, Invocation invocation, Streams streams) throws UsageException {
+    public static Recording open(Options options, Invocation invocation, Streams streams, ProcessLimits limits)
+            throws UsageException {
         Optional<String> name =
                 options.last(Option.EVENTS).map(file -> OsText.resolve(invocation.directory(), file.text()));
-        name.ifPresent(Awaited::note);
+        name.ifPresent(Awaited::set);
         try {
             return new Recording(
-                    name.isPresent() ? Optional.of(target(streams.resolve(name.get()), streams)) : Optional.empty(),
+                    name.isPresent()
+                            ? Optional.of(target(streams.resolve(name.get()), streams, limits))
+                            : Optional.empty(),
                     options.isOn(Option.TIMING));
         } catch (IOException e) {
-            throw new UsageException("--events: cannot write " + Trouble.describe(e));
+            throw new UsageException("--events: cannot write " + ErrorText.describe(e));
         }
     }
 
@@ -60,12 +60,10 @@ public record Recording(Optional<Target> events, boolean timing) {
         }
     }
 
-    private static Target target(Path file, Streams streams) throws IOException {
+    private static Target target(Path file, Streams streams, ProcessLimits limits) throws IOException {
         if (streams.isOpenAs(file, 1)) {
             return new ToStream(Stream.STDOUT);
         }
-        return streams.isOpenAs(file, 2)
-                ? new ToStream(Stream.STDERR)
-                : new ToFile(FileChannel.open(file, CREATE, WRITE, TRUNCATE_EXISTING));
+        return streams.isOpenAs(file, 2) ? new ToStream(Stream.STDERR) : new ToFile(limits.create(file));
     }
 }

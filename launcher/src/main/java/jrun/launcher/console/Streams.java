@@ -12,8 +12,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.LongSupplier;
-import jrun.daemon.os.OsText;
-import jrun.daemon.os.Self;
+import jrun.os.OsText;
+import jrun.os.Self;
 
 /**
  * The standard streams of the jrun that the user ran: this process, or a client of this pool.

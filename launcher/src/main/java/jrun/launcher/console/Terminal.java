@@ -1,7 +1,8 @@
 package jrun.launcher.console;
 
 import java.util.function.Consumer;
-import jrun.daemon.spec.Stream;
+import jrun.launcher.plan.output.OutputFormat;
+import jrun.protocol.spec.Stream;
 
 /** The user's end of a job. All calls and callbacks are on the event loop, and none blocks. */
 public interface Terminal {
@@ -18,6 +19,9 @@ public interface Terminal {
 
     /** A listing that the user asked for, on stdout. */
     void list(String text);
+
+    /** Says how the output of the job is to be shown, before there is any. */
+    void use(OutputFormat format);
 
     /** Runs {@code written} when the output is out of the launcher's hands. */
     void write(int rank, Stream stream, byte[] data, Runnable written);

@@ -5,7 +5,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongSupplier;
-import jrun.launcher.report.Table;
+import jrun.launcher.text.Table;
 
 /** The table of {@code --timing}. A phase ends with the last event of its kind, which comes from the slowest host. */
 final class Timing {

@@ -1,7 +1,10 @@
 package jrun.launcher.control;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import jrun.launcher.plan.Placement;
+import jrun.launcher.runtime.SubmittedJob;
 
 /**
  * A job or a pool. This is also the JSON of {@code --ps}, which scripts rely on: fields may be added, but never
@@ -22,4 +25,19 @@ public record Activity(
         int ranks,
         List<String> hosts,
         long seconds,
-        List<String> command) {}
+        List<String> command) {
+    public static Activity ofJob(
+            long id, SubmittedJob job, Optional<Long> pool, List<String> hosts, long ageNs, List<String> command) {
+        String waiting = pool.isPresent() ? "queued" : "starting";
+        String state = job.isEnding() ? "ending" : job.wasLaunched() ? "running" : waiting;
+        return new Activity(
+                id,
+                "job",
+                state,
+                pool,
+                job.placement().map(Placement::size).orElse(0),
+                hosts,
+                Duration.ofNanos(ageNs).toSeconds(),
+                command);
+    }
+}

@@ -15,11 +15,10 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
-import jrun.daemon.os.Scratch;
-import jrun.daemon.os.Threads;
-import jrun.daemon.os.Tools;
-import jrun.daemon.os.Trouble;
+import jrun.os.ErrorText;
+import jrun.os.Scratch;
+import jrun.os.Threads;
+import jrun.os.Tools;
 import jrun.rml.EventLoop;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -41,27 +40,27 @@ public final class ControlServer implements AutoCloseable {
      * Removes the directory when its stdin ends, which it does even if the launcher is killed. Slurm and others kill a
      * tree of processes, so the one that does the work is orphaned.
      */
-    private static final String JANITOR = """
+    private static final String CLEANER = """
             trap '' HUP INT QUIT TERM USR1 USR2 ALRM XCPU
             ( (read -r; rm -rf -- "$0") <&0 & ) | read -r
             """;
 
     private final EventLoop loop;
-    private final Semaphore room = new Semaphore(MAX_CLIENTS);
+    private final Semaphore permits = new Semaphore(MAX_CLIENTS);
     private @Nullable ServerSocketChannel listener;
-    private @Nullable Process janitor;
+    private @Nullable Process cleaner;
 
     public ControlServer(EventLoop loop) {
         this.loop = loop;
     }
 
     /** For a job, which runs just as well if it cannot be looked into. */
-    public void openSoon(Supplier<Served> served) {
+    public void openSoon(Served served) {
         loop.schedule(SOON, () -> {
             try {
-                open(served.get());
+                open(served);
             } catch (IOException | OutOfMemoryError e) {
-                LoggerFactory.getLogger("jrun.launch").debug("--ps will not list this job: {}", Trouble.describe(e));
+                LoggerFactory.getLogger("jrun.launch").debug("--ps will not list this job: {}", ErrorText.describe(e));
             }
         });
     }
@@ -73,7 +72,7 @@ public final class ControlServer implements AutoCloseable {
                 .findFirst()
                 .orElseThrow(() -> new IOException("none of " + ControlSocket.PARENTS + " is writable"));
         ControlSocket socket = ControlSocket.newIn(parent);
-        janitor = Tools.detachedBash(JANITOR, socket.directory().toString())
+        cleaner = Tools.detachedBash(CLEANER, socket.directory().toString())
                 .redirectOutput(ProcessBuilder.Redirect.DISCARD)
                 .redirectError(ProcessBuilder.Redirect.DISCARD)
                 .start();
@@ -92,12 +91,12 @@ public final class ControlServer implements AutoCloseable {
             if (listener != null) {
                 listener.close();
             }
-            if (janitor != null) {
-                janitor.getOutputStream().close();
-                janitor.waitFor(2, TimeUnit.SECONDS);
+            if (cleaner != null) {
+                cleaner.getOutputStream().close();
+                cleaner.waitFor(2, TimeUnit.SECONDS);
             }
         } catch (IOException | InterruptedException e) {
-            // The janitor acts on the launcher's exit all the same.
+            // The cleaner acts on the launcher's exit all the same.
         }
     }
 
@@ -105,7 +104,7 @@ public final class ControlServer implements AutoCloseable {
         ControlSocket.removeAbandoned();
         try {
             while (true) {
-                room.acquire();
+                permits.acquire();
                 accept(from, served);
             }
         } catch (ClosedChannelException | InterruptedException closed) {
@@ -121,36 +120,37 @@ public final class ControlServer implements AutoCloseable {
             throw e;
         } catch (IOException | OutOfMemoryError outOfDescriptorsOrThreads) {
             // The client waits until another has left.
-            room.release();
+            permits.release();
             Thread.sleep(RETRY_MS);
         }
     }
 
     private void serve(SocketChannel socket, Served served) {
         try (socket) {
-            Request request = Framing.receive(socket, Request.class);
-            BlockingQueue<Optional<Reply>> answer = new ArrayBlockingQueue<>(1);
+            ControlRequest request = Framing.receive(socket, ControlRequest.class);
+            BlockingQueue<Optional<ControlReply>> answer = new ArrayBlockingQueue<>(1);
             loop.execute(() -> answer(request, served, answer::add));
-            Optional<Reply> reply = answer.poll(ANSWER_DEADLINE.toSeconds(), TimeUnit.SECONDS);
+            Optional<ControlReply> reply = answer.poll(ANSWER_DEADLINE.toSeconds(), TimeUnit.SECONDS);
             if (reply != null && reply.isPresent()) {
                 Framing.send(socket, reply.get());
             }
         } catch (IOException | InterruptedException gone) {
             // Whoever asked no longer wants to know.
         } finally {
-            room.release();
+            permits.release();
         }
     }
 
-    private static void answer(Request request, Served served, Consumer<Optional<Reply>> then) {
-        if (request instanceof Request.Inspect inspect) {
+    private static void answer(ControlRequest request, Served served, Consumer<Optional<ControlReply>> then) {
+        if (request instanceof ControlRequest.Inspect inspect) {
             served.job(inspect.job())
                     .ifPresentOrElse(
                             job -> job.inspect(
-                                    inspect.withStacks(), view -> then.accept(Optional.of(new Reply.View(view)))),
+                                    inspect.withStacks(),
+                                    view -> then.accept(Optional.of(new ControlReply.View(view)))),
                             () -> then.accept(Optional.empty()));
-        } else {
-            then.accept(Optional.of(new Reply.Activities(served.activities())));
+        } else if (request instanceof ControlRequest.Describe) {
+            then.accept(Optional.of(new ControlReply.Activities(served.activities())));
         }
     }
 }

@@ -12,8 +12,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import jrun.daemon.os.Self;
 import jrun.net.Entropy;
+import jrun.os.Self;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -48,7 +48,7 @@ public record ControlSocket(Path directory) {
         return sockets;
     }
 
-    /** Clears away after launchers that were killed together with their janitors, as all of a cgroup is. */
+    /** Clears away after launchers that were killed together with their cleaners, as all of a cgroup is. */
     static void removeAbandoned() {
         for (ControlSocket socket : all()) {
             if (socket.isAbandoned()) {

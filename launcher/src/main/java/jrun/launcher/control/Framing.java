@@ -1,11 +1,13 @@
 package jrun.launcher.control;
 
-import java.io.EOFException;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
 import java.nio.channels.SocketChannel;
-import jrun.daemon.message.Json;
+import jrun.protocol.json.Json;
 
 /** What travels over a control socket: messages, each after its length. Both calls block. */
 public final class Framing {
@@ -15,27 +17,19 @@ public final class Framing {
 
     public static void send(SocketChannel socket, Object message) throws IOException {
         byte[] body = Json.toMessage(message);
-        ByteBuffer[] frame = {ByteBuffer.allocate(Integer.BYTES).putInt(0, body.length), ByteBuffer.wrap(body)};
-        while (frame[1].hasRemaining()) {
-            socket.write(frame);
-        }
+        DataOutputStream out = new DataOutputStream(Channels.newOutputStream(socket));
+        out.writeInt(body.length);
+        out.write(body);
     }
 
     public static <I> I receive(SocketChannel socket, Class<I> type) throws IOException {
-        int length = read(socket, Integer.BYTES).getInt();
+        DataInputStream in = new DataInputStream(Channels.newInputStream(socket));
+        int length = in.readInt();
         if (length < 0 || length > MAX_MESSAGE_BYTES) {
             throw new ProtocolException("a message of " + length + " bytes");
         }
-        return Json.fromMessage(type, read(socket, length));
-    }
-
-    private static ByteBuffer read(SocketChannel socket, int length) throws IOException {
-        ByteBuffer bytes = ByteBuffer.allocate(length);
-        while (bytes.hasRemaining()) {
-            if (socket.read(bytes) < 0) {
-                throw new EOFException("the connection has ended");
-            }
-        }
-        return bytes.flip();
+        byte[] body = new byte[length];
+        in.readFully(body);
+        return Json.fromMessage(type, ByteBuffer.wrap(body));
     }
 }

@@ -2,7 +2,7 @@ package jrun.launcher.control;
 
 import java.util.List;
 import java.util.Optional;
-import jrun.launcher.job.JobRun;
+import jrun.launcher.runtime.job.JobRun;
 
 /** What a launcher offers on its control socket. All calls are on the event loop. */
 public interface Served {

@@ -1,7 +1,7 @@
 package jrun.launcher.report;
 
 import java.util.List;
-import jrun.launcher.start.Enlistment;
+import jrun.launcher.cluster.DaemonStatus;
 
 /**
  * The one most likely reason why a daemon did not call back.
@@ -12,7 +12,7 @@ import jrun.launcher.start.Enlistment;
 public record Diagnosis(String title, String cause, String cure) {
     static final String AS_SAID = "what it said above";
 
-    public static Diagnosis of(Enlistment daemon, StartContext context) {
+    public static Diagnosis of(DaemonStatus daemon, StartContext context) {
         return switch (daemon.stage()) {
             case QUEUED, LOGIN -> LoginFaults.diagnose(daemon, context);
             case JAVA_START -> JavaFaults.diagnose(daemon, context);

@@ -3,8 +3,10 @@ package jrun.launcher.report;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import jrun.daemon.boot.Progress.Kind;
-import jrun.launcher.start.Enlistment;
+import jrun.launcher.cluster.DaemonStatus;
+import jrun.launcher.runtime.job.CauseText;
+import jrun.launcher.text.Folding;
+import jrun.protocol.Progress.Kind;
 
 /** Explains a daemon whose login worked, but which never came to dial. */
 final class JavaFaults {
@@ -14,7 +16,7 @@ final class JavaFaults {
 
     private JavaFaults() {}
 
-    static Diagnosis diagnose(Enlistment daemon, StartContext context) {
+    static Diagnosis diagnose(DaemonStatus daemon, StartContext context) {
         String java = daemon.said(Kind.JAVA).orElse("java");
         Optional<String> tried = daemon.said(Kind.NO_JAVA);
         if (tried.isPresent()) {
@@ -40,7 +42,7 @@ final class JavaFaults {
                     "a longer --callback-timeout");
         }
         return new Diagnosis(
-                java + " ended with " + Verdict.status(daemon.exitStatus().orElse(0)),
+                java + " ended with " + CauseText.status(daemon.exitStatus().orElse(0)),
                 daemon.words().isEmpty() ? "it was killed, or is no working Java" : Diagnosis.AS_SAID,
                 CHOOSE_JAVA + "; and check ulimit -a there");
     }

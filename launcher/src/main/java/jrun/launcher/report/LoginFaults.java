@@ -2,11 +2,13 @@ package jrun.launcher.report;
 
 import java.util.List;
 import java.util.Optional;
-import jrun.launcher.allocation.Host;
-import jrun.launcher.allocation.StartMethod;
-import jrun.launcher.start.Enlistment;
-import jrun.launcher.start.LoginCommand;
-import jrun.launcher.start.SshFailure;
+import jrun.launcher.cluster.DaemonStatus;
+import jrun.launcher.runtime.job.CauseText;
+import jrun.launcher.text.Folding;
+import jrun.start.Host;
+import jrun.start.LoginCommand;
+import jrun.start.SshFailure;
+import jrun.start.StartMethod;
 
 /** Explains a daemon whose script never ran, by what ssh or srun said. */
 final class LoginFaults {
@@ -31,11 +33,11 @@ final class LoginFaults {
 
     private LoginFaults() {}
 
-    static Diagnosis diagnose(Enlistment daemon, StartContext context) {
+    static Diagnosis diagnose(DaemonStatus daemon, StartContext context) {
         String words = String.join("\n", daemon.words());
         boolean slurm = context.method() == StartMethod.SLURM;
         Host host = daemon.host();
-        String login = LoginCommand.byHand(context.settings(), host);
+        String login = LoginCommand.byHand(context.settings().loginAgent(), host);
         Optional<SshFailure> failure = slurm ? Optional.empty() : SshFailure.in(words);
         if (failure.isPresent()) {
             return ofSsh(failure.get(), host, login);
@@ -69,7 +71,7 @@ final class LoginFaults {
                     trial + ", and if that is only slow, a longer --callback-timeout");
         }
         return new Diagnosis(
-                carrier + " ended with " + Verdict.status(daemon.exitStatus().orElse(0)),
+                carrier + " ended with " + CauseText.status(daemon.exitStatus().orElse(0)),
                 words.isEmpty() ? "the login ends before it runs bash, or does not pass stdin on" : Diagnosis.AS_SAID,
                 trial);
     }

@@ -4,11 +4,12 @@ import java.net.InetAddress;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import jrun.daemon.boot.Progress;
-import jrun.launcher.start.Enlistment;
+import jrun.launcher.cluster.DaemonStatus;
+import jrun.launcher.runtime.job.CauseText;
 import jrun.net.Addresses;
 import jrun.net.Attempt;
 import jrun.net.Attempt.Outcome;
+import jrun.protocol.Progress;
 
 /** Explains a daemon that dialed in vain, by the attempt that says most about the path that should have worked. */
 final class NetworkFaults {
@@ -17,7 +18,7 @@ final class NetworkFaults {
 
     private NetworkFaults() {}
 
-    static Diagnosis diagnose(Enlistment daemon, StartContext context) {
+    static Diagnosis diagnose(DaemonStatus daemon, StartContext context) {
         if (context.acceptFailure().isPresent()) {
             return new Diagnosis(
                     "the launcher could not take its call",
@@ -70,7 +71,7 @@ final class NetworkFaults {
                 "it ended while calling back",
                 daemon.said(Progress.Kind.FAILED)
                         .orElse("it ended with "
-                                + Verdict.status(daemon.exitStatus().orElse(0))),
+                                + CauseText.status(daemon.exitStatus().orElse(0))),
                 "--trace all, which shows each step");
     }
 
@@ -78,10 +79,10 @@ final class NetworkFaults {
      * An address that the node has itself, such as loopback or a twin docker0, says nothing about the way to the
      * launcher. Whoever answered at the only address there was is still worth naming.
      */
-    private static Map<Outcome, Attempt> outcomes(Enlistment daemon, StartContext context) {
+    private static Map<Outcome, Attempt> outcomes(DaemonStatus daemon, StartContext context) {
         Map<Outcome, Attempt> seen = new EnumMap<>(Outcome.class);
         List<Attempt> attempts = daemon.attempts();
-        boolean onlyAnswer = attempts.size() == 1 && daemon.stage() == Enlistment.Stage.HANDSHAKE;
+        boolean onlyAnswer = attempts.size() == 1 && daemon.stage() == DaemonStatus.Stage.HANDSHAKE;
         for (Attempt attempt : attempts) {
             if (onlyAnswer || context.dialsLoopback() || !isOwn(attempt, daemon)) {
                 seen.putIfAbsent(attempt.outcome(), attempt);
@@ -90,7 +91,7 @@ final class NetworkFaults {
         return seen;
     }
 
-    private static boolean isOwn(Attempt attempt, Enlistment daemon) {
+    private static boolean isOwn(Attempt attempt, DaemonStatus daemon) {
         String address = attempt.target().replaceAll("^\\[|]?:\\d+$", "");
         return Addresses.parseLiteral(address)
                         .filter(InetAddress::isLoopbackAddress)

@@ -2,10 +2,10 @@ package jrun.launcher.report;
 
 import java.util.ArrayList;
 import java.util.List;
-import jrun.daemon.ExitStatus;
-import jrun.daemon.message.RankExit;
-import jrun.launcher.job.Cause;
-import jrun.launcher.options.Options;
+import jrun.launcher.cli.Options;
+import jrun.launcher.runtime.job.Cause;
+import jrun.os.ExitStatus;
+import jrun.protocol.RankExit;
 
 /**
  * How a run ended, ready to be shown.

@@ -2,8 +2,8 @@ package jrun.launcher.report;
 
 import java.util.List;
 import java.util.Optional;
-import jrun.launcher.allocation.StartMethod;
-import jrun.launcher.options.Settings;
+import jrun.launcher.cli.Settings;
+import jrun.start.StartMethod;
 
 /**
  * How daemons were started, which decides what can be advised.

@@ -5,7 +5,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
-import jrun.launcher.start.Enlistment;
+import jrun.launcher.cluster.DaemonStatus;
+import jrun.launcher.text.Folding;
 import jrun.net.Attempt;
 
 /** Why daemons did not start: the evidence from one host of each kind, then the likely cause and its cure. */
@@ -13,10 +14,10 @@ final class StartReport {
     private StartReport() {}
 
     /** One message for each group of hosts that failed alike. */
-    static List<String> of(List<Enlistment> daemons, StartContext context) {
-        Map<List<Object>, List<Enlistment>> alike = new LinkedHashMap<>();
+    static List<String> of(List<DaemonStatus> daemons, StartContext context) {
+        Map<List<Object>, List<DaemonStatus>> alike = new LinkedHashMap<>();
         List<String> untried = new ArrayList<>();
-        for (Enlistment daemon : daemons) {
+        for (DaemonStatus daemon : daemons) {
             if (daemon.hasFailed()) {
                 TreeSet<String> outcomes = new TreeSet<>();
                 daemon.attempts().forEach(attempt -> outcomes.add(attempt.target() + attempt.outcome()));
@@ -25,7 +26,7 @@ final class StartReport {
                 alike.computeIfAbsent(
                                 List.of(daemon.stage(), diagnosis.kind(), outcomes, words), key -> new ArrayList<>())
                         .add(daemon);
-            } else if (daemon.stage() == Enlistment.Stage.QUEUED) {
+            } else if (daemon.stage() == DaemonStatus.Stage.QUEUED) {
                 untried.add(daemon.host().name());
             }
         }
@@ -38,20 +39,20 @@ final class StartReport {
     }
 
     /** Without the name and the numbers in which hosts that failed alike would differ. */
-    private static String wordsOfAnyHost(Enlistment daemon) {
+    private static String wordsOfAnyHost(DaemonStatus daemon) {
         return String.join("\n", daemon.words())
                 .replace(daemon.host().name(), "0")
                 .replaceAll("[\\p{XDigit}:.]*\\d[\\p{XDigit}:.]*", "");
     }
 
-    private static String describe(List<Enlistment> group, StartContext context) {
-        Enlistment sample = group.get(0);
+    private static String describe(List<DaemonStatus> group, StartContext context) {
+        DaemonStatus sample = group.get(0);
         String host = sample.host().name();
         Diagnosis diagnosis = Diagnosis.of(sample, context);
         List<String> lines = new ArrayList<>();
-        lines.add("cannot start a daemon on " + Enlistment.hosts(group) + ": " + diagnosis.title());
+        lines.add("cannot start a daemon on " + DaemonStatus.hosts(group) + ": " + diagnosis.title());
         lines.add("stage reached: " + sample.stage().label());
-        if (sample.stage().compareTo(Enlistment.Stage.DIAL) >= 0) {
+        if (sample.stage().compareTo(DaemonStatus.Stage.DIAL) >= 0) {
             List<String> interfaces = sample.interfaces();
             lines.add("interfaces of " + host + ": " + (interfaces.isEmpty() ? "none" : String.join(", ", interfaces)));
             lines.add("addresses tried from " + host + ":");
@@ -66,7 +67,7 @@ final class StartReport {
         return String.join("\n  ", lines);
     }
 
-    private static List<String> attempts(Enlistment daemon, StartContext context) {
+    private static List<String> attempts(DaemonStatus daemon, StartContext context) {
         List<String> lines = new ArrayList<>();
         List<String> unanswered = new ArrayList<>(context.settings().oobTunnel() ? List.of() : context.advertised());
         for (Attempt attempt : daemon.attempts()) {

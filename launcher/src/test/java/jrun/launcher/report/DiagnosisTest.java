@@ -3,10 +3,10 @@ package jrun.launcher.report;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
-import jrun.daemon.boot.Progress;
-import jrun.launcher.allocation.StartMethod;
-import jrun.launcher.start.Enlistment;
+import jrun.launcher.cluster.DaemonStatus;
 import jrun.net.Attempt;
+import jrun.protocol.Progress;
+import jrun.start.StartMethod;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.Size;
@@ -51,7 +51,8 @@ class DiagnosisTest {
             something new                  | ssh -i 'my key' -p 2222 ann@n1 bash -c true
             """)
     void aCommandToTryLogsInAsJrunDid(String line, String cure) {
-        Enlistment daemon = Evidence.loggingIn("n1", "ann", 2222).printed(line).ended(255);
+        DaemonStatus daemon =
+                Evidence.loggingIn("n1", "ann", 2222).printed(line).ended(255);
         StartContext context = Evidence.context(StartMethod.SSH, "--agent-args", "-i 'my key'");
 
         assertThat(Diagnosis.of(daemon, context).cure()).contains(cure);
@@ -59,7 +60,7 @@ class DiagnosisTest {
 
     @Test
     void anAgentIsTriedWithAllItsWords() {
-        Enlistment daemon = Evidence.loggingIn("n1", "ann", 2222).ended(1);
+        DaemonStatus daemon = Evidence.loggingIn("n1", "ann", 2222).ended(1);
         StartContext context = Evidence.context(StartMethod.SSH, "--launch-agent", "kubectl exec");
 
         assertThat(Diagnosis.of(daemon, context).cure()).isEqualTo("kubectl exec ann@n1 -p 2222 bash -c true");
@@ -67,7 +68,7 @@ class DiagnosisTest {
 
     @Test
     void readsWhatSrunSaid() {
-        Enlistment daemon = Evidence.loggingIn("n1")
+        DaemonStatus daemon = Evidence.loggingIn("n1")
                 .printed("srun: Job 7 step creation temporarily disabled, retrying (Requested nodes are busy)")
                 .timedOut();
 
@@ -141,7 +142,7 @@ class DiagnosisTest {
 
     @Test
     void advisesATunnelOnlyWhereOneCouldBeAdded() {
-        Enlistment daemon = Evidence.dialing("n1").timedOut();
+        DaemonStatus daemon = Evidence.dialing("n1").timedOut();
 
         assertThat(Diagnosis.of(daemon, SSH).cure()).contains("--oob-tunnel");
         assertThat(Diagnosis.of(daemon, SLURM).cure()).doesNotContain("--oob-tunnel");
@@ -163,7 +164,7 @@ class DiagnosisTest {
                 .contains("\n  likely cause: ", "\n  try: ");
     }
 
-    private static String titleOf(Enlistment daemon) {
+    private static String titleOf(DaemonStatus daemon) {
         return Diagnosis.of(daemon, SSH).title();
     }
 }

@@ -6,29 +6,29 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import jrun.daemon.boot.Progress;
-import jrun.daemon.message.Json;
-import jrun.launcher.allocation.Host;
-import jrun.launcher.allocation.StartMethod;
-import jrun.launcher.options.Command;
-import jrun.launcher.options.Invocation;
-import jrun.launcher.options.UsageException;
-import jrun.launcher.start.Enlistment;
+import jrun.launcher.cli.Command;
+import jrun.launcher.cli.Invocation;
+import jrun.launcher.cli.UsageException;
+import jrun.launcher.cluster.DaemonStatus;
 import jrun.net.Attempt;
+import jrun.protocol.Progress;
+import jrun.protocol.json.Json;
+import jrun.start.Host;
+import jrun.start.StartMethod;
 
 /** Builds what the launcher would have learnt about a daemon that did not call back. */
 final class Evidence {
     static final String LAUNCHER = "192.0.2.1:5000";
 
-    private final Enlistment daemon;
+    private final DaemonStatus daemon;
 
-    private Evidence(Enlistment daemon) {
+    private Evidence(DaemonStatus daemon) {
         this.daemon = daemon;
         daemon.onBegun();
     }
 
-    static Enlistment queued(String host) {
-        return new Enlistment(new Host(host, Optional.empty(), OptionalInt.empty(), false, false), 1);
+    static DaemonStatus queued(String host) {
+        return new DaemonStatus(new Host(host, Optional.empty(), OptionalInt.empty(), false, false), 1);
     }
 
     static Evidence loggingIn(String host) {
@@ -36,7 +36,7 @@ final class Evidence {
     }
 
     static Evidence loggingIn(String host, String user, int port) {
-        return new Evidence(new Enlistment(new Host(host, Optional.of(user), OptionalInt.of(port), false, false), 1));
+        return new Evidence(new DaemonStatus(new Host(host, Optional.of(user), OptionalInt.of(port), false, false), 1));
     }
 
     static Evidence loggedIn(String host) {
@@ -65,7 +65,7 @@ final class Evidence {
     }
 
     Evidence printed(String line) {
-        daemon.onChatter(line);
+        daemon.onOtherLine(line);
         return this;
     }
 
@@ -73,12 +73,12 @@ final class Evidence {
         return said(Progress.Kind.ATTEMPT, Json.toText(new Attempt(target, "", outcome, Duration.ofMillis(2), "")));
     }
 
-    Enlistment ended(int status) {
+    DaemonStatus ended(int status) {
         daemon.onEnded(status);
         return daemon;
     }
 
-    Enlistment timedOut() {
+    DaemonStatus timedOut() {
         daemon.onTimedOut();
         return daemon;
     }

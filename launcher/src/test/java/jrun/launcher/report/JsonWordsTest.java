@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import jrun.launcher.text.JsonWords;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -12,12 +13,12 @@ import org.junit.jupiter.params.provider.CsvSource;
 class JsonWordsTest {
     @ParameterizedTest
     @CsvSource({
-        "troubleshooting, jrun.launcher.doctor.Findings",
-        "troubleshooting, jrun.launcher.doctor.Findings$HostFindings",
-        "troubleshooting, jrun.launcher.doctor.Findings$NodeLink",
-        "troubleshooting, jrun.launcher.doctor.Findings$Reach",
+        "troubleshooting, jrun.launcher.client.doctor.Findings",
+        "troubleshooting, jrun.launcher.client.doctor.Findings$HostFindings",
+        "troubleshooting, jrun.launcher.client.doctor.Findings$NodeLink",
+        "troubleshooting, jrun.launcher.client.doctor.Findings$Reach",
         "inspect, jrun.launcher.control.Activity",
-        "inspect, jrun.launcher.inspect.RankRow"
+        "inspect, jrun.launcher.client.inspect.RankRow"
     })
     void everyFieldIsInTheManual(String page, Class<?> type) throws IOException {
         String text = manual(page);
@@ -29,11 +30,11 @@ class JsonWordsTest {
 
     @ParameterizedTest
     @CsvSource({
-        "troubleshooting, jrun.launcher.allocation.StartMethod",
-        "troubleshooting, jrun.launcher.start.Enlistment$Stage",
+        "troubleshooting, jrun.start.StartMethod",
+        "troubleshooting, jrun.launcher.cluster.DaemonStatus$Stage",
         "troubleshooting, jrun.net.Attempt$Outcome",
-        "inspect, jrun.daemon.message.RankStatus$State",
-        "inspect, jrun.daemon.message.RankExit$Manner"
+        "inspect, jrun.protocol.RankStatus$State",
+        "inspect, jrun.protocol.RankExit$Manner"
     })
     void everyValueIsInTheManual(String page, Class<? extends Enum<?>> type) throws IOException {
         String text = manual(page);

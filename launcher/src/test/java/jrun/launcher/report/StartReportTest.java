@@ -3,10 +3,10 @@ package jrun.launcher.report;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
-import jrun.daemon.boot.Progress;
-import jrun.launcher.allocation.StartMethod;
-import jrun.launcher.start.Enlistment;
+import jrun.launcher.cluster.DaemonStatus;
 import jrun.net.Attempt;
+import jrun.protocol.Progress;
+import jrun.start.StartMethod;
 import org.junit.jupiter.api.Test;
 
 class StartReportTest {
@@ -14,7 +14,7 @@ class StartReportTest {
 
     @Test
     void hostsThatFailedAlikeShareOneMessage() {
-        List<Enlistment> daemons = List.of(
+        List<DaemonStatus> daemons = List.of(
                 denied("n1"),
                 denied("n2"),
                 Evidence.loggingIn("n3").timedOut(),
@@ -41,7 +41,7 @@ class StartReportTest {
 
     @Test
     void everyAddressIsListedWithWhatCameOfIt() {
-        Enlistment daemon = Evidence.dialing("n1")
+        DaemonStatus daemon = Evidence.dialing("n1")
                 .said(Progress.Kind.INTERFACE, "eth0 203.0.113.7/24")
                 .tried("198.51.100.1:5000", Attempt.Outcome.NO_ROUTE)
                 .timedOut();
@@ -54,7 +54,7 @@ class StartReportTest {
                         Evidence.LAUNCHER + ": still no answer after 30s");
     }
 
-    private static Enlistment denied(String host) {
+    private static DaemonStatus denied(String host) {
         return Evidence.loggingIn(host)
                 .printed("me@" + host + ": Permission denied (publickey).")
                 .ended(255);

@@ -9,8 +9,8 @@ class ExaminationTest {
     @Test
     void hungLoginsDoNotKeepOtherHostsFromBeingTried() {
         Seeds.each(3, (seed, random) -> {
-            Simulation run =
-                    Simulation.ofExamination(Scenario.of(5, false, 1, 64).with("--concurrent-logins", "2"), seed);
+            Simulation run = new Simulation(
+                    Scenario.of(5, false, 1, 64).with("--concurrent-logins", "2"), seed, Simulation.Mode.EXAMINING);
             run.cluster().nodes().forEach(Fault.HOST_CUT_OFF::strike);
 
             assertThat(run.finish().messages())

@@ -9,12 +9,12 @@ import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Random;
-import jrun.daemon.ExitStatus;
-import jrun.daemon.os.Signal;
-import jrun.launcher.Task;
-import jrun.launcher.job.Cause;
-import jrun.launcher.options.UsageException;
-import jrun.launcher.start.Enlistment;
+import jrun.launcher.cli.UsageException;
+import jrun.launcher.cluster.DaemonStatus;
+import jrun.launcher.runtime.JobRuntime;
+import jrun.launcher.runtime.job.Cause;
+import jrun.os.ExitStatus;
+import jrun.os.Signal;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -65,7 +65,7 @@ class FaultsTest {
                 Fault fault = Fault.values()[random.nextInt(Fault.values().length)];
                 run.after(Duration.ofMillis(random.nextInt(1 << random.nextInt(14))), () -> fault.strike(victim));
             }
-            run.after(Duration.ofSeconds(random.nextInt(60)), () -> run.signal(task -> task.interrupt(Signal.INT)));
+            run.after(Duration.ofSeconds(random.nextInt(60)), () -> run.signal(client -> client.interrupt(Signal.INT)));
 
             assertThat(run.finish().status())
                     .isIn(ExitStatus.SUCCESS, CULPRIT_STATUS, ExitStatus.JRUN_FAILED, ExitStatus.of(Signal.INT));
@@ -87,9 +87,11 @@ class FaultsTest {
     void anInterruptIsTheCauseUnlessThereIsOneAlready(Stage stage) {
         Seeds.each(SEEDS, (seed, random) -> {
             Simulation run = runInto(stage, seed, random);
-            run.signal(task -> task.interrupt(Signal.INT));
+            run.signal(client -> client.interrupt(Signal.INT));
             if (random.nextBoolean()) {
-                run.after(Duration.ofMillis(random.nextInt(500)), () -> run.signal(task -> task.interrupt(Signal.INT)));
+                run.after(
+                        Duration.ofMillis(random.nextInt(500)),
+                        () -> run.signal(client -> client.interrupt(Signal.INT)));
             }
             run.finish();
 
@@ -99,7 +101,7 @@ class FaultsTest {
                 assertThat(run.status()).isEqualTo(ExitStatus.of(Signal.INT));
                 assertThat(run.messages()).singleElement().asString().startsWith("interrupted by INT");
             }
-            run.ledger().checkAllOutputWasShown();
+            run.oracle().checkAllOutputWasShown();
         });
     }
 
@@ -141,10 +143,10 @@ class FaultsTest {
     void aSuspendedJobGoesOnAfterMinutes(Stage stage) {
         Seeds.each(SEEDS, (seed, random) -> {
             Simulation run = runInto(stage, seed, random);
-            run.signal(task -> task.suspend(run.launcher()::freeze));
+            run.signalRuntime(runtime -> runtime.suspend(run.launcher()::freeze));
             run.after(Duration.ofMinutes(10), () -> {
                 run.launcher().loop().thaw();
-                run.signal(Task::resume);
+                run.signalRuntime(JobRuntime::resume);
             });
 
             assertUndisturbed(run.finish(), stage);
@@ -185,7 +187,7 @@ class FaultsTest {
         if (first instanceof Cause.DaemonLost lost) {
             assertThat(lost.daemon().host().name()).as("%s", run).isEqualTo(host);
         } else if (first instanceof Cause.StartFailed failed) {
-            assertThat(failed.daemons().stream().filter(Enlistment::hasFailed))
+            assertThat(failed.daemons().stream().filter(DaemonStatus::hasFailed))
                     .extracting(daemon -> daemon.host().name())
                     .containsExactly(host);
         } else {

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
 import java.util.List;
-import jrun.daemon.ExitStatus;
-import jrun.daemon.os.Signal;
-import jrun.launcher.job.Cause;
+import jrun.launcher.runtime.job.Cause;
+import jrun.os.ExitStatus;
+import jrun.os.Signal;
 import org.junit.jupiter.api.Test;
 
 /** Jobs on healthy clusters of any shape, which end by what their ranks do. */
@@ -48,7 +48,7 @@ class JobsTest {
 
             assertThat(run.status()).isEqualTo(7);
             assertThat(run.messages()).containsExactly(subject(scenario, culprit) + " exited with status 7");
-            run.ledger().checkAllOutputWasShown();
+            run.oracle().checkAllOutputWasShown();
         });
     }
 
@@ -91,7 +91,7 @@ class JobsTest {
                     .extracting(cause -> ((Cause.RankFailed) cause).exit().rank())
                     .doesNotHaveDuplicates()
                     .hasSize(scenario.size());
-            assertThat(run.ledger().fenceFailures())
+            assertThat(run.oracle().fenceFailures())
                     .hasSize(scenario.size() - 1)
                     .allMatch(reason -> reason.endsWith(subject(scenario, culprit) + " has left the job"));
         });
@@ -136,14 +136,14 @@ class JobsTest {
                     .running(rank -> List.of(Step.ignore(Signal.TERM), Step.hang()));
             boolean insists = random.nextBoolean();
             Simulation run = new Simulation(scenario, seed).runUntil(Stage.RUNNING);
-            run.after(Duration.ofSeconds(1), () -> run.signal(task -> task.interrupt(Signal.TERM)));
+            run.after(Duration.ofSeconds(1), () -> run.signal(client -> client.interrupt(Signal.TERM)));
             if (insists) {
-                run.after(Duration.ofSeconds(2), () -> run.signal(task -> task.interrupt(Signal.INT)));
+                run.after(Duration.ofSeconds(2), () -> run.signal(client -> client.interrupt(Signal.INT)));
             }
             Timeline timeline = run.finish().timeline();
 
             assertThat(run.status()).isEqualTo(ExitStatus.of(Signal.TERM));
-            assertThat(run.ledger().statuses().values()).containsOnly(ExitStatus.of(Signal.KILL));
+            assertThat(run.oracle().statuses().values()).containsOnly(ExitStatus.of(Signal.KILL));
             Duration grace = timeline.startOf(Stage.FINISHING).minus(timeline.startOf(Stage.STOPPING));
             assertThat(grace.toSeconds()).isBetween(insists ? 0L : 60L, insists ? 2L : 61L);
         });
@@ -174,11 +174,11 @@ class JobsTest {
         Seeds.each(SEEDS, (seed, random) -> {
             Scenario scenario = Programs.busy(Scenario.any(random));
             Simulation run = new Simulation(scenario, seed).runUntil(Stage.RUNNING);
-            run.signal(task -> task.forward(Signal.USR1));
+            run.signalRuntime(runtime -> runtime.forward(Signal.USR1));
 
             assertThat(run.finish().causes()).isEmpty();
             for (int rank = 0; rank < scenario.size(); rank++) {
-                assertThat(run.ledger().signalsTo(rank)).containsExactly(Signal.USR1);
+                assertThat(run.oracle().signalsTo(rank)).containsExactly(Signal.USR1);
             }
         });
     }

@@ -5,15 +5,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import jrun.daemon.Daemon;
-import jrun.daemon.ExitStatus;
-import jrun.daemon.boot.Bootstrap.Recruit;
-import jrun.daemon.boot.Progress;
-import jrun.daemon.message.Json;
-import jrun.daemon.os.Signal;
-import jrun.launcher.start.Remote;
 import jrun.net.Attempt;
 import jrun.oob.Link;
 import jrun.oob.Network;
+import jrun.os.ExitStatus;
+import jrun.os.Signal;
+import jrun.protocol.Bootstrap.Member;
+import jrun.protocol.Progress;
+import jrun.protocol.json.Json;
+import jrun.start.StartEvents;
 
 /** A remote host: the ssh that leads to it, and the process round its real {@link Daemon}. */
 final class Node {
@@ -21,9 +21,9 @@ final class Node {
     private static final Duration JAVA_START = Duration.ofMillis(500);
     private static final int SSH_FAILED = 255;
 
-    private final Recruit self;
+    private final Member self;
     private final Station launcher;
-    private final Remote.Events events;
+    private final StartEvents events;
     private final Consumer<Node> loginOver;
     private final Station station;
     private final SimulatedMachine machine;
@@ -35,17 +35,17 @@ final class Node {
     private boolean linked;
     private boolean sshEnded;
 
-    Node(World world, Recruit self, int poolSize, Station launcher, Remote.Events events, Consumer<Node> loginOver) {
+    Node(World world, Member self, int clusterSize, Station launcher, StartEvents events, Consumer<Node> loginOver) {
         this.self = self;
         this.launcher = launcher;
         this.events = events;
         this.loginOver = loginOver;
         this.station = new Station(self.name(), world);
         this.machine = new SimulatedMachine(world, station.loop());
-        this.daemon = new Daemon(self.name(), poolSize, station.loop(), machine, Optional.of(station), this::onGone);
+        this.daemon = new Daemon(self.name(), clusterSize, station.loop(), machine, Optional.of(station), this::onGone);
         this.words = new Channel(world.scheduler(), world.latency());
         this.stdin = new Channel(world.scheduler(), world.latency());
-        station.tap(world.ledger()::onDaemonSaid);
+        station.tap(world::onDaemonSaid);
     }
 
     String host() {
@@ -131,9 +131,9 @@ final class Node {
         });
     }
 
-    private void onGone(Optional<String> grievance) {
-        grievance.ifPresent(text -> say(Progress.Kind.FAILED, text));
-        exit(grievance.isPresent() ? ExitStatus.JRUN_FAILED : ExitStatus.SUCCESS);
+    private void onGone(Optional<String> failure) {
+        failure.ifPresent(text -> say(Progress.Kind.FAILED, text));
+        exit(failure.isPresent() ? ExitStatus.JRUN_FAILED : ExitStatus.SUCCESS);
     }
 
     private void exit(int status) {

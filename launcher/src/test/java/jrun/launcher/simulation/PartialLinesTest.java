@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import jrun.daemon.spec.Stream;
-import jrun.launcher.options.UsageException;
+import jrun.launcher.cli.UsageException;
+import jrun.protocol.spec.Stream;
 import org.junit.jupiter.api.Test;
 
 /** When a line that has no end yet is sent on all the same. */

@@ -4,8 +4,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
-import jrun.daemon.os.Signal;
-import jrun.daemon.spec.Stream;
+import jrun.os.Signal;
+import jrun.protocol.spec.Stream;
 
 /** What the ranks of a scenario do. */
 final class Programs {
@@ -17,7 +17,7 @@ final class Programs {
     private Programs() {}
 
     /** A bit of everything, twice: output, wire-up and messages round a ring. It ends well, in an unfinished line. */
-    private static List<Step> busy(int rank, int size) {
+    static List<Step> busy(int rank, int size) {
         int next = (rank + 1) % size;
         int previous = (rank + size - 1) % size;
         List<Step> steps = new ArrayList<>(List.of(Step.join()));

@@ -12,12 +12,13 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import jrun.daemon.ExitStatus;
 import jrun.daemon.job.Ranks;
-import jrun.daemon.message.RankExit;
-import jrun.daemon.os.Signal;
-import jrun.daemon.spec.Stream;
 import jrun.daemon.wireup.WireUp;
+import jrun.os.ExitStatus;
+import jrun.os.Signal;
+import jrun.protocol.ProcessId;
+import jrun.protocol.RankExit;
+import jrun.protocol.spec.Stream;
 
 /** A simulated process that takes its program's {@link Step}s in turn, and the front end that stands for it. */
 final class Rank implements WireUp.Member {
@@ -29,7 +30,8 @@ final class Rank implements WireUp.Member {
     private static final long FIRST_PID = 1000;
 
     private final World world;
-    private final Ledger ledger;
+    private final Oracle oracle;
+    private final ProcessId id;
     private final VirtualLoop loop;
     private final int number;
     private final WireUp wireUp;
@@ -37,7 +39,7 @@ final class Rank implements WireUp.Member {
     private final Iterator<Step> program;
     private final Map<Stream, Pipe> pipes = new EnumMap<>(Stream.class);
     private final InputPipe stdin;
-    private final Map<Integer, Integer> unreceived = new HashMap<>();
+    private final Map<ProcessId, Integer> unreceived = new HashMap<>();
     private final BitSet departed = new BitSet();
     private final Set<Signal> ignored = EnumSet.noneOf(Signal.class);
     private final List<Runnable> whenContinued = new ArrayList<>();
@@ -47,14 +49,15 @@ final class Rank implements WireUp.Member {
     private boolean joined;
     private boolean hasStray;
 
-    Rank(World world, VirtualLoop loop, int number, WireUp wireUp, Ranks.Events events) {
+    Rank(World world, VirtualLoop loop, ProcessId id, WireUp wireUp, Ranks.Events events) {
         this.world = world;
-        this.ledger = world.ledger();
+        this.oracle = world.job(id.job()).oracle();
+        this.id = id;
         this.loop = loop;
-        this.number = number;
+        this.number = id.rank();
         this.wireUp = wireUp;
         this.events = events;
-        this.program = world.scenario().program().apply(number).iterator();
+        this.program = world.job(id.job()).stepsOf(number).iterator();
         this.stdin = new InputPipe(loop);
         for (Stream stream : Stream.values()) {
             pipes.put(stream, new Pipe(loop, world.scheduler().random()));
@@ -63,6 +66,19 @@ final class Rank implements WireUp.Member {
 
     int number() {
         return number;
+    }
+
+    ProcessId id() {
+        return id;
+    }
+
+    /** Another rank of the same job. */
+    ProcessId peer(int rank) {
+        return new ProcessId(id.job(), rank);
+    }
+
+    Oracle oracle() {
+        return oracle;
     }
 
     long pid() {
@@ -83,7 +99,7 @@ final class Rank implements WireUp.Member {
 
     void start() {
         alive = true;
-        ledger.onStarted(number);
+        oracle.onStarted(number);
         events.onStarted(number, pid(), pipes.get(Stream.STDOUT), pipes.get(Stream.STDERR), stdin);
         proceed();
     }
@@ -101,8 +117,12 @@ final class Rank implements WireUp.Member {
         loop.schedule(time, this::proceed);
     }
 
+    void retryAfter(Duration time, Step step) {
+        loop.schedule(time, () -> whenRunning(() -> step.take(this)));
+    }
+
     void join() {
-        assertThat(wireUp.objectionTo(number)).isEmpty();
+        assertThat(wireUp.refusalOf(number)).isEmpty();
         joined = true;
         wireUp.join(number, this);
     }
@@ -115,17 +135,17 @@ final class Rank implements WireUp.Member {
     }
 
     void write(Stream stream, byte[] data) {
-        ledger.transcript(number, stream).onWritten(data);
+        oracle.transcript(number, stream).onWritten(data);
         pipes.get(stream).write(data, this::proceed);
     }
 
     /** Waits for so many packets from {@code source}, and fails if it leaves first. */
-    void receive(int source, int count) {
+    void receive(ProcessId source, int count) {
         onNews = () -> {};
         if (unreceived.getOrDefault(source, 0) >= count) {
             unreceived.merge(source, -count, Integer::sum);
             proceed();
-        } else if (departed.get(source)) {
+        } else if (hasDeparted(source)) {
             exit(ABANDONED);
         } else {
             onNews = () -> receive(source, count);
@@ -142,7 +162,7 @@ final class Rank implements WireUp.Member {
     }
 
     void signal(Signal signal) {
-        ledger.onSignalled(number, signal);
+        oracle.onSignalled(number, signal);
         if (ignored.contains(signal)) {
             return;
         }
@@ -163,7 +183,7 @@ final class Rank implements WireUp.Member {
     void exit(int status) {
         if (alive) {
             alive = false;
-            ledger.onExited(number, status);
+            oracle.onExited(number, status);
             stdin.onReaderGone();
             pipes.get(Stream.STDERR).onWritersGone();
             if (!hasStray) {
@@ -177,16 +197,16 @@ final class Rank implements WireUp.Member {
     /** Ends whatever is left of this rank. */
     void sweep() {
         alive = false;
-        ledger.onSwept(number);
+        oracle.onSwept(number);
         pipes.values().forEach(Pipe::onWritersGone);
     }
 
     @Override
-    public void onPacket(int source, byte[] data) {
-        assertThat(departed.get(source))
-                .as("rank %d's packet came after its departure", source)
+    public void onPacket(ProcessId source, byte[] data) {
+        assertThat(hasDeparted(source))
+                .as("the packet of %s came after its departure", source)
                 .isFalse();
-        ledger.onPacket(source, number, data);
+        oracle.onPacket(source, number, data);
         unreceived.merge(source, 1, Integer::sum);
         loop.execute(() -> onNews.run());
     }
@@ -197,6 +217,10 @@ final class Rank implements WireUp.Member {
             departed.set(rank);
         }
         loop.execute(() -> onNews.run());
+    }
+
+    private boolean hasDeparted(ProcessId other) {
+        return other.job() == id.job() && departed.get(other.rank());
     }
 
     private void whenRunning(Runnable task) {

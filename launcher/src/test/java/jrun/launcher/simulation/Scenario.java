@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import jrun.launcher.options.Invocation;
+import jrun.launcher.cli.Invocation;
 
 /**
  * A job and the cluster that it runs on.
@@ -84,7 +84,13 @@ record Scenario(
         String slots = hosts().stream().map(host -> host + ":" + ranksPerHost).collect(joining(","));
         List<String> words = new ArrayList<>(List.of("-H", slots, "-np", "" + size(), "--radix", "" + radix));
         words.addAll(options);
-        words.add("/bin/true");
+        return invocationOf(words, 0);
+    }
+
+    /** Of the job with this index in its {@link World}. */
+    static Invocation invocationOf(List<String> options, int job) {
+        List<String> words = new ArrayList<>(options);
+        words.addAll(List.of("/bin/true", "" + job));
         return new Invocation(words, Map.of(), "/", HEAD, "/usr/bin/java", Optional.empty(), false);
     }
 

@@ -1,33 +1,32 @@
 package jrun.launcher.simulation;
 
-import java.time.Duration;
-import java.util.ArrayDeque;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import jrun.daemon.job.Machine;
 import jrun.daemon.job.Ranks;
-import jrun.daemon.message.JobChannel;
-import jrun.daemon.message.JobOrder;
-import jrun.daemon.message.NodeView;
-import jrun.daemon.message.RankStatus;
-import jrun.daemon.os.Signal;
-import jrun.daemon.spec.NodeFacts;
 import jrun.daemon.wireup.WireUp;
+import jrun.os.hardware.NodeFacts;
+import jrun.os.hardware.Topology;
+import jrun.protocol.JobChannel;
+import jrun.protocol.NodeView;
+import jrun.protocol.RankStatus;
 
-/** A node that runs one job of {@link Rank}s. It starts them one by one, as the real one does. */
-final class SimulatedMachine implements Machine, Ranks {
-    private static final NodeFacts FACTS = NodeFacts.probe();
-    private static final Duration SPAWN = Duration.ofMillis(30);
-    private static final Duration SWEEP = Duration.ofMillis(100);
+/** A node with two sockets of two cores. It checks that the jobs that it is given fit beside each other. */
+final class SimulatedMachine implements Machine {
+    static final int CORES = 4;
+
+    private static final List<String> EACH_CORE = List.of("0,4", "1,5", "2,6", "3,7");
+    private static final List<String> EACH_SOCKET = List.of("0-1,4-5", "2-3,6-7");
+    static final NodeFacts FACTS = new NodeFacts(
+            new Topology(EACH_CORE, EACH_CORE, EACH_SOCKET, EACH_SOCKET, EACH_SOCKET), 2 * CORES, 1L << 34);
 
     private final World world;
     private final VirtualLoop loop;
-    private final List<Rank> started = new ArrayList<>();
-    private final Deque<Rank> waiting = new ArrayDeque<>();
-    private boolean stopped;
+    private final List<SimulatedRanks> jobs = new ArrayList<>();
 
     SimulatedMachine(World world, VirtualLoop loop) {
         this.world = world;
@@ -36,7 +35,7 @@ final class SimulatedMachine implements Machine, Ranks {
 
     /** The warden's work. */
     void onDaemonKilled() {
-        started.forEach(Rank::sweep);
+        jobs.forEach(SimulatedRanks::sweepNow);
     }
 
     @Override
@@ -45,8 +44,8 @@ final class SimulatedMachine implements Machine, Ranks {
     }
 
     @Override
-    public void inspect(List<RankStatus> census, boolean withStacks, Consumer<NodeView> then) {
-        then.accept(new NodeView(census, List.of()));
+    public void inspect(List<RankStatus> statuses, boolean withStacks, Consumer<NodeView> then) {
+        then.accept(new NodeView(statuses, List.of()));
     }
 
     @Override
@@ -55,54 +54,18 @@ final class SimulatedMachine implements Machine, Ranks {
     }
 
     @Override
-    public Ranks start(JobChannel channel, WireUp wireUp, Events events) {
-        for (int rank : channel.ranks()) {
-            waiting.add(new Rank(world, loop, rank, wireUp, events));
+    public Ranks start(JobChannel channel, WireUp wireUp, Ranks.Events events) {
+        int others = jobs.stream().mapToInt(SimulatedRanks::held).sum();
+        assertThat(channel.otherJobs().ranks())
+                .as("the other jobs' ranks, as the launcher counts them")
+                .isGreaterThanOrEqualTo(others);
+        if (others > 0) {
+            assertThat(others + channel.ranks().length)
+                    .as("ranks on a shared host")
+                    .isLessThanOrEqualTo(world.scenario().ranksPerHost());
         }
-        loop.soon(SPAWN, this::startNext);
-        return this;
-    }
-
-    @Override
-    public void stopStarting() {
-        stopped = true;
-    }
-
-    @Override
-    public void signal(Signal signal) {
-        started.forEach(rank -> rank.signal(signal));
-    }
-
-    @Override
-    public void kill(long pid) {
-        started.stream().filter(rank -> rank.pid() == pid).forEach(rank -> rank.signal(Signal.KILL));
-    }
-
-    @Override
-    public void onFiles(JobOrder answer) {
-        throw new AssertionError("no file was asked for");
-    }
-
-    @Override
-    public void sweep(Runnable done) {
-        loop.soon(SWEEP, () -> {
-            started.forEach(Rank::sweep);
-            done.run();
-        });
-    }
-
-    private void startNext() {
-        Rank rank = waiting.remove();
-        // One that was on its way when the order came starts all the same.
-        boolean tooLateToStop = !stopped || world.scheduler().random().nextInt(4) == 0;
-        if (tooLateToStop) {
-            started.add(rank);
-            rank.start();
-        } else {
-            rank.neverStart();
-        }
-        if (!waiting.isEmpty()) {
-            loop.soon(SPAWN, this::startNext);
-        }
+        world.jobOf(channel.launch()).onLaunched(channel.launch());
+        jobs.add(new SimulatedRanks(world, loop, channel, wireUp, events));
+        return jobs.get(jobs.size() - 1);
     }
 }

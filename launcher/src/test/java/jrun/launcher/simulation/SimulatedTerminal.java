@@ -8,9 +8,10 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.Consumer;
-import jrun.daemon.spec.Stream;
 import jrun.launcher.console.Event;
 import jrun.launcher.console.Terminal;
+import jrun.launcher.plan.output.OutputFormat;
+import jrun.protocol.spec.Stream;
 import jrun.rml.Credit;
 import jrun.rml.EventLoop.Timer;
 
@@ -24,6 +25,8 @@ final class SimulatedTerminal implements Terminal {
 
     private final World world;
     private final VirtualLoop loop;
+    private final Oracle oracle;
+    private final Timeline timeline;
     private final long backlogLimit;
     private final Deque<Runnable> backlog = new ArrayDeque<>();
     private final List<String> said = new ArrayList<>();
@@ -35,7 +38,9 @@ final class SimulatedTerminal implements Terminal {
     private boolean hurried;
     private Timer reader = Timer.NONE;
 
-    SimulatedTerminal(World world, VirtualLoop loop) {
+    SimulatedTerminal(World world, VirtualLoop loop, Oracle oracle, Timeline timeline) {
+        this.oracle = oracle;
+        this.timeline = timeline;
         this.world = world;
         this.loop = loop;
         int daemons = world.scenario().hosts().size();
@@ -73,17 +78,22 @@ final class SimulatedTerminal implements Terminal {
     public void endProgress() {}
 
     @Override
-    public void record(Event event) {}
+    public void record(Event event) {
+        if (event instanceof Event.JobStarted) {
+            timeline.reach(Stage.LAUNCH);
+        }
+    }
+
+    @Override
+    public void use(OutputFormat format) {}
 
     @Override
     public void list(String text) {}
 
     @Override
     public void write(int rank, Stream stream, byte[] data, Runnable written) {
-        assertThat(world.timeline().stage())
-                .as("the stage at which output came")
-                .isLessThan(Stage.OVER);
-        world.ledger().transcript(rank, stream).onShown(data);
+        assertThat(timeline.stage()).as("the stage at which output came").isLessThan(Stage.OVER);
+        oracle.transcript(rank, stream).onShown(data);
         int bytes = data.length;
         pieceSizes.add(bytes);
         backlogBytes += bytes;
@@ -117,7 +127,7 @@ final class SimulatedTerminal implements Terminal {
             int wanted = 1 + world.scheduler().random().nextInt(INPUT_PIECE_BYTES);
             byte[] piece = new byte[(int) Math.min(wanted, world.scenario().inputBytes() - inputGiven)];
             for (int i = 0; i < piece.length; i++) {
-                piece[i] = Ledger.inputAt(inputGiven++);
+                piece[i] = Oracle.inputAt(inputGiven++);
             }
             reading = false;
             then.accept(piece);

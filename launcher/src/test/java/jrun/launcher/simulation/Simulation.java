@@ -3,77 +3,105 @@ package jrun.launcher.simulation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.function.Function;
-import jrun.daemon.ExitStatus;
-import jrun.daemon.message.Messenger;
-import jrun.launcher.Task;
-import jrun.launcher.Tasks;
-import jrun.launcher.allocation.StartMethod;
-import jrun.launcher.job.Cause;
-import jrun.launcher.options.Command;
-import jrun.launcher.options.Invocation;
-import jrun.launcher.options.Settings;
-import jrun.launcher.options.UsageException;
-import jrun.launcher.placement.Plan;
+import jrun.launcher.cli.Command;
+import jrun.launcher.cli.Invocation;
+import jrun.launcher.cli.Settings;
+import jrun.launcher.cli.UsageException;
+import jrun.launcher.client.Client;
+import jrun.launcher.client.PlainRun;
+import jrun.launcher.cluster.Cluster;
+import jrun.launcher.cluster.ClusterConfig;
+import jrun.launcher.console.Terminal;
+import jrun.launcher.plan.CommandPlan;
+import jrun.launcher.plan.Plan;
+import jrun.launcher.report.ExitReport;
 import jrun.launcher.report.StartContext;
-import jrun.launcher.report.Verdict;
-import jrun.launcher.start.Pool;
-import jrun.launcher.start.PoolConfig;
+import jrun.launcher.runtime.Background;
+import jrun.launcher.runtime.JobRuntime;
+import jrun.launcher.runtime.job.Cause;
+import jrun.os.ProcessLimits;
+import jrun.protocol.Messenger;
+import jrun.start.StartMethod;
 
 /**
- * One run of a {@link Scenario}. The {@link Ledger} and the terminal check each event as it happens; this adds what
- * must hold at the end of every run, and leaves the expected verdict to the test.
+ * One run of a {@link Scenario}, as a plain run or as a pool. The {@link Oracle} and the terminal check each event as
+ * it happens; this adds what must hold at the end of every run, and leaves the expected ending to the test.
  */
 final class Simulation {
     private static final int STEP_LIMIT = 2_000_000;
     private static final Duration TIME_LIMIT = Duration.ofDays(1);
+    private static final Duration PLANNING = Duration.ofMillis(20);
     private static final List<Duration> LATENCIES =
             List.of(Duration.ofMillis(1), Duration.ofMillis(20), Duration.ofMillis(100));
 
     private final World world;
     private final Station launcher;
-    private final Cluster cluster;
+    private final SimulatedHosts cluster;
     private final SimulatedMachine head;
-    private final SimulatedTerminal terminal;
-    private final Task task;
-    private List<Cause> verdict;
+    private final JobRuntime runtime;
+    private final Client client;
+    private boolean over;
 
-    /** Starts the launcher. Nothing more happens until it is run. */
+    /** Starts the launcher of a plain run. Nothing more happens until it is run. */
     Simulation(Scenario scenario, long seed) throws UsageException {
-        this(scenario, seed, false);
+        this(scenario, seed, Mode.PLAIN);
     }
 
-    private Simulation(Scenario scenario, long seed, boolean examining) throws UsageException {
+    enum Mode {
+        PLAIN,
+        /** With a cluster that tries every host, as the doctor's does. */
+        EXAMINING,
+        /** The scenario gives only the hosts and their slots, and the test submits the jobs. */
+        POOL
+    }
+
+    Simulation(Scenario scenario, long seed, Mode mode) throws UsageException {
         Invocation invocation = scenario.invocation();
         Command.Run command = (Command.Run) Command.parse(invocation);
         Settings settings = command.settings();
         Plan plan = Plan.of(command, invocation);
-
         Scheduler scheduler = new Scheduler(seed);
-        Timeline timeline = new Timeline();
         Duration latency = LATENCIES.get(scheduler.random().nextInt(LATENCIES.size()));
-        Ledger ledger = new Ledger(scenario.size(), timeline);
-        world = new World(scheduler, scenario, settings, latency, new HashMap<>(), ledger, timeline);
+        world = new World(scheduler, scenario, settings, latency, new HashMap<>(), new ArrayList<>(), new Timeline());
         launcher = new Station(Messenger.LAUNCHER, world);
-        cluster = new Cluster(world, launcher);
-        head = new SimulatedMachine(world, launcher.loop());
-        terminal = new SimulatedTerminal(world, launcher.loop());
-
-        PoolConfig config = new PoolConfig(plan.hosts(), settings.radix(), settings.callbackTimeout(), examining);
-        Function<Pool.Listener, Pool> pools =
-                listener -> new Pool(config, launcher.loop(), cluster, terminal, listener);
-        task = Tasks.singleJob(
-                settings, plan, () -> timeline.reach(Stage.LAUNCH), pools, head, launcher.loop(), terminal);
-        task.start(this::onVerdict);
+        cluster = new SimulatedHosts(world, launcher);
+        VirtualLoop loop = launcher.loop();
+        head = new SimulatedMachine(world, loop);
+        Terminal terminal = mode == Mode.POOL
+                ? new SimulatedTerminal(world, loop, new Oracle(0, timeline()), timeline())
+                : new SimulatedJob(world, loop, scenario.size(), scenario.program(), timeline()).terminal();
+        ClusterConfig config =
+                new ClusterConfig(plan.hosts(), settings.radix(), settings.callbackTimeout(), mode == Mode.EXAMINING);
+        runtime = new JobRuntime(
+                plan,
+                listener -> new Cluster(config, loop, cluster, head, terminal, listener),
+                loop,
+                new Background(loop, step -> loop.soon(PLANNING, step)));
+        if (mode == Mode.POOL) {
+            client = null;
+        } else {
+            client = new PlainRun(
+                    runtime, new CommandPlan(command, invocation, plan, ProcessLimits.INHERITED), terminal, loop);
+            client.start(causes -> {
+                world.jobs().get(0).onEnded(causes);
+                onClosed();
+            });
+        }
     }
 
-    /** With a pool that tries every host. */
-    static Simulation ofExamination(Scenario scenario, long seed) throws UsageException {
-        return new Simulation(scenario, seed, true);
+    Simulation runUntil(BooleanSupplier condition) {
+        while (!condition.getAsBoolean()) {
+            assertThat(step())
+                    .as("the run goes on until the condition holds: %s", this)
+                    .isTrue();
+        }
+        return this;
     }
 
     Simulation runUntil(Timeline.Moment moment) {
@@ -102,17 +130,18 @@ final class Simulation {
         assertThat(cluster.nodes().stream().filter(Node::hasDaemonRunning).map(Node::host))
                 .as("hosts on which a daemon is left")
                 .isEmpty();
-        ledger().checkNoRankIsLeft();
-        if (verdict != null && verdict.isEmpty()) {
-            ledger().checkNothingIsOwed();
-            ledger().checkAllOutputWasShown();
-        }
+        world.jobs().forEach(SimulatedJob::check);
         return this;
     }
 
     /** Sends the launcher a signal, which it handles as its next event. */
-    void signal(Consumer<Task> handler) {
-        launcher.loop().take(() -> handler.accept(task));
+    void signal(Consumer<Client> handler) {
+        launcher.loop().take(() -> handler.accept(client));
+    }
+
+    /** The same for the signals that go straight to the runtime. */
+    void signalRuntime(Consumer<JobRuntime> handler) {
+        launcher.loop().take(() -> handler.accept(runtime));
     }
 
     void killLauncher() {
@@ -125,34 +154,41 @@ final class Simulation {
     }
 
     List<Cause> causes() {
-        assertThat(verdict).as("the verdict").isNotNull();
-        return verdict;
+        return world.jobs().get(0).causes();
     }
 
     int status() {
-        return causes().isEmpty() ? ExitStatus.SUCCESS : causes().get(0).status();
+        return world.jobs().get(0).status();
     }
 
     /** The launcher's last words. */
     List<String> messages() {
         StartContext context = new StartContext(StartMethod.SSH, world.settings(), List.of(), Optional.empty());
-        return causes().isEmpty() ? List.of() : Verdict.of(causes(), context).messages();
+        return causes().isEmpty() ? List.of() : ExitReport.of(causes(), context).messages();
     }
 
     Station launcher() {
         return launcher;
     }
 
-    Cluster cluster() {
+    SimulatedHosts cluster() {
         return cluster;
     }
 
     SimulatedTerminal terminal() {
-        return terminal;
+        return world.jobs().get(0).terminal();
     }
 
-    Ledger ledger() {
-        return world.ledger();
+    World world() {
+        return world;
+    }
+
+    JobRuntime runtime() {
+        return runtime;
+    }
+
+    Oracle oracle() {
+        return world.jobs().get(0).oracle();
     }
 
     Timeline timeline() {
@@ -162,7 +198,10 @@ final class Simulation {
     @Override
     public String toString() {
         return world.scenario() + "; " + timeline().stage() + " at step "
-                + timeline().steps() + "; " + ledger() + (verdict == null ? "" : "; " + messages());
+                + timeline().steps() + "; "
+                + world.jobs().stream()
+                        .map(job -> job.oracle() + (job.hasEnded() ? "; " + job.causes() : ""))
+                        .toList();
     }
 
     private boolean step() {
@@ -174,9 +213,9 @@ final class Simulation {
         return stepped;
     }
 
-    private void onVerdict(List<Cause> causes) {
-        assertThat(verdict).as("an earlier verdict").isNull();
-        verdict = causes;
+    void onClosed() {
+        assertThat(over).as("the cluster has closed before").isFalse();
+        over = true;
         timeline().reach(Stage.OVER);
         launcher.loop().execute(this::exitLauncher);
     }

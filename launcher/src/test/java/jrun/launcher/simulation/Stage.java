@@ -5,7 +5,7 @@ enum Stage {
     CALL_BACK,
     /** A daemon has been told to dial its parent. */
     LINKING,
-    /** The tree is built and the job is planned. */
+    /** The job has been sent to the daemons. */
     LAUNCH,
     /** Every rank has started. */
     RUNNING,
@@ -15,6 +15,6 @@ enum Stage {
     FINISHING,
     /** The daemons have been told to go. */
     CLOSING,
-    /** The launcher has its verdict. */
+    /** The launcher knows how the job has ended. */
     OVER
 }

@@ -6,11 +6,12 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
-import jrun.daemon.message.Messenger;
 import jrun.net.Attempt;
 import jrun.net.Contact;
 import jrun.oob.Link;
 import jrun.oob.Network;
+import jrun.oob.Network.DialListener;
+import jrun.protocol.Messenger;
 import jrun.rml.EventLoop.Timer;
 
 /** A process as the network sees it, and all that can befall it there. */

@@ -7,10 +7,12 @@ import java.io.ByteArrayOutputStream;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Random;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import jrun.daemon.os.Signal;
-import jrun.daemon.spec.Stream;
 import jrun.daemon.wireup.WireUp;
+import jrun.os.Signal;
+import jrun.protocol.ProcessId;
+import jrun.protocol.spec.Stream;
 
 /** One thing that a rank does. It ends by letting the rank proceed, or exit, or not at all. */
 interface Step {
@@ -34,6 +36,17 @@ interface Step {
 
     static Step work(Duration time) {
         return rank -> rank.proceedAfter(time);
+    }
+
+    /** Looks again from time to time. */
+    static Step until(BooleanSupplier condition) {
+        return rank -> {
+            if (condition.getAsBoolean()) {
+                rank.proceed();
+            } else {
+                rank.retryAfter(Duration.ofMillis(100), until(condition));
+            }
+        };
     }
 
     static Step hang() {
@@ -70,34 +83,38 @@ interface Step {
 
     /** Reads to the end, and checks every byte. */
     static Step readInput() {
-        return rank -> rank.stdin().readAll(rank.world().ledger().inputCheck(rank.number()), rank::proceed);
+        return rank -> rank.stdin().readAll(rank.oracle().inputCheck(rank.number()), rank::proceed);
     }
 
     static Step put(String key) {
-        return atOnce(rank -> rank.wireUp().put(rank.number(), key, valueOf(rank.number(), key)));
+        return atOnce(rank -> rank.wireUp().put(rank.number(), key, valueOf(rank.id(), key)));
     }
 
     /** Expects what {@code owner} put before the last fence. */
     static Step get(int owner, String key) {
+        return rank -> get(rank.peer(owner), key).take(rank);
+    }
+
+    static Step get(ProcessId owner, String key) {
         return atOnce(rank -> assertThat(rank.wireUp().get(rank.number(), owner, key))
-                .as("rank %d's %s", owner, key)
+                .as("%s of %s", key, owner)
                 .hasValueSatisfying(value -> assertThat(value).isEqualTo(valueOf(owner, key))));
     }
 
     static Step fence() {
         return rank -> {
-            Ledger ledger = rank.world().ledger();
-            ledger.onFenceEntered(rank.number());
+            Oracle oracle = rank.oracle();
+            oracle.onFenceEntered(rank.number());
             rank.wireUp().enterFence(rank.number(), new WireUp.Waiter() {
                 @Override
                 public void onReleased() {
-                    ledger.onFenceReleased(rank.number());
+                    oracle.onFenceReleased(rank.number());
                     rank.proceed();
                 }
 
                 @Override
                 public void onFailed(String reason) {
-                    ledger.onFenceFailed(rank.number(), reason);
+                    oracle.onFenceFailed(rank.number(), reason);
                     rank.exit(Rank.ABANDONED);
                 }
             });
@@ -105,15 +122,23 @@ interface Step {
     }
 
     static Step send(int target, int count) {
+        return rank -> send(rank.peer(target), count).take(rank);
+    }
+
+    static Step send(ProcessId target, int count) {
         return atOnce(rank -> {
             for (int i = 0; i < count; i++) {
-                rank.wireUp().send(rank.number(), target, rank.world().ledger().nextPacket(rank.number(), target));
+                rank.wireUp()
+                        .send(
+                                rank.number(),
+                                target,
+                                rank.world().job(target.job()).oracle().nextPacket(rank.id(), target.rank()));
             }
         });
     }
 
     static Step receive(int source, int count) {
-        return rank -> rank.receive(source, count);
+        return rank -> rank.receive(rank.peer(source), count);
     }
 
     static Step atOnce(Consumer<Rank> action) {
@@ -123,7 +148,7 @@ interface Step {
         };
     }
 
-    private static byte[] valueOf(int owner, String key) {
+    private static byte[] valueOf(ProcessId owner, String key) {
         return (key + " of " + owner).getBytes(UTF_8);
     }
 }

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
-import jrun.daemon.spec.Stream;
-import jrun.launcher.job.Cause;
+import jrun.launcher.runtime.job.Cause;
+import jrun.protocol.spec.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Output and input under pressure. The terminal checks every byte, and the launcher's backlog at every piece. */
@@ -39,7 +39,7 @@ class StreamsTest {
 
             assertThat(run.messages()).containsExactly("rank 2 on n3 exited with status 7");
             assertThat(run.timeline().startOf(Stage.FINISHING)).isLessThan(Duration.ofSeconds(15));
-            run.ledger().checkAllOutputWasShown();
+            run.oracle().checkAllOutputWasShown();
         });
     }
 
@@ -76,7 +76,7 @@ class StreamsTest {
 
             assertThat(run.causes()).isEmpty();
             for (int rank = 0; rank < scenario.size(); rank++) {
-                assertThat(run.ledger().inputRead(rank)).isEqualTo(rank % 3 == 0 ? 0 : scenario.inputBytes());
+                assertThat(run.oracle().inputRead(rank)).isEqualTo(rank % 3 == 0 ? 0 : scenario.inputBytes());
             }
         });
     }

@@ -1,8 +1,15 @@
 package jrun.launcher.simulation;
 
+import java.net.ProtocolException;
+import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
-import jrun.launcher.options.Settings;
+import jrun.launcher.cli.Settings;
+import jrun.protocol.JobReport;
+import jrun.protocol.Launch;
+import jrun.protocol.Message;
+import jrun.protocol.json.Json;
 
 /**
  * What all parts of one simulation share.
@@ -16,5 +23,30 @@ record World(
         Settings settings,
         Duration latency,
         Map<Integer, Station> stations,
-        Ledger ledger,
-        Timeline timeline) {}
+        List<SimulatedJob> jobs,
+        Timeline timeline) {
+    /** A job's one argument is its index here. */
+    SimulatedJob jobOf(Launch launch) {
+        return jobs.get(
+                Integer.parseInt(launch.spec().programs().get(0).arguments().get(0)));
+    }
+
+    /** By its number in the pool. */
+    SimulatedJob job(int number) {
+        return jobs.stream()
+                .filter(job ->
+                        job.launch().filter(launch -> launch.job() == number).isPresent())
+                .findFirst()
+                .orElseThrow();
+    }
+
+    void onDaemonSaid(byte[] payload) {
+        try {
+            if (Json.fromMessage(Message.class, ByteBuffer.wrap(payload)) instanceof JobReport.Changes changes) {
+                job(changes.job()).oracle().onReported(changes.exits());
+            }
+        } catch (ProtocolException partOfAFence) {
+            // It is no message.
+        }
+    }
+}

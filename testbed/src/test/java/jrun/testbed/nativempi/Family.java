@@ -46,7 +46,7 @@ enum Family {
     }
 
     /** Gives the site {@code ./trials}, built with this library. */
-    synchronized Site equip(Site site) {
+    synchronized Site addVariables(Site site) {
         Requires.programs(compiler, "gcc");
         if (this == OPEN_MPI_5) {
             // Without this, that build complains of UCX at every shared window, under its own mpirun too.
@@ -71,7 +71,7 @@ enum Family {
 
     /** As {@link Site#jrun}, with every transport but shared memory switched off. */
     Command onOneHost(Site site, String words, String... more) {
-        return equip(site).jrun(sharedMemoryOnly + " " + words, more);
+        return addVariables(site).jrun(sharedMemoryOnly + " " + words, more);
     }
 
     private static void copy(Path from, Path to) {

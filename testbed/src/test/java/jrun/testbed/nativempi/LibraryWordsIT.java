@@ -17,7 +17,7 @@ class LibraryWordsIT {
     @ParameterizedTest
     @MethodSource(Family.OPEN_MPIS)
     void anErrorIsShownUnderItsRankAndBeforeTheVerdict(Family family, Testbed testbed) {
-        Result result = family.equip(testbed.cluster())
+        Result result = family.addVariables(testbed.cluster())
                 .jrun("-l -H n1,n2 ./trials send")
                 .run();
 
@@ -27,7 +27,7 @@ class LibraryWordsIT {
     @ParameterizedTest
     @MethodSource(Family.OPEN_MPIS)
     void helpThatComesJustBeforeAnExitIsShown(Family family, Testbed testbed) {
-        Result result = family.equip(testbed.cluster())
+        Result result = family.addVariables(testbed.cluster())
                 .jrun("-H n1 --mca pml nonesuch ./trials")
                 .run();
 
@@ -38,7 +38,7 @@ class LibraryWordsIT {
     @ParameterizedTest
     @MethodSource(Family.OPEN_MPIS)
     void aWarningIsShownAndTheJobGoesOn(Family family, Testbed testbed) {
-        Result result = family.equip(testbed.cluster())
+        Result result = family.addVariables(testbed.cluster())
                 .jrun("-np 2 --mca btl_tcp_port_min_v4 70000 ./trials ring")
                 .run();
 
@@ -49,7 +49,7 @@ class LibraryWordsIT {
     @ParameterizedTest
     @MethodSource(Family.OPEN_MPIS)
     void boundRanksKnowTheirNeighbours(Family family, Testbed testbed) {
-        Site site = family.equip(testbed.cluster());
+        Site site = family.addVariables(testbed.cluster());
         site.write("ranks", "rank 0=n1 slot=0\nrank 1=n2 slot=0\nrank 2=n1 slot=0\n");
 
         site.jrun("--rankfile ranks ./trials neighbours")
@@ -72,7 +72,7 @@ class LibraryWordsIT {
     @Test
     void aJobInsideARankHasNothingOfTheOuterJobs(Testbed testbed) {
         Family.OPEN_MPI
-                .equip(testbed.cluster())
+                .addVariables(testbed.cluster())
                 .jrun("-np 1 jrun -H n1:2 ./trials ring")
                 .run()
                 .assertSuccess()
@@ -81,7 +81,7 @@ class LibraryWordsIT {
 
     @Test
     void thePmixServerOutlivesSlurmsWarning(Testbed testbed) {
-        Site site = Family.OPEN_MPI.equip(testbed.cluster());
+        Site site = Family.OPEN_MPI.addVariables(testbed.cluster());
         site.allocate("--nodelist=n1 --ntasks=1");
         Run job = site.jrun("bash -c", "trap '' USR1; ./trials ring; read -r; ./trials ring")
                 .start()
@@ -95,7 +95,7 @@ class LibraryWordsIT {
     @Test
     void itAllWorksInLittleAddressSpaceAndAFullTmp(Testbed testbed) {
         Family.OPEN_MPI
-                .equip(testbed.privateCluster("--nodes 1"))
+                .addVariables(testbed.privateCluster("--nodes 1"))
                 .shell("""
                         mount -t tmpfs -o size=64k tmpfs /tmp && mount -t tmpfs -o size=64k tmpfs /var/tmp
                         trap 'umount /tmp /var/tmp' EXIT

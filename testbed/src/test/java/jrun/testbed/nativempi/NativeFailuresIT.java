@@ -47,7 +47,7 @@ class NativeFailuresIT {
     @MethodSource("deeds")
     void theRankThatDidItIsTheCause(
             Family family, String where, String deed, int status, String words, Testbed testbed) {
-        Site site = family.equip(testbed.cluster());
+        Site site = family.addVariables(testbed.cluster());
         if (where.equals("slurm")) {
             site.allocate("--nodelist=n1,n2 --ntasks=3");
         }
@@ -58,7 +58,7 @@ class NativeFailuresIT {
     @ParameterizedTest
     @MethodSource("absences")
     void aRankThatNeverInitialisesDoesNotStrandTheOthers(Family family, String hosts, Testbed testbed) {
-        family.equip(testbed.cluster())
+        family.addVariables(testbed.cluster())
                 .jrun("-H " + hosts + " -np 1 ./trials ring : -np 1 true")
                 .run()
                 .assertFailure(1, "rank 1", "has left the job", "MPI_Init");
@@ -67,10 +67,10 @@ class NativeFailuresIT {
     @ParameterizedTest
     @CsvSource({"head:2, ./open-mpi, Open MPI", "'n1,n2', ./open-mpi, Open MPI", "head:2, examples.jar heat, Java"})
     void programsOfDifferentLibrariesAreRefused(String hosts, String other, String library, Testbed testbed) {
-        Site site = Family.OPEN_MPI.equip(testbed.cluster());
+        Site site = Family.OPEN_MPI.addVariables(testbed.cluster());
         site.command("mv trials open-mpi").run().assertSuccess();
         Family.MPICH
-                .equip(site)
+                .addVariables(site)
                 .jrun("-H " + hosts + " -np 1 ./trials : -np 1 " + other)
                 .run()
                 .assertFailure(1, "uses MPICH and rank 1", "uses " + library, "one MPI library");

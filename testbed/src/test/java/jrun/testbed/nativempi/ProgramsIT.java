@@ -31,14 +31,14 @@ class ProgramsIT {
     @ParameterizedTest
     @MethodSource(Family.ALL)
     void twoProgramsThroughATreeOfThreeHosts(Family family, Testbed testbed) {
-        Site site = family.equip(testbed.cluster());
+        Site site = family.addVariables(testbed.cluster());
         assertPrints(family, site.jrun("--radix 2 -H n1:1,n2:2,n3:1 " + TWO_PROGRAMS), survey("abbc", 1));
     }
 
     @ParameterizedTest
     @MethodSource(Family.ALL)
     void twoProgramsRoundRobinUnderSlurm(Family family, Testbed testbed) {
-        Site site = family.equip(testbed.cluster());
+        Site site = family.addVariables(testbed.cluster());
         site.allocate("--nodelist=n1,n2 --ntasks-per-node=2");
         assertPrints(
                 family, site.jrun("--map-by node -np 2 ./trials survey : -np 2 ./trials survey"), survey("abab", 2));
@@ -48,7 +48,7 @@ class ProgramsIT {
     @MethodSource(Family.ALL)
     void twoJobsInTurnInAPool(Family family, Testbed testbed) {
         String job = "jrun -np 2 ./trials ring";
-        family.equip(testbed.cluster())
+        family.addVariables(testbed.cluster())
                 .jrun("--pool -H n1:2 -- sh -c", job + " >/dev/null && " + job)
                 .run()
                 .assertSuccess()
@@ -69,7 +69,7 @@ class ProgramsIT {
     @Test
     void openMpiFetchesAddressesWhenItNeedsThem(Testbed testbed) {
         Family.OPEN_MPI
-                .equip(testbed.cluster())
+                .addVariables(testbed.cluster())
                 .jrun("--radix 1 -H n1:2,n2:1,n3:1 --mca pmix_base_async_modex 1 --mca pmix_base_collect_data 0"
                         + " --mca pml ob1 --mca btl self,vader,tcp ./trials survey")
                 .as("bashuser")
@@ -81,7 +81,7 @@ class ProgramsIT {
     @Test
     void openMpiRunsOverLibfabric(Testbed testbed) {
         Family.OPEN_MPI
-                .equip(testbed.cluster())
+                .addVariables(testbed.cluster())
                 .jrun("-H n1,n2 --mca pml cm --mca mtl ofi --mca mtl_ofi_provider_include tcp;ofi_rxm ./trials ring")
                 .run()
                 .assertStatus(0)

@@ -26,14 +26,17 @@ enum Fault {
         this.statuses = List.of(statuses);
     }
 
-    boolean explains(int status) {
-        return statuses.contains(status);
+    /** A job that comes to a pool after it has lost a host is refused for too few slots. */
+    boolean explains(int status, boolean pooled) {
+        return statuses.contains(status) || (pooled && status == 2 && statuses.contains(125));
     }
 
-    boolean canStrike(Way way) {
+    boolean canStrike(Way way, boolean pooled) {
         return switch (this) {
             case DAEMON_KILLED, DAEMON_FROZEN, STARTER_KILLED, NODE_CUT_OFF -> way != Way.ONE_HOST;
             case CANCELLED -> way == Way.SLURM;
+            // A pool leaves INT to its command, which gets it from the terminal.
+            case INTERRUPTED -> !pooled;
             default -> true;
         };
     }

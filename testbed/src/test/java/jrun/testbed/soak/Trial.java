@@ -5,6 +5,7 @@ import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
+import jrun.testbed.harness.Command;
 import jrun.testbed.harness.Cut;
 import jrun.testbed.harness.Host;
 import jrun.testbed.harness.Proc;
@@ -18,13 +19,29 @@ import org.awaitility.core.ConditionTimeoutException;
 /**
  * One job of the soak. Its seed decides everything here; how far the job has got at that moment is up to the machine.
  *
+ * @param pooled whether it is one of many jobs that are submitted to a pool at once, more than it has slots for
  * @param victim the rank whose process, daemon or node is struck
  * @param delayMillis from the start of the launch to the fault, which also waits for its target to exist
  * @param second a fault that strikes during the clean-up after the first, or NONE
  */
 record Trial(
-        Way way, Workload workload, Fault fault, int victim, int delayMillis, Fault second, int secondDelayMillis) {
+        Way way,
+        boolean pooled,
+        Workload workload,
+        Fault fault,
+        int victim,
+        int delayMillis,
+        Fault second,
+        int secondDelayMillis) {
     private static final String OPTIONS = "--kill-grace 500ms --heartbeat-timeout 4s --callback-timeout 15s";
+
+    /** Short jobs, and then two of the workload. It ends with the status of the first that fails. */
+    private static final String MANY_JOBS = """
+    submit() { { jrun "$@" >/dev/null; echo $?; } & }
+    while read -r status; do ((status == 0)) || exit "$status"; done < <(
+      for size in 1 2 1 3 1 2; do submit -np $size sleep 0.1; done
+      for copy in 1 2; do submit -np 3 %s; done
+    )""";
 
     enum Outcome {
         CLEAN,
@@ -40,14 +57,17 @@ record Trial(
     static Trial of(long seed) {
         RandomGenerator random = new SplittableRandom(seed);
         Way way = pick(random, List.of(Way.ONE_HOST, Way.SSH, Way.SLURM, Way.DEEP_TREE));
-        List<Fault> faults =
-                Stream.of(Fault.values()).filter(fault -> fault.canStrike(way)).toList();
+        boolean pooled = random.nextInt(3) == 0;
+        List<Fault> faults = Stream.of(Fault.values())
+                .filter(fault -> fault.canStrike(way, pooled))
+                .toList();
         Fault fault = pick(random, faults);
         Fault second = fault != Fault.NONE && random.nextInt(4) == 0
                 ? pick(random, faults.stream().filter(Fault::canFollowAnother).toList())
                 : Fault.NONE;
         return new Trial(
                 way,
+                pooled,
                 pick(random, List.of(Workload.values())),
                 fault,
                 random.nextInt(Stage.RANKS),
@@ -61,8 +81,7 @@ record Trial(
             Stage stage = way.stage(
                     fault == Fault.NODE_CUT_OFF ? testbed.privateCluster(Testbed.USUAL_CLUSTER) : testbed.cluster());
             String limit = fault == Fault.TIME_LIMIT ? " --timeout " + delayMillis + "ms " : " ";
-            Run job = stage.shell(
-                            "exec $JRUN " + OPTIONS + limit + workload.program(fault != Fault.NONE) + " >/dev/null")
+            Run job = command(stage, limit + workload.program(fault != Fault.NONE))
                     .start();
 
             Optional<Cut> cut;
@@ -79,10 +98,19 @@ record Trial(
             } catch (ConditionTimeoutException | AssertionError e) {
                 return new Verdict(Outcome.LEFTOVER, e.getMessage() + testbed.transcript());
             }
-            return fault.explains(status) || (second != Fault.NONE && second.explains(status))
+            return fault.explains(status, pooled) || (second != Fault.NONE && second.explains(status, pooled))
                     ? new Verdict(Outcome.CLEAN, "")
                     : new Verdict(Outcome.WRONG_STATUS, testbed.transcript());
         }
+    }
+
+    private Command command(Stage stage, String job) {
+        if (!pooled) {
+            return stage.shell("exec $JRUN " + OPTIONS + job + " >/dev/null");
+        }
+        return stage.shell(
+                        "exec " + (way == Way.ONE_HOST ? "jrun " : "$JRUN ") + OPTIONS + " --pool -- bash -c \"$JOBS\"")
+                .env("JOBS", MANY_JOBS.formatted("--kill-grace 500ms" + job));
     }
 
     private Optional<Cut> strike(Stage stage, Run job) throws InterruptedException {
@@ -106,7 +134,7 @@ record Trial(
         Host host = stage.hostOf(victim);
         return switch (what) {
             case NONE, TIME_LIMIT, NODE_CUT_OFF -> true;
-            case RANK_KILLED -> signal(host.findRank(victim), "KILL");
+            case RANK_KILLED -> signal(host.findRank(victim).filter(Workload::runsForEver), "KILL");
             case INTERRUPTED -> signal(job.find("java"), "INT");
             case TERMINATED -> signal(job.find("java"), "TERM");
             case HUNG_UP -> signal(job.find("java"), "HUP");

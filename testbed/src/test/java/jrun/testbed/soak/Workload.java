@@ -1,5 +1,7 @@
 package jrun.testbed.soak;
 
+import jrun.testbed.harness.Proc;
+
 /** What the ranks are doing when the fault strikes. Each of these is one round, which ends with status 0. */
 enum Workload {
     IDLE("sleep 0.2"),
@@ -20,6 +22,11 @@ enum Workload {
             return "programs.jar Exchange" + (forEver ? " forever" : "");
         }
         return "bash -c \"" + round + (forEver ? "; while :; do " + lastStep() + "; done" : "") + "\"";
+    }
+
+    /** Any other rank may end by itself just before a fault strikes it. */
+    static boolean runsForEver(Proc rank) {
+        return rank.arguments().stream().anyMatch(word -> word.equals("forever") || word.contains("; while :; do "));
     }
 
     private String lastStep() {

@@ -8,12 +8,11 @@ import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.util.List;
-import java.util.function.Consumer;
-import jrun.daemon.ExitStatus;
-import jrun.daemon.os.Scratch;
+import jrun.os.ExitStatus;
+import jrun.os.Scratch;
 
-/** Hosts libpmix until stdin ends. Notes come on stdin and go to descriptor 3, since libpmix may print on stdout. */
-public final class HelperMain implements Consumer<Note> {
+/** Hosts libpmix until stdin ends. Messages come on stdin and go to descriptor 3, since libpmix may print on stdout. */
+public final class HelperMain {
     private final DataOutputStream toDaemon;
 
     private HelperMain(DataOutputStream toDaemon) {
@@ -34,25 +33,24 @@ public final class HelperMain implements Consumer<Note> {
         Setup setup = Setup.read(fromDaemon);
         try {
             prepareJna(setup.directory());
-            Host host = new Host(setup, this);
-            accept(host.start());
+            PmixHost host = new PmixHost(setup, this::send);
+            send(host.start());
             while (true) {
-                host.onNote(Note.read(fromDaemon));
+                host.onMessage(HelperMessage.read(fromDaemon));
             }
         } catch (LinkageError | LibPmix.Failure e) {
             String reason = String.valueOf(e.getMessage()).strip();
-            accept(Note.saying(
-                    Note.Kind.FAILED,
+            send(HelperMessage.saying(
+                    HelperMessage.Kind.FAILED,
                     0,
                     "cannot run on " + setup.library() + ": " + reason + "\n  " + Setup.LIBRARY_ADVICE));
         }
     }
 
     /** From any thread. */
-    @Override
-    public synchronized void accept(Note note) {
+    private synchronized void send(HelperMessage message) {
         try {
-            note.write(toDaemon);
+            message.write(toDaemon);
             toDaemon.flush();
         } catch (IOException daemonIsGone) {
             Runtime.getRuntime().halt(ExitStatus.SUCCESS);

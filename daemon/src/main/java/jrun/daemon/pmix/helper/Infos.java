@@ -7,7 +7,7 @@ import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import jrun.daemon.os.OsText;
+import jrun.os.OsText;
 
 /**
  * An array of {@code pmix_info_t}, laid out by hand because older releases have no functions for it. Its memory is

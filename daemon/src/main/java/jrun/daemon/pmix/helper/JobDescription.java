@@ -48,11 +48,7 @@ final class JobDescription {
             }
             nodes.get(node).add(Integer.toString(rank));
         }
-        StringJoiner map = new StringJoiner(";");
-        for (StringJoiner ranks : nodes) {
-            map.add(ranks.toString());
-        }
-        return map.toString();
+        return String.join(";", nodes.stream().map(StringJoiner::toString).toList());
     }
 
     /**

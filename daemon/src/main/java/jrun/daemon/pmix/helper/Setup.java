@@ -6,18 +6,18 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import jrun.daemon.message.JobChannel;
-import jrun.daemon.spec.Binding;
-import jrun.daemon.spec.BindingException;
-import jrun.daemon.spec.JobSpec;
-import jrun.daemon.spec.Level;
-import jrun.daemon.spec.NodeFacts;
-import jrun.daemon.spec.Ranges;
-import jrun.daemon.spec.Topology;
 import jrun.daemon.wireup.Nodes;
+import jrun.os.hardware.Level;
+import jrun.os.hardware.NodeFacts;
+import jrun.os.hardware.Ranges;
+import jrun.os.hardware.Topology;
+import jrun.protocol.JobChannel;
+import jrun.protocol.spec.Binding;
+import jrun.protocol.spec.BindingException;
+import jrun.protocol.spec.JobSpec;
 
 /**
- * The daemon's first word to the helper: all that libpmix needs to know of the job.
+ * The daemon's first message to the helper: all that libpmix needs to know of the job.
  *
  * @param directory private to the job
  * @param clientPort the one port from which libpmix may be reached
@@ -66,13 +66,13 @@ public record Setup(
         }
     }
 
-    public static Setup of(JobChannel channel, String namespace, String library, String directory, int clientPort) {
+    public static Setup of(JobChannel channel, String library, String directory, int clientPort) {
         JobSpec spec = channel.launch().spec();
         Nodes nodes = Nodes.of(spec);
         int universeSize = Math.max(spec.slots().total(), channel.size());
         int node = nodes.ofRank()[channel.ranks()[0]];
         return new Setup(
-                namespace,
+                channel.namespace(),
                 library,
                 directory,
                 clientPort,
@@ -90,7 +90,7 @@ public record Setup(
         }
         Topology topology = NodeFacts.probe().topology();
         try {
-            return binding.bind(topology, channel.ranks()).stream()
+            return binding.bind(topology, channel.ranks(), channel.otherJobs()).stream()
                     .map(threads -> Place.of(threads, topology))
                     .toList();
         } catch (BindingException e) {

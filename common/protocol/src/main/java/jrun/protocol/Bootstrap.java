@@ -1,0 +1,49 @@
+package jrun.protocol;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * All that a new daemon is told, as one line of JSON on the stdin of ssh or srun, where no other user can see it.
+ *
+ * @param hosts the daemons that get this line: one under ssh, all of them under srun
+ * @param directory the job's working directory, if daemons are to report on their hosts for {@code --doctor}
+ */
+public record Bootstrap(
+        String contact,
+        String secret,
+        int clusterSize,
+        List<Member> hosts,
+        Route route,
+        List<String> include,
+        List<String> exclude,
+        String ports,
+        Duration connectTimeout,
+        Duration callbackTimeout,
+        Duration heartbeatTimeout,
+        List<String> trace,
+        Optional<String> directory) {
+
+    /**
+     * A daemon that is being started.
+     *
+     * @param name its name in the cluster
+     * @param listens whether other daemons will dial it
+     */
+    public record Member(String host, int name, boolean listens) {}
+
+    /** How daemons reach the launcher. */
+    public enum Route {
+        NETWORK,
+        /** All the hosts are in truth the launcher's own machine. */
+        LOOPBACK,
+        /** Inside the stdin and stdout of ssh. */
+        TUNNEL
+    }
+
+    @Override
+    public String toString() {
+        return "Bootstrap[" + contact + "]";
+    }
+}

@@ -1,0 +1,25 @@
+package jrun.protocol;
+
+import java.util.List;
+import jrun.rml.Rml;
+
+/** From the launcher to the daemons that have members of a fence's set, which may span jobs. */
+@SuppressWarnings("ArrayRecordComponent") // Payloads are handed over, never shared or compared.
+public sealed interface FenceOrder extends Message {
+    String OVER_LIMIT = "the ranks have put more than " + (Rml.MAX_GATHERED_BYTES >> 20)
+            + " MiB of keys and values, which is the limit for a job; send bulk data as messages or through files";
+
+    /**
+     * The answer to {@link JobReport.GroupWanted}. A whole job needs none: its group is its own number.
+     *
+     * @param group the number of the set's gathers
+     * @param localSize how many of the members are on the receiver's node
+     */
+    record Opened(ProcessSet members, int group, List<Integer> daemons, int localSize) implements FenceOrder {}
+
+    /** Every member has entered the fence, and these are the entries that they brought. */
+    record Release(int group, byte[] entries) implements FenceOrder {}
+
+    /** No fence over this set can complete any more. */
+    record Broken(ProcessSet members, String reason) implements FenceOrder {}
+}

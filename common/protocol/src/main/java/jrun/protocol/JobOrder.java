@@ -1,0 +1,46 @@
+package jrun.protocol;
+
+import java.time.Duration;
+import java.util.List;
+import jrun.os.Signal;
+import jrun.protocol.spec.Bundle;
+
+/** From the launcher to the daemons of one job. */
+@SuppressWarnings("ArrayRecordComponent") // Payloads are handed over, never shared or compared.
+public sealed interface JobOrder extends Message {
+    /** The job's number in its cluster. */
+    int job();
+
+    /** Pass a signal to every rank. */
+    record Forward(int job, Signal signal) implements JobOrder {}
+
+    /** End the ranks: TERM now and KILL after the grace, or KILL at once. */
+    record Stop(int job, boolean atOnce) implements JobOrder {
+        /** How long KILL may take before a rank counts as stuck in the kernel. */
+        public static final Duration KILL_DEADLINE = Duration.ofSeconds(10);
+    }
+
+    /** Every rank has ended: drain the output, sweep up, and report {@link JobReport.Done}. */
+    record Finish(int job) implements JobOrder {}
+
+    /** Output of this cost has been written. */
+    record OutputCredit(int job, int cost) implements JobOrder {}
+
+    /** The answer to {@link JobReport.TurnWanted}. */
+    record OutputTurn(int job) implements JobOrder {}
+
+    /** The next piece of stdin; empty at its end. */
+    record Input(int job, byte[] data) implements JobOrder {}
+
+    /** The first ranks take no more part in Java's MPI, and the second in fences or messages. */
+    record Departed(int job, List<Integer> finalized, List<Integer> ranks) implements JobOrder {}
+
+    /** Report the state of every rank. */
+    record QueryStatus(int job, int query, boolean withStacks) implements JobOrder {}
+
+    /** The answer to {@link JobReport.BundleWanted}. */
+    record BundleListing(int job, Bundle bundle) implements JobOrder {}
+
+    /** The answer to {@link JobReport.BytesWanted}. */
+    record BundleBytes(int job, byte[] data) implements JobOrder {}
+}

@@ -1,0 +1,60 @@
+package jrun.protocol;
+
+import java.util.List;
+import jrun.protocol.spec.Stream;
+
+/** From a daemon to the launcher, about one job. */
+@SuppressWarnings("ArrayRecordComponent") // Payloads are handed over, never shared or compared.
+public sealed interface JobReport extends Message {
+    int job();
+
+    /** Something that the user should know, which does not end the job. */
+    record Notice(int job, String text) implements JobReport {}
+
+    /** Something that ends the job and is no single rank's doing. */
+    record Fault(int job, int status, String text) implements JobReport {}
+
+    record Aborted(int job, int rank, int status, String reason) implements JobReport {}
+
+    /** Ranks that have started; that have left the wire-up, after their last message; and that have ended. */
+    record Changes(int job, List<RankStart> starts, List<Integer> departed, List<RankExit> exits)
+            implements JobReport {}
+
+    /** Whole lines, or a partial one that has waited long enough. */
+    record Output(int job, int rank, Stream stream, byte[] data) implements JobReport {}
+
+    /** The next output costs more than the whole window, so it needs a turn of its own. */
+    record TurnWanted(int job) implements JobReport {}
+
+    /** The node's readers of stdin are ready for more or, if not {@code open}, never will be. */
+    record InputWanted(int job, boolean open) implements JobReport {}
+
+    /** A rank has been waiting in this fence for the time of the stall notice. */
+    record Stalled(int job, ProcessSet members, int round) implements JobReport {}
+
+    /** A rank has entered the first fence over this set. */
+    record GroupWanted(int job, ProcessSet members) implements JobReport {}
+
+    /** A rank finalized its MPI library the time of the stall notice ago. All may well be in order. */
+    record FinalizeStalled(int job) implements JobReport {}
+
+    /** This rank is the node's first to use this library for its n-th MPI program. A script may run several. */
+    record MpiBegun(int job, int rank, int nth, MpiLibrary library) implements JobReport {}
+
+    /** A Java rank has called {@code MPI.Finalize}, and may or may not stay in the job. */
+    record Finalized(int job, int rank) implements JobReport {}
+
+    /** Slurm has sent TERM to the step. The daemon will now kill its ranks only if told to do so at once. */
+    record TerminatedBySlurm(int job) implements JobReport {}
+
+    /** The answer to {@link JobOrder.QueryStatus}. */
+    record Status(int job, int query, NodeView view) implements JobReport {}
+
+    /** Asks what is in one of the job's bundles of files. */
+    record BundleWanted(int job, int bundle) implements JobReport {}
+
+    record BytesWanted(int job, int bundle, int file, long offset) implements JobReport {}
+
+    /** The last report: nothing of the job is left on the node. */
+    record Done(int job) implements JobReport {}
+}

@@ -1,0 +1,62 @@
+package jrun.protocol;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import jrun.os.ProcessLimits;
+import jrun.protocol.spec.JobSpec;
+import jrun.protocol.spec.OtherJobs;
+import jrun.rml.Credit;
+import jrun.rml.Names;
+
+/**
+ * Start your ranks of a job.
+ *
+ * @param job its number in the cluster
+ * @param uniqueId tells this job's processes and files from those of any other job anywhere
+ * @param daemons the daemon of each of the spec's hosts
+ * @param otherJobs by the name of each host that the job has to share
+ */
+public record Launch(
+        int job,
+        String uniqueId,
+        JobSpec spec,
+        List<Integer> daemons,
+        Duration killGrace,
+        Duration stallNotice,
+        ProcessLimits limits,
+        Map<String, OtherJobs> otherJobs)
+        implements ClusterOrder {
+    /** Stands in {@code daemons} for a host that got no ranks. */
+    public static final int UNUSED = -1;
+
+    /** The daemons that take part. */
+    public Names members() {
+        List<Integer> members = new ArrayList<>(daemons);
+        members.removeIf(daemon -> daemon == UNUSED);
+        return Names.of(members);
+    }
+
+    public ProcessSet processes() {
+        return ProcessSet.wholeJob(job, spec.ranks().size());
+    }
+
+    public int daemonOf(int rank) {
+        return daemons.get(spec.ranks().hostOf(rank));
+    }
+
+    public String hostOf(int rank) {
+        return spec.hosts().get(spec.ranks().hostOf(rank));
+    }
+
+    /** Why a fence that has this rank fails, once it has departed. */
+    public String departureOf(int rank) {
+        return "rank " + rank + " on " + hostOf(rank) + " has left the job";
+    }
+
+    /** How much output a daemon may have under way, and the size of a piece of a file. */
+    public int window() {
+        return Credit.windowFor(daemons.size());
+    }
+}

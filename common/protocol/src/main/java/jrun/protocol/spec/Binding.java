@@ -1,0 +1,92 @@
+package jrun.protocol.spec;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+import jrun.os.hardware.Level;
+import jrun.os.hardware.Topology;
+
+/**
+ * How ranks are tied to CPUs. It is a rule, not a list: each daemon applies it to its own topology.
+ *
+ * @param cpu what counts as one CPU: a core or a hardware thread
+ * @param cpuSet the only CPUs to use, by logical number
+ * @param report whether to say where each rank went
+ */
+public record Binding(Rule rule, Level cpu, Optional<String> cpuSet, boolean report) {
+    public static final Binding NONE = new Binding(new Unbound(), Level.CORE, Optional.empty(), false);
+
+    public sealed interface Rule {}
+
+    /** A rank may run on any CPU of the set. */
+    public record Unbound() implements Rule {}
+
+    /** Each rank of the job has its {@link SlotList}, or an empty text for none, and its file and line. */
+    public record Listed(List<String> slotLists, List<String> places) implements Rule {}
+
+    /**
+     * Ranks go to the {@code mapBy} objects in turn, and are bound to the {@code width} least used {@code bindTo}
+     * objects there.
+     *
+     * @param ranksPerTurn how many ranks an object takes before the next one's turn
+     * @param rankBy the objects over which the ranks' numbers are then dealt, or by which they rise if those are CPUs
+     * @param overload whether an object may have more ranks than CPUs
+     */
+    public record Mapped(
+            Level mapBy, int ranksPerTurn, Level bindTo, int width, Optional<Level> rankBy, boolean overload)
+            implements Rule {}
+
+    public boolean binds() {
+        return !(rule instanceof Unbound) || cpuSet.isPresent();
+    }
+
+    /** The part of a node that is in the CPU set. */
+    public Topology usable(Topology node) throws BindingException {
+        if (cpuSet.isEmpty()) {
+            return node;
+        }
+        return node.restrictedTo(SlotList.parse(cpuSet.get()).threads(node, cpu, "--cpu-set"));
+    }
+
+    /** How many ranks can be bound on a node. */
+    public int mostRanks(Topology node) {
+        return rule instanceof Mapped mapped && !mapped.overload
+                ? fitting(mapped, node, OtherJobs.NONE)
+                : Integer.MAX_VALUE;
+    }
+
+    /** How many ranks fit on a node before jrun would choose for one a core that another job has. */
+    public int unsharedRanks(Topology node, OtherJobs others) {
+        return rule instanceof Mapped mapped && !others.cpus().isEmpty()
+                ? fitting(mapped, node, others)
+                : Integer.MAX_VALUE;
+    }
+
+    private int fitting(Mapped mapped, Topology node, OtherJobs others) {
+        try {
+            return new Binder(mapped, cpu, usable(node), node, others).unsharedRanks();
+        } catch (BindingException noSuchCpus) {
+            return 0;
+        }
+    }
+
+    /** The hardware threads of each of a node's ranks; none for a rank that is not bound. */
+    public List<BitSet> bind(Topology node, int[] ranks, OtherJobs others) throws BindingException {
+        Topology usable = usable(node);
+        if (rule instanceof Mapped mapped) {
+            return new Binder(mapped, cpu, usable, node, others).bind(ranks.length);
+        }
+        BitSet wholeSet = cpuSet.isPresent() ? usable.objects(Level.NODE).get(0) : new BitSet();
+        List<BitSet> bound = new ArrayList<>();
+        for (int rank : ranks) {
+            if (rule instanceof Listed listed && !listed.slotLists.get(rank).isEmpty()) {
+                bound.add(SlotList.parse(listed.slotLists.get(rank))
+                        .threads(usable, cpu, "the rankfile at " + listed.places.get(rank)));
+            } else {
+                bound.add(wholeSet);
+            }
+        }
+        return bound;
+    }
+}

@@ -1,0 +1,92 @@
+package jrun.protocol.spec;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import jrun.os.hardware.Ranges;
+
+/**
+ * Everything that a daemon needs to know to start its part of a job. All daemons get the same.
+ *
+ * @param hosts the names of the hosts that have a daemon; a few may have no rank
+ * @param programSizes how many ranks each program has
+ * @param environment the launcher's
+ * @param stamps by the source of each shipment, its {@link jrun.os.Stamp} on the launcher's host
+ * @param finalizeOptional whether a rank that has begun MPI may exit without finalizing
+ */
+public record JobSpec(
+        List<String> hosts,
+        RankMap ranks,
+        List<Program> programs,
+        List<Integer> programSizes,
+        Slots slots,
+        Binding binding,
+        Map<String, String> environment,
+        Streams streams,
+        List<Shipment> shipments,
+        Map<String, String> stamps,
+        boolean finalizeOptional,
+        Optional<Debug> debug) {
+
+    /**
+     * In the environment of a job in a pool: the names, between equals signs, that the pool had and the job has not.
+     * Daemons may have inherited them from the pool.
+     */
+    public static final String UNSET_VARIABLE = "JRUN_UNSET";
+
+    /** Where jrun's own Java is pinned, {@code bin/jrun} names the user's here. */
+    public static final String RANK_JAVA_VARIABLE = "JRUN_RANK_JAVA";
+
+    /**
+     * How many ranks the hosts are meant for.
+     *
+     * @param total in the whole allocation
+     * @param perHost for each of the job's hosts
+     * @param oversubscribed the hosts that have more ranks than slots or processors
+     */
+    public record Slots(int total, List<Integer> perHost, List<Integer> oversubscribed) {}
+
+    /**
+     * What the ranks' standard streams are like.
+     *
+     * @param stdinReaders how many ranks, from {@code firstStdinReader} on, get the launcher's stdin
+     * @param lineBuffered whether ranks should write each line at once, as they would to a terminal
+     * @param interactive whether someone is watching, so that a progress bar must not wait for its line to end
+     */
+    public record Streams(int firstStdinReader, int stdinReaders, boolean lineBuffered, boolean interactive) {
+        public boolean readsStdin(int rank) {
+            return rank >= firstStdinReader && rank - firstStdinReader < stdinReaders;
+        }
+    }
+
+    /**
+     * The ranks that wait for a debugger.
+     *
+     * @param ranks as {@link Ranges}
+     * @param logins for each of the job's hosts, the words that take ssh there
+     */
+    public record Debug(String ranks, List<String> logins) {}
+
+    /** The ranks that read the launcher's stdin. */
+    public int[] stdinRanks() {
+        int[] readers = new int[streams.stdinReaders];
+        for (int i = 0; i < readers.length; i++) {
+            readers[i] = streams.firstStdinReader + i;
+        }
+        return readers;
+    }
+
+    /** Whether the ranks of this host should yield rather than spin. */
+    public boolean oversubscribed(int host) {
+        return slots.oversubscribed.contains(host);
+    }
+
+    /** The index in {@link #programs} of what this rank runs: its application number. */
+    public int programOf(int rank) {
+        int program = 0;
+        for (int next = programSizes.get(0); next <= rank; next += programSizes.get(program)) {
+            program++;
+        }
+        return program;
+    }
+}

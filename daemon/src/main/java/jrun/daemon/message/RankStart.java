@@ -1,4 +1,0 @@
-package jrun.daemon.message;
-
-/** A rank has become this process. */
-public record RankStart(int rank, long pid) {}

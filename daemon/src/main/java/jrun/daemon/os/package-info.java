@@ -1,5 +1,0 @@
-/** The places where the JVM fights a process launcher: bytes, signals and the system's own programs. */
-@NullMarked
-package jrun.daemon.os;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,64 @@
+package jrun.launcher.cli;
+
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import jrun.os.Threads;
+
+/** What the user asked jrun to do. */
+public sealed interface Command {
+    /** picocli's first use is slow enough for a thread of its own. A parse before its end would repeat its work. */
+    static Thread prepare() {
+        return Threads.start("parser", () -> {
+            CommandModel.parser(EnumSet.of(Option.COUNT), (rest, model, spec, info) -> false)
+                    .parseArgs("-np", "1", "program");
+        });
+    }
+
+    static Command parse(Invocation in) throws UsageException {
+        return CommandReader.read(in);
+    }
+
+    /** The time limit as far as it is known without reading any file, for when reading one takes too long. */
+    static Optional<Duration> timeLimit(Invocation in) {
+        try {
+            Options typed = CommandReader.optionsOf(WordReader.read(in.arguments(), ""));
+            return new SettingsReader(Overrides.merge(typed, Defaults.ofVariables(in), in)).timeout();
+        } catch (UsageException refusedInTheEnd) {
+            return Optional.empty();
+        }
+    }
+
+    /** Print this text, which ends with a newline, on stdout. */
+    record Print(String text) implements Command {}
+
+    record PrintClasspath() implements Command {}
+
+    /**
+     * Run a job.
+     *
+     * @param options the whole job's, from every source
+     * @param segments at least one
+     * @param hydraOption one that shows that the line was written for Hydra, if it does not bring Hydra's rules
+     */
+    record Run(Settings settings, Options options, List<Segment> segments, Optional<String> hydraOption)
+            implements Command {
+        public Run withHydrasRules() {
+            Value rules = new Value(Option.HYDRA_RULES, hydraOption.orElseThrow(), List.of("true"));
+            return new Run(settings, new Options(List.of(rules)).over(options.values()), segments, Optional.empty());
+        }
+    }
+
+    /** Keep daemons on the hosts that the segments name while {@code words} run; none means the user's shell. */
+    record Pool(Settings settings, Options options, List<Segment> segments, List<String> words) implements Command {}
+
+    /** List the running jobs, or the ranks of one. */
+    record Ps(Optional<String> job, boolean json) implements Command {}
+
+    /** Show where a job's Java threads are. */
+    record Stacks(Optional<String> job) implements Command {}
+
+    /** Check the hosts. The segments count only for the hosts that they name, and may have no words. */
+    record Doctor(Settings settings, boolean json, Options options, List<Segment> segments) implements Command {}
+}

@@ -1,0 +1,61 @@
+package jrun.launcher.client;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import jrun.launcher.console.Terminal;
+import jrun.launcher.control.Activity;
+import jrun.launcher.control.Served;
+import jrun.launcher.plan.CommandPlan;
+import jrun.launcher.runtime.JobRuntime;
+import jrun.launcher.runtime.SubmittedJob;
+import jrun.launcher.runtime.job.Cause;
+import jrun.launcher.runtime.job.JobRun;
+import jrun.os.Signal;
+import jrun.rml.EventLoop;
+
+/** {@code jrun} outside a pool: it submits one job, and closes the cluster when that has ended. */
+public final class PlainRun implements Client, Served {
+    private final JobRuntime runtime;
+    private final EventLoop loop;
+    private final List<String> arguments;
+    private final SubmittedJob job;
+    private Consumer<List<Cause>> done = causes -> {};
+
+    public PlainRun(JobRuntime runtime, CommandPlan plan, Terminal terminal, EventLoop loop) {
+        this.runtime = runtime;
+        this.loop = loop;
+        this.arguments = plan.invocation().arguments();
+        this.job = runtime.submit(plan, terminal, causes -> runtime.close(causes, done));
+    }
+
+    @Override
+    public void start(Consumer<List<Cause>> whenDone) {
+        done = whenDone;
+        runtime.start(job::fail);
+    }
+
+    @Override
+    public void interrupt(Signal signal) {
+        job.interrupt(signal);
+    }
+
+    @Override
+    public void fail(Cause cause) {
+        job.fail(cause);
+    }
+
+    @Override
+    public List<Activity> activities() {
+        List<String> hosts = runtime.cluster().daemons().stream()
+                .map(daemon -> daemon.host().name())
+                .toList();
+        return List.of(Activity.ofJob(
+                ProcessHandle.current().pid(), job, Optional.empty(), hosts, loop.nanoTime(), arguments));
+    }
+
+    @Override
+    public Optional<JobRun> job(long id) {
+        return id == ProcessHandle.current().pid() ? job.run() : Optional.empty();
+    }
+}

@@ -1,0 +1,364 @@
+package jrun.launcher.cluster;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import jrun.daemon.Daemon;
+import jrun.daemon.job.Machine;
+import jrun.launcher.console.Event;
+import jrun.launcher.console.Terminal;
+import jrun.net.Attempt;
+import jrun.oob.Link;
+import jrun.os.ExitStatus;
+import jrun.os.hardware.NodeFacts;
+import jrun.protocol.Bootstrap.Member;
+import jrun.protocol.ClusterOrder;
+import jrun.protocol.ClusterReport;
+import jrun.protocol.DaemonHello;
+import jrun.protocol.Messenger;
+import jrun.protocol.Progress;
+import jrun.protocol.Tag;
+import jrun.rml.EventLoop;
+import jrun.rml.EventLoop.Timer;
+import jrun.rml.MemoryLink;
+import jrun.rml.Names;
+import jrun.rml.Rml;
+import jrun.start.StartEvents;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One daemon on each host, and the tree that links them.
+ *
+ * <pre>
+ * CALLING_BACK -all up-&gt; LINKING -all placed-&gt; READY
+ * CALLING_BACK -some failed, none awaited-&gt; FAILED
+ * any state -close-&gt; CLOSING -all ended-&gt; CLOSED
+ * </pre>
+ */
+public final class Cluster {
+    private static final Logger LOG = LoggerFactory.getLogger("jrun.launch");
+
+    private static final Duration QUIET_WAIT = Duration.ofSeconds(3);
+    private static final Duration PROGRESS_PERIOD = Duration.ofSeconds(1);
+
+    private final ClusterConfig config;
+    private final EventLoop loop;
+    private final Remote remote;
+    private final Machine ownMachine;
+    private final Terminal terminal;
+    private final Listener listener;
+    private final Messenger messenger;
+    private final DaemonTable daemons;
+    private final CallBackWait callBacks;
+    private final DaemonShutdown shutdown;
+    private final Set<Integer> lost = new HashSet<>();
+    private final Map<Integer, Consumer<List<Attempt>>> probes = new HashMap<>();
+    private @Nullable TreeBuilder treeBuilder;
+    private State state = State.CALLING_BACK;
+    private Timer nextProgress = Timer.NONE;
+    private Timer linkDeadline = Timer.NONE;
+
+    private enum State {
+        CALLING_BACK,
+        LINKING,
+        READY,
+        FAILED,
+        CLOSING,
+        CLOSED
+    }
+
+    /** The launcher's own host, if it is one of the hosts, is served in this process by {@code ownMachine}. */
+    public Cluster(
+            ClusterConfig config,
+            EventLoop loop,
+            Remote remote,
+            Machine ownMachine,
+            Terminal terminal,
+            Listener listener) {
+        this.ownMachine = ownMachine;
+        this.config = config;
+        this.loop = loop;
+        this.remote = remote;
+        this.terminal = terminal;
+        this.listener = listener;
+        this.daemons = new DaemonTable(config);
+        this.callBacks = new CallBackWait(config, loop, remote, this::onAllSettled);
+        this.shutdown = new DaemonShutdown(loop, remote);
+        this.messenger =
+                new Messenger(new Rml<>(Messenger.LAUNCHER, daemons.size(), Tag.class, loop, new LinkFaults()));
+        messenger.receiveAlways(ClusterReport.class, this::onReport);
+    }
+
+    public Messenger messenger() {
+        return messenger;
+    }
+
+    /** In the order of the hosts. */
+    public List<DaemonStatus> daemons() {
+        return daemons.all();
+    }
+
+    /** What each host has, in their order, once the cluster is ready. */
+    public List<NodeFacts> facts() {
+        return daemons().stream()
+                .map(daemon -> daemon.hello().orElseThrow().facts())
+                .toList();
+    }
+
+    private DaemonStatus daemon(int name) {
+        return daemons.named(name);
+    }
+
+    public void start() {
+        for (DaemonStatus daemon : daemons.all()) {
+            messenger.receiveOnce(daemon.name(), DaemonHello.class, (source, hello) -> onHello(daemon, hello));
+        }
+        List<Member> members = daemons.members();
+        if (!members.isEmpty()) {
+            remote.start(members, daemons.size(), new RemoteEvents());
+        }
+        for (DaemonStatus daemon : daemons.all()) {
+            if (daemon.host().local()) {
+                startInProcess(daemon);
+            }
+        }
+        nextProgress = loop.schedule(QUIET_WAIT, () -> showProgress(QUIET_WAIT));
+    }
+
+    /** Has a daemon try every address of a contact. */
+    public void probe(int daemon, String contact, Consumer<List<Attempt>> done) {
+        probes.put(daemon, done);
+        messenger.send(daemon, new ClusterOrder.Probe(contact));
+    }
+
+    /** Ends every daemon, within a deadline. Call it once. */
+    public void close(Runnable done) {
+        enter(State.CLOSING);
+        messenger.broadcast(Names.range(1, daemons.size()), new ClusterOrder.Shutdown());
+        shutdown.await(lost, () -> {
+            enter(State.CLOSED);
+            messenger.rml().close();
+            done.run();
+        });
+    }
+
+    private void startInProcess(DaemonStatus daemon) {
+        int name = daemon.name();
+        shutdown.onBegun(daemon);
+        MemoryLink link = new MemoryLink(Messenger.LAUNCHER, name, loop);
+        messenger.rml().attach(link);
+        new Daemon(name, daemons.size(), loop, ownMachine, Optional.empty(), failure -> shutdown.onEnded(name))
+                .onLauncherLinked(link.farEnd(), Optional.empty());
+    }
+
+    private void onHello(DaemonStatus daemon, DaemonHello hello) {
+        if (state == State.CALLING_BACK && !daemon.hasFailed()) {
+            LOG.debug("{} has called back as daemon {}", daemon.host().name(), daemon.name());
+            daemon.onHello(hello);
+            terminal.record(new Event.DaemonUp(
+                    daemon.host().name(), daemon.loginTime().orElse(Duration.ZERO), daemon.javaStartTime()));
+            callBacks.onSettled(daemon);
+        }
+    }
+
+    private void onAllSettled() {
+        if (callBacks.anyFailed()) {
+            enter(State.FAILED);
+            listener.onStartFailed();
+        } else {
+            link();
+        }
+    }
+
+    private void link() {
+        state = State.LINKING;
+        TreeBuilder builder = new TreeBuilder(daemons.plannedTree(), messenger, daemons::named, () -> {
+            enter(State.READY);
+            listener.onReady();
+        });
+        treeBuilder = builder;
+        // A daemon's own dial gives up after one such time, and says so.
+        linkDeadline = loop.schedule(
+                config.callbackTimeout().multipliedBy(2),
+                () -> onLost(builder.awaited().get(0), "it neither linked to its parent nor said why not"));
+        builder.start();
+    }
+
+    private void onReport(int source, ClusterReport report) {
+        if (report instanceof ClusterReport.Lost loss) {
+            onLost(loss.daemon(), loss.reason());
+        } else if (report instanceof ClusterReport.WindingDown parting) {
+            if (isOpen()) {
+                listener.onTrouble(daemon(source), parting.reason());
+            }
+        } else if (report instanceof ClusterReport.Probed probed) {
+            Objects.requireNonNull(probes.remove(source)).accept(probed.attempts());
+        } else if (report instanceof ClusterReport.Adopted adopted) {
+            whileLinking(builder -> builder.onAdopted(adopted.child()));
+        } else if (report instanceof ClusterReport.Stranded stranded) {
+            whileLinking(builder -> builder.onStranded(source, stranded.attempts()));
+        }
+    }
+
+    private void whileLinking(Consumer<TreeBuilder> news) {
+        if (state == State.LINKING && treeBuilder != null) {
+            news.accept(treeBuilder);
+        }
+    }
+
+    private void onLost(int name, String reason) {
+        if (isOpen() && !lost.contains(name)) {
+            LOG.debug("lost daemon {}: {}", name, reason);
+            Names subtree = messenger.rml().tree().subtree(name);
+            lost.addAll(subtree.toList());
+            // Before its hello, the end of its ssh or srun explains more than this can.
+            if (daemon(name).stage() == DaemonStatus.Stage.UP) {
+                listener.onTrouble(daemon(name), reason);
+                listener.onGone(subtree);
+            }
+        }
+    }
+
+    private boolean isOpen() {
+        return state != State.CLOSING && state != State.CLOSED;
+    }
+
+    private void enter(State next) {
+        LOG.debug("cluster: {} -> {}", state, next);
+        state = next;
+        callBacks.close();
+        linkDeadline.cancel();
+        nextProgress.cancel();
+        terminal.endProgress();
+    }
+
+    private void showProgress(Duration waited) {
+        terminal.showProgress(Stragglers.progress(waited, daemons.all(), awaitedLinks()));
+        nextProgress = loop.schedule(PROGRESS_PERIOD, () -> showProgress(waited.plus(PROGRESS_PERIOD)));
+    }
+
+    public String describeAwaited() {
+        return Stragglers.describe(daemons.all(), awaitedLinks()) + Stragglers.wordsSoFar(daemons.all());
+    }
+
+    private List<DaemonStatus> awaitedLinks() {
+        return treeBuilder == null
+                ? List.of()
+                : treeBuilder.awaited().stream().map(daemons::named).toList();
+    }
+
+    private final class RemoteEvents implements StartEvents {
+        private final Map<Integer, Long> begunAtNs = new HashMap<>();
+
+        @Override
+        public void onBegun(int name) {
+            DaemonStatus daemon = daemon(name);
+            daemon.onBegun();
+            shutdown.onBegun(daemon);
+            begunAtNs.put(name, loop.nanoTime());
+            if (state == State.CALLING_BACK) {
+                callBacks.onBegun(daemon);
+            }
+        }
+
+        @Override
+        public void onProgress(int name, Progress progress) {
+            if (progress.kind() == Progress.Kind.TRACE) {
+                terminal.trace(progress.text());
+            } else if (isOfInterest(name)) {
+                LOG.debug("{}: {} {}", daemon(name).host().name(), progress.kind(), progress.text());
+                daemon(name).onProgress(progress, Duration.ofNanos(loop.nanoTime() - begunAtNs.getOrDefault(name, 0L)));
+            }
+        }
+
+        @Override
+        public void onOtherLine(int name, String line) {
+            LOG.debug("{} says: {}", daemon(name).host().name(), line);
+            if (isOfInterest(name)) {
+                daemon(name).onOtherLine(line);
+            }
+        }
+
+        @Override
+        public void onEnded(int name, int status) {
+            DaemonStatus daemon = daemon(name);
+            boolean wasAwaited = daemon.isAwaited();
+            if (isOfInterest(name)) {
+                daemon.onEnded(status);
+            }
+            if (state == State.CALLING_BACK && wasAwaited) {
+                callBacks.onSettled(daemon);
+            } else if (isOpen() && endedWithoutAWord(daemon)) {
+                // The daemon may still be alive and linked, and then it ends its ranks in good order.
+                listener.onTrouble(daemon, "");
+            }
+            shutdown.onEnded(name);
+        }
+
+        @Override
+        public void onLinked(Link link) {
+            if (state == State.CALLING_BACK
+                    && daemons.has(link.peer())
+                    && !daemon(link.peer()).hasFailed()) {
+                messenger.rml().attach(link);
+            } else {
+                link.close();
+            }
+        }
+
+        @Override
+        public void onUnable(int status, String why) {
+            if (state == State.CALLING_BACK) {
+                enter(State.FAILED);
+                listener.onUnable(status, why);
+            }
+        }
+
+        /** One that said why it gave up may only have lost its parent, whose loss is reported through the tree. */
+        private boolean endedWithoutAWord(DaemonStatus daemon) {
+            return daemon.stage() == DaemonStatus.Stage.UP
+                    && daemon.said(Progress.Kind.FAILED).isEmpty();
+        }
+
+        /** How a daemon that was given up on takes being told so is no part of why it failed. */
+        private boolean isOfInterest(int name) {
+            return !daemon(name).timedOut();
+        }
+    }
+
+    private final class LinkFaults implements Rml.Listener {
+        @Override
+        public void onLost(int neighbour, String reason) {
+            Cluster.this.onLost(neighbour, reason);
+        }
+
+        @Override
+        public void onOverflow(String problem) {
+            listener.onUnable(ExitStatus.JRUN_FAILED, problem);
+        }
+    }
+
+    /** Hears how a cluster fares, until it is closed. */
+    public interface Listener {
+        void onReady();
+
+        /** Some daemons did not call back, and their {@link DaemonStatus}s say why. The rest are linked in a star. */
+        void onStartFailed();
+
+        void onUnable(int status, String why);
+
+        /** A daemon that was up can no longer be relied on. {@code reason} is empty if its ssh or srun just ended. */
+        void onTrouble(DaemonStatus daemon, String reason);
+
+        /** Nothing more will be heard from these daemons. It follows {@link #onTrouble}. */
+        void onGone(Names daemons);
+    }
+}

@@ -1,5 +1,0 @@
-/** Seeing inside running jobs: --ps and --stacks. */
-@NullMarked
-package jrun.launcher.inspect;
-
-import org.jspecify.annotations.NullMarked;

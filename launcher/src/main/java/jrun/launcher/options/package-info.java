@@ -1,5 +1,0 @@
-/** Reads the command line, the settings' variables and their file into one checked command. */
-@NullMarked
-package jrun.launcher.options;
-
-import org.jspecify.annotations.NullMarked;

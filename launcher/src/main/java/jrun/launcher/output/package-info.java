@@ -1,5 +1,0 @@
-/** How ranks' output is shown: tags, timestamps and per-rank files. */
-@NullMarked
-package jrun.launcher.output;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,18 @@
+package jrun.launcher.plan;
+
+import java.time.Duration;
+import java.util.Optional;
+import jrun.launcher.cli.Settings;
+import jrun.launcher.cli.UsageException;
+
+/** A job as it is submitted: what it asks for, before it is known which slots it will get. */
+public interface JobPlan {
+    Settings settings();
+
+    default Optional<Duration> timeLimit() {
+        return settings().timeout();
+    }
+
+    /** It may block on the user's files, so it is never called on the event loop. */
+    Placement place(Resources offer) throws UsageException;
+}

@@ -1,0 +1,233 @@
+package jrun.launcher.plan;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import jrun.launcher.cli.Command;
+import jrun.launcher.cli.Invocation;
+import jrun.launcher.cli.Option;
+import jrun.launcher.cli.Options;
+import jrun.launcher.cli.Segment;
+import jrun.launcher.cli.UsageException;
+import jrun.launcher.cli.Value;
+import jrun.launcher.plan.allocation.Allocation;
+import jrun.launcher.plan.allocation.HostSource;
+import jrun.launcher.plan.allocation.Offer;
+import jrun.launcher.plan.output.OutputOptions;
+import jrun.os.ExitStatus;
+import jrun.os.hardware.NodeFacts;
+import jrun.protocol.spec.JobSpec;
+import jrun.start.Host;
+import jrun.start.StartMethod;
+
+/** Where daemons are needed, and what they will run. Planning reads the files that the user named, and no more. */
+public final class Plan {
+    private final Allocation allocation;
+    private final Policy policy;
+    /** The nodes of the allocation that get a daemon. */
+    private final List<Integer> started;
+    /** Empty for {@code --doctor} and {@code --pool}. */
+    private final Optional<JobPlanner> job;
+
+    private final Optional<HydraAlternative> hydra;
+    private final Optional<WorkingDirectory> examined;
+    private final List<String> ignoredSettings;
+    private final boolean showsAllocation;
+    private final boolean showsMap;
+    private final boolean launches;
+
+    private Plan(
+            Allocation allocation,
+            Policy policy,
+            List<Integer> started,
+            Optional<JobPlanner> job,
+            Optional<HydraAlternative> hydra,
+            Optional<WorkingDirectory> examined,
+            Options options)
+            throws UsageException {
+        this.allocation = allocation;
+        this.policy = policy;
+        this.started = List.copyOf(started);
+        this.job = job;
+        this.hydra = hydra;
+        this.ignoredSettings = options.warnings();
+        this.examined = examined;
+        this.launches = !options.isOn(Option.DO_NOT_LAUNCH);
+        this.showsAllocation = options.isOn(Option.DISPLAY_ALLOCATION);
+        this.showsMap = options.isOn(Option.DISPLAY_MAP, !launches && !showsAllocation);
+        if (started.isEmpty()) {
+            throw new UsageException(
+                    "no host has a slot in " + allocation.offers().get(0).source());
+        }
+    }
+
+    public static Plan of(Command.Run run, Invocation in) throws UsageException {
+        return forJob(run, new HostSource(Optional.empty(), in), in);
+    }
+
+    /** A job on some of a pool's slots. */
+    public static Plan inPool(Command.Run run, Invocation in, Allocation.Pool pool) throws UsageException {
+        if (pool.hosts().isEmpty()) {
+            throw new UsageException("the pool has lost all its hosts", ExitStatus.JRUN_FAILED);
+        }
+        return forJob(run, new HostSource(Optional.of(pool), in), in);
+    }
+
+    public static Plan of(Command.Doctor doctor, Invocation in) throws UsageException {
+        WorkingDirectory directory = WorkingDirectory.of(doctor.options(), in);
+        for (Segment segment : doctor.segments()) {
+            Optional<Value> own = segment.options().last(Option.DIRECTORY);
+            if (own.isPresent() && !WorkingDirectory.of(segment.options(), in).equals(directory)) {
+                throw own.get().refusal("--doctor checks one directory at a time");
+            }
+        }
+        return forEveryHost(doctor.options(), doctor.segments(), Optional.of(directory), in);
+    }
+
+    public static Plan of(Command.Pool pool, Invocation in) throws UsageException {
+        return forEveryHost(pool.options(), pool.segments(), Optional.empty(), in);
+    }
+
+    private static Plan forJob(Command.Run run, HostSource hosts, Invocation in) throws UsageException {
+        try {
+            return byEitherRules(run, hosts, in);
+        } catch (UsageException e) {
+            throw e.withDefaultsNamed(run.options());
+        }
+    }
+
+    private static Plan byEitherRules(Command.Run run, HostSource hosts, Invocation in) throws UsageException {
+        // Bad output options should not wait until the daemons have started.
+        OutputOptions.of(run.options());
+        if (run.hydraOption().isEmpty()) {
+            return forJob(run, hosts, Optional.empty(), in);
+        }
+        Plan hydras;
+        try {
+            hydras = forJob(run.withHydrasRules(), hosts, Optional.empty(), in);
+        } catch (UsageException notEvenForHydra) {
+            return forJob(run, hosts, Optional.empty(), in);
+        }
+        try {
+            return forJob(
+                    run,
+                    hosts,
+                    Optional.of(new HydraAlternative(run.hydraOption().get(), hydras.job.orElseThrow())),
+                    in);
+        } catch (UsageException onlyForHydra) {
+            return hydras;
+        }
+    }
+
+    private static Plan forJob(Command.Run run, HostSource hosts, Optional<HydraAlternative> hydra, Invocation in)
+            throws UsageException {
+        Policy policy = Policy.of(run.options(), in.directory());
+        Allocation allocation = hosts.allocate(run.options(), run.segments(), policy.request());
+        JobPlanner job = new JobPlanner(run, policy, allocation, in);
+        return new Plan(
+                allocation, policy, job.nodesToStart(), Optional.of(job), hydra, Optional.empty(), run.options());
+    }
+
+    private static Plan forEveryHost(
+            Options options, List<Segment> segments, Optional<WorkingDirectory> examined, Invocation in)
+            throws UsageException {
+        try {
+            Policy policy = Policy.of(options, in.directory());
+            Allocation allocation = new HostSource(Optional.empty(), in).allocate(options, segments, policy.request());
+            return new Plan(
+                    allocation,
+                    policy,
+                    JobPlanner.offered(allocation),
+                    Optional.empty(),
+                    Optional.empty(),
+                    examined,
+                    options);
+        } catch (UsageException e) {
+            throw e.withDefaultsNamed(options);
+        }
+    }
+
+    /** All that a pool on these {@link #hosts} has to offer, given the facts of each. */
+    public Allocation.Pool asPool(List<NodeFacts> facts) throws UsageException {
+        Capacity[] capacities = Capacity.of(allocation, policy, JobPlanner.topologies(allocation, started, facts));
+        List<Integer> slots =
+                started.stream().map(node -> capacities[node].slots()).toList();
+        boolean thisMachine = allocation.offers().get(0).kind() == Offer.Kind.THIS_MACHINE;
+        return new Allocation.Pool(startMethod(), hosts(), slots, thisMachine);
+    }
+
+    /** The directory that {@code --doctor} looks for on each host; empty for any other command. */
+    public Optional<WorkingDirectory> examined() {
+        return examined;
+    }
+
+    public StartMethod startMethod() {
+        return allocation.startMethod();
+    }
+
+    /** The hosts that need a daemon: those that get ranks, where that is known beforehand. At most one is local. */
+    public List<Host> hosts() {
+        return started.stream().map(node -> allocation.nodes().get(node).host()).toList();
+    }
+
+    /** Whether every daemon runs on the launcher's machine, and needs no network. */
+    public boolean staysOnThisMachine() {
+        return startMethod() == StartMethod.FORK || hosts().stream().allMatch(Host::own);
+    }
+
+    /** For each of the hosts, its component of a heterogeneous Slurm job; empty for any other job. */
+    public List<Integer> hetGroups() {
+        return started.stream()
+                .flatMap(
+                        node -> allocation.nodes().get(node).hetGroup().stream().boxed())
+                .toList();
+    }
+
+    /** For stderr. */
+    public List<String> warnings() {
+        List<String> warnings = new ArrayList<>(ignoredSettings);
+        warnings.addAll(allocation.warnings());
+        job.ifPresent(planner -> warnings.addAll(planner.warnings()));
+        return Collections.unmodifiableList(warnings);
+    }
+
+    /** What there is to warn of only once the job is placed, given the facts of each of the {@link #hosts}. */
+    Optional<String> warning(JobSpec spec, List<NodeFacts> facts) throws UsageException {
+        return hydra.isEmpty() ? Optional.empty() : hydra.get().warning(spec, started, facts);
+    }
+
+    /** What {@code --do-not-launch} prints. No host is asked for its hardware, so this machine's stands in. */
+    public Optional<String> listingInsteadOfLaunch(Consumer<String> warn) throws UsageException {
+        if (launches || job.isEmpty()) {
+            return Optional.empty();
+        }
+        NodeFacts here = NodeFacts.probe();
+        List<NodeFacts> facts = Collections.nCopies(started.size(), here);
+        JobSpec spec = jobSpec(facts);
+        warning(spec, facts).ifPresent(warn);
+        String listing = listing(spec) + (spec.binding().binds() ? Listing.bindings(spec, here.topology()) : "");
+        boolean guessed = (job.get().needsFacts() || spec.binding().binds())
+                && !hosts().stream().allMatch(host -> host.own() && startMethod() != StartMethod.FORK);
+        return Optional.of(listing + (guessed ? "Each host is taken to have the processors of this machine.\n" : ""));
+    }
+
+    /** The job, given the facts of each of the {@link #hosts}. */
+    public JobSpec jobSpec(List<NodeFacts> facts) throws UsageException {
+        return hydra.isEmpty()
+                ? job.orElseThrow().jobSpec(started, facts)
+                : hydra.get()
+                        .jobSpec(
+                                job.orElseThrow(),
+                                started,
+                                hosts().stream().map(Host::name).toList(),
+                                facts);
+    }
+
+    /** The tables that the user asked for, for stdout. */
+    public String listing(JobSpec spec) {
+        return (showsAllocation ? Listing.allocation(allocation, started, spec) : "")
+                + (showsMap ? Listing.map(spec) : "");
+    }
+}

@@ -1,0 +1,210 @@
+package jrun.launcher.plan;
+
+import static jrun.os.ExitStatus.NOT_EXECUTABLE;
+import static jrun.os.ExitStatus.NOT_FOUND;
+
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import jrun.launcher.cli.Awaited;
+import jrun.launcher.cli.Command;
+import jrun.launcher.cli.Invocation;
+import jrun.launcher.cli.Option;
+import jrun.launcher.cli.Options;
+import jrun.launcher.cli.Segment;
+import jrun.launcher.cli.TextFile;
+import jrun.launcher.cli.UsageException;
+import jrun.launcher.cli.Value;
+import jrun.launcher.text.Text;
+import jrun.os.OsText;
+import jrun.os.exec.CannotStartException;
+import jrun.os.exec.Executables;
+import jrun.os.exec.JavaArguments;
+import jrun.os.exec.ProgramSearch;
+import jrun.protocol.spec.Program;
+import jrun.protocol.spec.Shipment;
+
+/** Describes each program for the daemons, and notes the files that it needs. */
+final class Programs {
+
+    private final Invocation in;
+    private final Variables variables;
+    private final List<Program> programs = new ArrayList<>();
+    private final Shipments shipments;
+
+    Programs(Command.Run run, Invocation in, Shipments shipments) throws UsageException {
+        this.in = in;
+        this.shipments = shipments;
+        this.variables = new Variables(run.options(), run.segments().get(0).options(), in.environment());
+        for (Segment segment : run.segments()) {
+            try {
+                programs.add(describe(segment));
+            } catch (UsageException e) {
+                throw segment.locate(e);
+            }
+        }
+    }
+
+    List<Program> list() {
+        return List.copyOf(programs);
+    }
+
+    List<String> warnings() {
+        return variables.warnings();
+    }
+
+    private Program describe(Segment segment) throws UsageException {
+        Options own = segment.options();
+        Awaited.set(own.last(Option.DIRECTORY).map(Value::text).orElse(in.directory()));
+        WorkingDirectory directory = WorkingDirectory.of(own, in);
+        List<String> arguments = segment.words().subList(1, segment.words().size());
+        Awaited.set(segment.words().get(0));
+        return new Program(
+                executable(segment.words().get(0), arguments, own, directory.name()),
+                List.copyOf(arguments),
+                jvmOptions(own),
+                directory.name(),
+                directory.asked(),
+                variables.setFor(own),
+                variables.inheritedBy(own));
+    }
+
+    private static List<String> jvmOptions(Options own) throws UsageException {
+        List<String> options = new ArrayList<>();
+        for (Value option : own.all(Option.JVM_OPTION)) {
+            if (options.isEmpty()
+                    && !option.text().startsWith("-")
+                    && !option.text().startsWith("@")) {
+                throw option.refusal("expected one of Java's options, with its dash: -J-Xmx2g");
+            }
+            options.add(option.text());
+        }
+        own.all(Option.PROPERTY).forEach(property -> options.add("-D" + property.text()));
+        return List.copyOf(options);
+    }
+
+    private Program.Executable executable(String name, List<String> arguments, Options own, String directory)
+            throws UsageException {
+        Optional<Value> classPath = own.last(Option.CLASS_PATH);
+        boolean isJar = name.toLowerCase(Locale.ROOT).endsWith(".jar");
+        boolean isJava = name.equals("java") || name.endsWith("/java");
+        if (name.isEmpty()) {
+            throw new UsageException("the program's name is empty", NOT_FOUND);
+        }
+        if (classPath.isPresent() && (isJar || isJava)) {
+            throw classPath
+                    .get()
+                    .refusal(
+                            isJar
+                                    ? "a jar's manifest gives its class path; or put the jar on -cp and name the class"
+                                    : "put it after " + name + ", or name the main class in place of " + name);
+        }
+        if (isJar) {
+            return jar(name, directory, own.isOn(Option.PRELOAD_BINARY));
+        }
+        if (name.endsWith(".java")) {
+            shipments.addFile(requireFile("source file", name, directory), Shipment.Kind.IF_MISSING);
+        }
+        if (classPath.isPresent() || name.endsWith(".java")) {
+            return new Program.MainClass(
+                    name, classPath.isPresent() ? classPath(classPath.get(), directory) : List.of());
+        }
+        List<String> searchPath = new ArrayList<>();
+        for (Value path : own.all(Option.SEARCH_PATH)) {
+            searchPath.addAll(List.of(path.text().split(":", -1)));
+        }
+        if (isJava) {
+            return new Program.Java(name, searchPath, jarOfCommandHasMpi(arguments, directory));
+        }
+        return new Program.Native(
+                own.isOn(Option.PRELOAD_BINARY) ? preload(name, searchPath, directory) : name, searchPath);
+    }
+
+    private Program.Jar jar(String name, String directory, boolean preload) throws UsageException {
+        ApplicationJar jar;
+        try {
+            jar = shipments.addJar(
+                    requireFile("jar", name, directory), preload ? Shipment.Kind.BINARY : Shipment.Kind.IF_MISSING);
+        } catch (IOException e) {
+            throw new UsageException("cannot read " + Text.quote(name) + " as a jar: " + TextFile.reason(e));
+        }
+        if (!jar.hasMainClass()) {
+            throw new UsageException("jar " + Text.quote(name) + " has no Main-Class in its manifest; name the class:"
+                    + " jrun -cp " + OsText.quote(name) + " com.example.Main");
+        }
+        return new Program.Jar(name, jar.ownMpi());
+    }
+
+    private boolean jarOfCommandHasMpi(List<String> arguments, String directory) {
+        JavaArguments parts = JavaArguments.of(arguments);
+        if (parts.mode() != JavaArguments.Mode.JAR) {
+            return false;
+        }
+        try {
+            return shipments
+                    .addJar(OsText.resolve(directory, arguments.get(parts.main())), Shipment.Kind.IF_MISSING)
+                    .ownMpi();
+        } catch (IOException e) {
+            // The command is the user's own, and its jar may be on the nodes alone.
+            return false;
+        }
+    }
+
+    /** With wildcards expanded, so that each jar can be sent to a node that lacks it. */
+    private List<String> classPath(Value path, String directory) {
+        List<String> entries = new ArrayList<>();
+        for (String entry : path.text().split(":", -1)) {
+            entries.addAll(entry.equals("*") || entry.endsWith("/*") ? jarsMatching(entry, directory) : List.of(entry));
+        }
+        for (String entry : entries) {
+            shipments.addClassPathEntry(OsText.resolve(directory, entry));
+        }
+        return List.copyOf(entries);
+    }
+
+    private static List<String> jarsMatching(String wildcard, String directory) {
+        Path folder = OsText.path(OsText.resolve(directory, wildcard.substring(0, wildcard.length() - 1)));
+        List<String> jars = new ArrayList<>();
+        try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, "*.{jar,JAR}")) {
+            files.forEach(file -> jars.add(OsText.name(file)));
+        } catch (IOException e) {
+            return List.of(wildcard);
+        }
+        jars.sort(null);
+        return jars.isEmpty() ? List.of(wildcard) : jars;
+    }
+
+    /** Looks where the ranks would, and then where jrun runs, since the ranks' directory may not exist here. */
+    private String preload(String name, List<String> searchPath, String directory) throws UsageException {
+        String from = Files.exists(OsText.path(OsText.resolve(directory, name))) ? directory : in.directory();
+        try {
+            return shipments.addFile(
+                    new ProgramSearch(from, in.environment()).find(name, searchPath), Shipment.Kind.BINARY);
+        } catch (CannotStartException e) {
+            throw new UsageException("--preload-binary: " + e.getMessage(), e.status());
+        }
+    }
+
+    private static String requireFile(String kind, String name, String directory) throws UsageException {
+        String file = OsText.resolve(directory, name);
+        Path path = OsText.path(file);
+        String what = kind + " " + Text.quote(name);
+        Awaited.set(file);
+        if (!Files.exists(path)) {
+            CannotStartException absent =
+                    Executables.absent(what, file, name.startsWith("/") ? "" : " in " + directory);
+            throw new UsageException(String.valueOf(absent.getMessage()), absent.status());
+        }
+        if (!Files.isRegularFile(path) || !Files.isReadable(path)) {
+            throw new UsageException(
+                    "cannot read " + what + ": " + (Files.isRegularFile(path) ? "permission denied" : "not a file"),
+                    NOT_EXECUTABLE);
+        }
+        return file;
+    }
+}

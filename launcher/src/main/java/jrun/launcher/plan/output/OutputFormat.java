@@ -1,0 +1,154 @@
+package jrun.launcher.plan.output;
+
+import java.io.IOException;
+import java.time.Clock;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Supplier;
+import jrun.launcher.cli.Options;
+import jrun.launcher.cli.UsageException;
+import jrun.os.OsText;
+import jrun.os.ProcessLimits;
+import jrun.protocol.spec.JobSpec;
+import jrun.protocol.spec.Stream;
+
+/** Where and how ranks' output is shown. Each of the launcher's real destinations has one thread that calls it. */
+public final class OutputFormat {
+    private static final byte[] NOTHING = new byte[0];
+
+    private final OutputOptions options;
+    private final JobSpec spec;
+    private final Optional<Supplier<String>> time;
+    private final RankFiles files;
+    private volatile boolean made;
+    /** By the calling thread, and so by real destination: stdout and stderr may be one terminal or file. */
+    @SuppressWarnings("ThreadLocalUsage")
+    private final ThreadLocal<Tagger> console = new ThreadLocal<>();
+
+    private OutputFormat(OutputOptions options, JobSpec spec, RankFiles files, Optional<Supplier<String>> time) {
+        this.options = options;
+        this.spec = spec;
+        this.time = time;
+        this.files = files;
+    }
+
+    /** Output as the ranks write it. */
+    public static OutputFormat plain(JobSpec spec) {
+        return new OutputFormat(
+                new OutputOptions(), spec, new RankFiles("/", ProcessLimits.INHERITED), Optional.empty());
+    }
+
+    public static OutputFormat of(Options given, JobSpec spec, String directory, ProcessLimits limits)
+            throws UsageException {
+        OutputOptions options = OutputOptions.of(given);
+        Optional<Supplier<String>> time =
+                options.timestamps() ? Optional.of(timestamps(Clock.system(ZoneId.systemDefault()))) : Optional.empty();
+        return new OutputFormat(options, spec, new RankFiles(directory, limits), time);
+    }
+
+    public boolean hasFiles() {
+        return options.file(Stream.STDOUT).isPresent()
+                || options.file(Stream.STDERR).isPresent();
+    }
+
+    /** Whether {@link #makeFiles} has yet to be called. */
+    public boolean awaitsFiles() {
+        return hasFiles() && !made;
+    }
+
+    /** Makes the per-rank files, which may block, and returns this. */
+    public OutputFormat makeFiles() throws UsageException {
+        for (Stream stream : Stream.values()) {
+            Optional<OutputPattern> file = options.file(shownAs(stream));
+            for (int rank = 0; file.isPresent() && rank < spec.ranks().size(); rank++) {
+                try {
+                    files.create(file.get().forRank(rank, spec));
+                } catch (IOException e) {
+                    discard();
+                    throw new UsageException(String.valueOf(e.getMessage()));
+                }
+            }
+        }
+        made = true;
+        return this;
+    }
+
+    /** As C's {@code ctime} writes them. */
+    static Supplier<String> timestamps(Clock clock) {
+        DateTimeFormatter ctime = DateTimeFormatter.ofPattern("EEE MMM ppd HH:mm:ss yyyy", Locale.US);
+        return () -> ctime.format(LocalDateTime.now(clock));
+    }
+
+    /** Whether what ranks write to stderr belongs on stdout. */
+    public boolean mergesStderr() {
+        return options.mergesStderr();
+    }
+
+    /**
+     * Writes the chunk to its rank's file, if it has one. It may block.
+     *
+     * @throws IOException with a message fit for the user
+     */
+    public void writeToFile(int rank, Stream stream, byte[] chunk) throws IOException {
+        Optional<OutputPattern> file = options.file(shownAs(stream));
+        if (file.isPresent()) {
+            files.write(file.get().forRank(rank, spec), source(rank, stream), tag(rank, shownAs(stream)), chunk);
+        }
+    }
+
+    /**
+     * What the console should show: the same array if that is untouched, an empty one for nothing.
+     *
+     * @param chunk whole lines, or a part of one
+     */
+    public byte[] format(int rank, Stream stream, byte[] chunk) {
+        if (!options.onConsole(shownAs(stream))) {
+            return NOTHING;
+        }
+        byte[] tag = tag(rank, shownAs(stream));
+        if (tag.length == 0) {
+            return chunk;
+        }
+        if (console.get() == null) {
+            console.set(new Tagger());
+        }
+        return console.get().tag(source(rank, stream), tag, chunk);
+    }
+
+    private static int source(int rank, Stream stream) {
+        return 2 * rank + (stream == Stream.STDOUT ? 0 : 1);
+    }
+
+    public void close() throws IOException {
+        files.close();
+    }
+
+    /** Closes what is still open of a job that has failed, or whose output has been written. This may block. */
+    public void discard() {
+        try {
+            files.close();
+        } catch (IOException nothingWasWritten) {
+            // The job's ending has been told.
+        }
+    }
+
+    private Stream shownAs(Stream stream) {
+        return options.mergesStderr() ? Stream.STDOUT : stream;
+    }
+
+    private byte[] tag(int rank, Stream stream) {
+        if (time.isEmpty() && options.label().isEmpty()) {
+            return NOTHING;
+        }
+        StringBuilder tag = new StringBuilder();
+        time.ifPresent(now -> tag.append('[').append(now.get()).append(']'));
+        options.label().ifPresent(label -> tag.append(label.forRank(rank, spec)));
+        if (options.namesStream()) {
+            tag.append(stream == Stream.STDOUT ? "<stdout>: " : "<stderr>: ");
+        }
+        return OsText.encode(tag.toString());
+    }
+}

@@ -1,0 +1,45 @@
+package jrun.launcher.plan.output;
+
+import jrun.launcher.cli.UsageException;
+import jrun.launcher.cli.Value;
+import jrun.protocol.spec.JobSpec;
+
+/** A label or a file name with Hydra's placeholders, and {@code %R} for a rank padded as in Open MPI's file names. */
+record OutputPattern(String text) {
+    private static final String PLACEHOLDERS = "rRhpg%";
+
+    static OutputPattern parse(Value value) throws UsageException {
+        String text = value.text();
+        for (int at = text.indexOf('%'); at >= 0; at = text.indexOf('%', at + 2)) {
+            if (at + 1 == text.length() || PLACEHOLDERS.indexOf(text.charAt(at + 1)) < 0) {
+                throw value.refusal("the placeholders are %r (rank), %h (host), %p (host number), %g (0) and %%");
+            }
+        }
+        return new OutputPattern(text);
+    }
+
+    String forRank(int rank, JobSpec spec) {
+        StringBuilder filled = new StringBuilder();
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) != '%') {
+                filled.append(text.charAt(i));
+                continue;
+            }
+            switch (text.charAt(++i)) {
+                case 'r' -> filled.append(rank);
+                case 'R' ->
+                    filled.append("0".repeat(digits(spec.ranks().size()) - digits(rank)))
+                            .append(rank);
+                case 'h' -> filled.append(spec.hosts().get(spec.ranks().hostOf(rank)));
+                case 'p' -> filled.append(spec.ranks().hostOf(rank));
+                case 'g' -> filled.append(0);
+                default -> filled.append('%');
+            }
+        }
+        return filled.toString();
+    }
+
+    private static int digits(int number) {
+        return Integer.toString(number).length();
+    }
+}

@@ -1,0 +1,192 @@
+package jrun.launcher.runtime;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import jrun.launcher.cli.UsageException;
+import jrun.launcher.cluster.Cluster;
+import jrun.launcher.cluster.DaemonStatus;
+import jrun.launcher.console.Terminal;
+import jrun.launcher.plan.JobPlan;
+import jrun.launcher.plan.Plan;
+import jrun.launcher.plan.Resources;
+import jrun.launcher.runtime.job.Cause;
+import jrun.launcher.runtime.job.RunningJobs;
+import jrun.os.Signal;
+import jrun.rml.EventLoop;
+import jrun.rml.Names;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs any number of jobs on one cluster. A plain run, a pool and the doctor differ only in what they {@link #submit}.
+ * All calls and callbacks are on the event loop.
+ */
+public final class JobRuntime {
+    private final Plan plan;
+    private final EventLoop loop;
+    private final Background background;
+    private final Events events = new Events();
+    private final Cluster cluster;
+    private final RunningJobs running;
+    private final Set<SubmittedJob> jobs = new LinkedHashSet<>();
+    private Listener listener = cause -> {};
+
+    /** There is one from when the cluster is ready. */
+    private @Nullable JobQueue queue;
+
+    private boolean closed;
+
+    /** Hears how the cluster fares, until it is closed. */
+    public interface Listener {
+        default void onReady() {}
+
+        /** The cluster cannot start, or has met trouble that is no single job's. */
+        void onFailed(Cause cause);
+
+        /** The jobs that had ranks on these hosts are ending. The others, and later ones, can do without them. */
+        default void onHostsLost(List<String> hosts, Cause.DaemonLost loss) {
+            onFailed(loss);
+        }
+    }
+
+    /** The plan gives the hosts and their slots. */
+    public JobRuntime(Plan plan, Function<Cluster.Listener, Cluster> clusters, EventLoop loop, Background background) {
+        this.plan = plan;
+        this.loop = loop;
+        this.background = background;
+        this.cluster = clusters.apply(events);
+        this.running = new RunningJobs(cluster.messenger(), loop);
+    }
+
+    /** Starts the daemons. */
+    public void start(Listener client) {
+        listener = client;
+        cluster.start();
+    }
+
+    /**
+     * Runs a job when the cluster is ready and has slots for it. Once nothing of it is left, {@code done} hears what
+     * ended it: nothing, if it succeeded.
+     */
+    public SubmittedJob submit(JobPlan job, Terminal terminal, Consumer<List<Cause>> done) {
+        SubmittedJob submitted = new SubmittedJob(job, terminal, loop, background, events, done);
+        jobs.add(submitted);
+        if (queue != null) {
+            queue.add(submitted);
+        }
+        return submitted;
+    }
+
+    public Cluster cluster() {
+        return cluster;
+    }
+
+    /** All the hosts and slots that are left, once the cluster is ready. */
+    public Resources resources() {
+        return Objects.requireNonNull(queue).ledger().whole();
+    }
+
+    /** Passes a signal on to the ranks of every job. */
+    public void forward(Signal signal) {
+        jobs.forEach(job -> job.forward(signal));
+    }
+
+    /** Stops the ranks and warns the daemons; this process may stop itself when {@code ready} runs. */
+    public void suspend(Runnable ready) {
+        forward(Signal.STOP);
+        cluster.messenger().rml().pause(ready);
+    }
+
+    public void resume() {
+        cluster.messenger().rml().resume();
+        forward(Signal.CONT);
+    }
+
+    /** Ends the daemons, and gives {@code done} these causes, with any hosts that had failed to start by then. */
+    public void close(List<Cause> causes, Consumer<List<Cause>> done) {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        List<Cause> all = new ArrayList<>(causes);
+        if (!causes.isEmpty() && !(causes.get(0) instanceof Cause.StartFailed)) {
+            List<DaemonStatus> failed =
+                    cluster.daemons().stream().filter(DaemonStatus::hasFailed).toList();
+            if (!failed.isEmpty()) {
+                all.add(new Cause.StartFailed(failed));
+            }
+        }
+        cluster.close(() -> done.accept(all));
+    }
+
+    private final class Events implements Cluster.Listener, SubmittedJob.Owner {
+        @Override
+        public void onReady() {
+            try {
+                JobQueue opened = new JobQueue(new Ledger(plan.asPool(cluster.facts()), cluster.daemons()), running);
+                queue = opened;
+                jobs.forEach(opened::add);
+                listener.onReady();
+            } catch (UsageException e) {
+                listener.onFailed(Cause.of(e));
+            }
+        }
+
+        @Override
+        public void onStartFailed() {
+            listener.onFailed(new Cause.StartFailed(cluster.daemons()));
+        }
+
+        @Override
+        public void onUnable(int status, String why) {
+            listener.onFailed(new Cause.Problem(status, "", why));
+        }
+
+        @Override
+        public void onTrouble(DaemonStatus daemon, String reason) {
+            Cause.DaemonLost loss = new Cause.DaemonLost(daemon, reason, List.of());
+            if (queue == null) {
+                listener.onFailed(loss);
+                return;
+            }
+            Names subtree = cluster.messenger().rml().tree().subtree(daemon.name());
+            List<String> hosts = queue.ledger().retire(subtree);
+            running.all().forEach(job -> job.onLost(daemon, reason, subtree));
+            listener.onHostsLost(hosts, loss);
+            onChanged();
+        }
+
+        @Override
+        public void onGone(Names daemons) {
+            running.all().forEach(job -> job.onGone(daemons));
+        }
+
+        @Override
+        public String describeAwaitedHosts() {
+            return cluster.describeAwaited();
+        }
+
+        /** Later, so that a client that ends several jobs does not see the next one start in between. */
+        @Override
+        public void onChanged() {
+            loop.execute(() -> {
+                if (queue != null && !closed) {
+                    queue.advance();
+                }
+            });
+        }
+
+        @Override
+        public void onEnded(SubmittedJob job) {
+            jobs.remove(job);
+            if (queue != null) {
+                queue.remove(job);
+                onChanged();
+            }
+        }
+    }
+}

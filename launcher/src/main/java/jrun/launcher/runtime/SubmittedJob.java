@@ -1,0 +1,267 @@
+package jrun.launcher.runtime;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import jrun.launcher.console.Terminal;
+import jrun.launcher.plan.JobPlan;
+import jrun.launcher.plan.Placement;
+import jrun.launcher.plan.Resources;
+import jrun.launcher.plan.output.OutputFormat;
+import jrun.launcher.runtime.job.Cause;
+import jrun.launcher.runtime.job.JobRun;
+import jrun.launcher.runtime.job.RunningJobs;
+import jrun.os.Signal;
+import jrun.protocol.spec.OtherJobs;
+import jrun.rml.EventLoop;
+import jrun.rml.EventLoop.Timer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One job from its submission to its end, as its client and the queue see it. It may end in any state.
+ *
+ * <pre>
+ * AWAITING_HOSTS -the cluster is ready-&gt; QUEUED -its turn, and slots-&gt; RUNNING -nothing is left-&gt; ENDED
+ * </pre>
+ */
+public final class SubmittedJob {
+    private static final String PLANNING = "one of the job's files";
+
+    private final JobPlan plan;
+    private final Terminal terminal;
+    private final EventLoop loop;
+    private final Background background;
+    private final Owner owner;
+    private final Consumer<List<Cause>> done;
+    private final JobClock clock;
+
+    /** A FIFO's reader waits until these are closed, even if the job is never launched with them. */
+    private final List<OutputFormat> withFiles = new ArrayList<>();
+
+    private State state = State.AWAITING_HOSTS;
+    private Optional<Placement> placement = Optional.empty();
+    private @Nullable JobRun run;
+    private Timer slotNotice = Timer.NONE;
+
+    /** What a step in the background is waiting for, while there is one. */
+    private Optional<String> step = Optional.empty();
+
+    private boolean heldUp;
+    private boolean suspended;
+    private boolean released;
+
+    private enum State {
+        AWAITING_HOSTS,
+        QUEUED,
+        RUNNING,
+        ENDED
+    }
+
+    /** The runtime, as a job needs it. */
+    interface Owner {
+        String describeAwaitedHosts();
+
+        /** The job may now be able to start, or to let others. */
+        void onChanged();
+
+        void onEnded(SubmittedJob job);
+    }
+
+    SubmittedJob(
+            JobPlan plan,
+            Terminal terminal,
+            EventLoop loop,
+            Background background,
+            Owner owner,
+            Consumer<List<Cause>> done) {
+        this.plan = plan;
+        this.terminal = terminal;
+        this.loop = loop;
+        this.background = background;
+        this.owner = owner;
+        this.done = done;
+        this.clock = new JobClock(plan.timeLimit(), loop, this::onTimeLimit);
+        updateClock();
+    }
+
+    /** Where it runs, or would like to. */
+    public Optional<Placement> placement() {
+        return placement;
+    }
+
+    public boolean wasLaunched() {
+        return run != null;
+    }
+
+    public boolean isEnding() {
+        return state == State.ENDED || (run != null && run.isEnding());
+    }
+
+    /** Present while it is running. */
+    public Optional<JobRun> run() {
+        return Optional.ofNullable(state == State.RUNNING ? run : null);
+    }
+
+    /** The user wants an end. Asked again, it stops being gentle. */
+    public void interrupt(Signal signal) {
+        if (run != null) {
+            run.interrupt(signal);
+        } else {
+            terminal.hurry();
+            fail(new Cause.Interrupted(signal, whileWaiting()));
+        }
+    }
+
+    public void fail(Cause cause) {
+        run().ifPresentOrElse(job -> job.stop(cause), () -> end(List.of(cause)));
+    }
+
+    /** Passes a signal on to the ranks. */
+    public void forward(Signal signal) {
+        if (run != null) {
+            run().ifPresent(job -> job.forward(signal));
+        } else if (signal != Signal.STOP && signal != Signal.CONT) {
+            terminal.say(signal + " came before any rank had started, and was not passed on");
+        }
+    }
+
+    /** While its client is suspended, a job lets others pass, or it would take slots and then sit on them. */
+    public void setSuspended(boolean now) {
+        suspended = now;
+        forward(now ? Signal.STOP : Signal.CONT);
+        owner.onChanged();
+    }
+
+    /** Its last output has been written. The time limit holds until now, in case nobody reads that. */
+    public void release() {
+        released = true;
+        updateClock();
+        withFiles.forEach(format -> background.threads().execute(format::discard));
+        withFiles.clear();
+    }
+
+    boolean isBusy() {
+        return step.isPresent();
+    }
+
+    boolean stepsAside() {
+        return suspended || heldUp;
+    }
+
+    /** Finds where it would like to run. */
+    void plan(Resources whole, Consumer<Cause> refused) {
+        state = State.QUEUED;
+        inBackground(PLANNING, () -> plan.place(whole), this::onPlanned, refused);
+    }
+
+    /** Finds where else it could run with as many ranks. */
+    void search(Offers offers, Consumer<Optional<Placement>> found) {
+        int size = placement.orElseThrow().size();
+        inBackground(PLANNING, () -> offers.best(plan, size), found, this::fail);
+    }
+
+    void makeFiles(OutputFormat format) {
+        inBackground(
+                "the output files to be made",
+                () -> {
+                    format.makeFiles();
+                    loop.execute(() -> keepUntilReleased(format));
+                    return format;
+                },
+                made -> {},
+                this::fail);
+    }
+
+    void launch(Placement chosen, RunningJobs running, List<Integer> daemons, Map<String, OtherJobs> otherJobs) {
+        state = State.RUNNING;
+        placement = Optional.of(chosen);
+        slotNotice.cancel();
+        updateClock();
+        terminal.use(chosen.format());
+        terminal.list(chosen.listing());
+        run = running.launch(chosen, daemons, otherJobs, plan.settings(), terminal, this::end);
+    }
+
+    private void onPlanned(Placement preferred) {
+        if (placement.isEmpty()) {
+            preferred.warning().ifPresent(terminal::say);
+            slotNotice = loop.schedule(plan.settings().stallNotice(), this::noticeWait);
+        }
+        placement = Optional.of(preferred);
+    }
+
+    private void noticeWait() {
+        if (isBusy() && !heldUp) {
+            slotNotice = loop.schedule(Background.PATIENCE, this::noticeWait);
+        } else {
+            terminal.say("waiting for " + step.orElse("slots in the pool; jrun --ps shows who has them"));
+        }
+    }
+
+    private void keepUntilReleased(OutputFormat format) {
+        withFiles.add(format);
+        if (released) {
+            release();
+        }
+    }
+
+    private <T> void inBackground(String awaited, Background.Step<T> work, Consumer<T> then, Consumer<Cause> refused) {
+        step = Optional.of(awaited);
+        setHeldUp(false);
+        Timer patience = loop.schedule(Background.PATIENCE, () -> {
+            setHeldUp(true);
+            owner.onChanged();
+        });
+        Consumer<Runnable> over = next -> {
+            patience.cancel();
+            step = Optional.empty();
+            setHeldUp(false);
+            if (state == State.QUEUED) {
+                next.run();
+                owner.onChanged();
+            }
+        };
+        background.run(
+                work,
+                result -> over.accept(() -> then.accept(result)),
+                cause -> over.accept(() -> refused.accept(cause)));
+    }
+
+    private void setHeldUp(boolean now) {
+        heldUp = now;
+        updateClock();
+    }
+
+    /** Time in the queue does not count, or the last of many jobs would never get to run. */
+    private void updateClock() {
+        clock.setRunning(!released && (state != State.QUEUED || heldUp));
+    }
+
+    private void onTimeLimit() {
+        Duration limit = plan.timeLimit().orElseThrow();
+        if (run != null) {
+            run.onTimeLimit(limit);
+        } else {
+            terminal.hurry();
+            fail(new Cause.TimeLimit(limit, whileWaiting()));
+        }
+    }
+
+    private String whileWaiting() {
+        return " while waiting for "
+                + (state == State.AWAITING_HOSTS ? owner.describeAwaitedHosts() : step.orElse("slots in the pool"));
+    }
+
+    private void end(List<Cause> causes) {
+        if (state != State.ENDED) {
+            state = State.ENDED;
+            slotNotice.cancel();
+            updateClock();
+            owner.onEnded(this);
+            done.accept(causes);
+        }
+    }
+}

@@ -1,0 +1,142 @@
+package jrun.launcher.runtime.job;
+
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import jrun.protocol.FenceOrder;
+import jrun.protocol.Launch;
+import jrun.protocol.Messenger;
+import jrun.protocol.ProcessSet;
+import jrun.protocol.Tag;
+import jrun.rml.Names;
+import jrun.rml.Rml;
+
+/**
+ * The launcher's side of fences. Each set of processes that has a fence is a group with a number, under which its
+ * daemons gather their entries. A whole job's group has the job's number, so daemons need not ask for it.
+ */
+final class FenceGroups implements Rml.GatherHandler {
+    private static final int MAX_GROUPS = 4096;
+
+    private final Messenger messenger;
+    private final Map<Integer, Job> jobs = new HashMap<>();
+    private final Map<Integer, Group> groups = new LinkedHashMap<>();
+    private int lastNumber;
+
+    private record Job(Launch launch, BitSet departed, Runnable overflowed) {}
+
+    /** @param sizes how many members each of its daemons has */
+    private record Group(int number, ProcessSet members, Map<Integer, Integer> sizes) {
+        Names daemons() {
+            return Names.of(sizes.keySet());
+        }
+    }
+
+    FenceGroups(Messenger messenger) {
+        this.messenger = messenger;
+        messenger.rml().receiveGathers(Tag.FENCE, this);
+    }
+
+    /** For a job or a group. */
+    int nextNumber() {
+        return ++lastNumber;
+    }
+
+    /** {@code overflowed} runs if a fence over all of the job gathers too much. */
+    void onJobStarted(Launch launch, Runnable overflowed) {
+        jobs.put(launch.job(), new Job(launch, new BitSet(), overflowed));
+    }
+
+    void onWanted(int daemon, ProcessSet members) {
+        Optional<Group> known = groups.values().stream()
+                .filter(group -> group.members.equals(members))
+                .findFirst();
+        Optional<String> refusal = known.isPresent() ? Optional.empty() : refusalOf(members);
+        if (refusal.isPresent()) {
+            messenger.send(daemon, new FenceOrder.Broken(members, refusal.get()));
+        } else {
+            Group group = known.orElseGet(() -> open(members));
+            messenger.send(
+                    daemon,
+                    new FenceOrder.Opened(
+                            members, group.number, group.daemons().toList(), group.sizes.getOrDefault(daemon, 0)));
+        }
+    }
+
+    /** The daemons break the whole job's fence themselves, when they hear of the departure. */
+    void onDeparted(int job, int rank) {
+        Job left = Objects.requireNonNull(jobs.get(job));
+        left.departed.set(rank);
+        breakAll(group -> group.members.ranksOf(job).get(rank), left.launch.departureOf(rank));
+    }
+
+    /** Frees what unfinished fences hold in the daemons that relay them. */
+    void onJobEnded(Launch launch) {
+        jobs.remove(launch.job());
+        messenger.rml().abandon(launch.job(), launch.members());
+        breakAll(group -> !group.members.ranksOf(launch.job()).isEmpty(), "job " + launch.job() + " has ended");
+    }
+
+    @Override
+    public void onGathered(int number, int round, byte[] entries) {
+        Job job = jobs.get(number);
+        Group group = groups.get(number);
+        if (job != null) {
+            messenger.broadcast(job.launch.members(), new FenceOrder.Release(number, entries));
+        } else if (group != null) {
+            messenger.broadcast(group.daemons(), new FenceOrder.Release(number, entries));
+        }
+    }
+
+    @Override
+    public void onOverflow(int number, int round) {
+        Optional.ofNullable(jobs.get(number)).ifPresent(job -> job.overflowed.run());
+        breakAll(group -> group.number == number, FenceOrder.OVER_LIMIT);
+    }
+
+    private Optional<String> refusalOf(ProcessSet members) {
+        for (ProcessSet.Part part : members.parts()) {
+            Job job = jobs.get(part.job());
+            BitSet ranks = members.ranksOf(part.job());
+            if (job == null) {
+                return Optional.of("job " + part.job() + " is not running");
+            } else if (ranks.length() > job.launch.spec().ranks().size()) {
+                return Optional.of("job " + part.job() + " has no rank " + (ranks.length() - 1));
+            }
+            ranks.and(job.departed);
+            if (!ranks.isEmpty()) {
+                return Optional.of(job.launch.departureOf(ranks.nextSetBit(0)));
+            }
+        }
+        return groups.size() < MAX_GROUPS
+                ? Optional.empty()
+                : Optional.of("living processes have had fences over " + MAX_GROUPS + " sets, which is the limit");
+    }
+
+    private Group open(ProcessSet members) {
+        Group group = new Group(nextNumber(), members, new TreeMap<>());
+        for (ProcessSet.Part part : members.parts()) {
+            Launch launch = Objects.requireNonNull(jobs.get(part.job())).launch;
+            members.ranksOf(part.job()).stream()
+                    .forEach(rank -> group.sizes.merge(launch.daemonOf(rank), 1, Integer::sum));
+        }
+        groups.put(group.number, group);
+        return group;
+    }
+
+    private void breakAll(Predicate<Group> which, String reason) {
+        for (Group group : List.copyOf(groups.values())) {
+            if (which.test(group)) {
+                groups.remove(group.number);
+                messenger.rml().abandon(group.number, group.daemons());
+                messenger.broadcast(group.daemons(), new FenceOrder.Broken(group.members, reason));
+            }
+        }
+    }
+}

@@ -1,0 +1,379 @@
+package jrun.launcher.runtime.job;
+
+import java.time.Duration;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import jrun.launcher.cluster.DaemonStatus;
+import jrun.launcher.console.Event;
+import jrun.launcher.console.Terminal;
+import jrun.launcher.text.Folding;
+import jrun.os.ExitStatus;
+import jrun.os.Signal;
+import jrun.protocol.FenceOrder;
+import jrun.protocol.JobOrder;
+import jrun.protocol.JobReport;
+import jrun.protocol.Launch;
+import jrun.protocol.PeerMessage;
+import jrun.protocol.RankExit;
+import jrun.protocol.RankStart;
+import jrun.rml.EventLoop;
+import jrun.rml.EventLoop.Timer;
+import jrun.rml.Names;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The launcher's side of one job. Daemons report and this decides; every ending takes the same path.
+ *
+ * <pre>
+ * RUNNING -a cause-&gt; STOPPING -all ranks ended-&gt; FINISHING -all daemons done-&gt; DONE
+ * RUNNING -all ranks ended-&gt; FINISHING
+ * </pre>
+ */
+public final class JobRun {
+    private static final Logger LOG = LoggerFactory.getLogger("jrun.launch");
+
+    /** On top of the daemons' own deadlines, which give the better message. */
+    private static final Duration MARGIN = Duration.ofSeconds(5);
+
+    private static final Duration FINISH_DEADLINE = Duration.ofSeconds(20);
+    private static final Duration IMPATIENT_DEADLINE = Duration.ofSeconds(3);
+
+    private final Launch launch;
+    private final JobDaemons daemons;
+    private final FenceGroups groups;
+    private final boolean keepGoing;
+    private final EventLoop loop;
+    private final Terminal terminal;
+    private final Consumer<List<Cause>> done;
+    private final FailureOrder failures;
+    private final Departures departures;
+    private final OutputFlow output;
+    private final InputFlow input;
+    private final StatusQuery statuses;
+    private final Stalls stalls;
+    private final Notices notices;
+    private final FileServer files;
+    private final Causes causes;
+    private final LibraryCheck libraries;
+    private final BitSet notEnded = new BitSet();
+    private State state = State.RUNNING;
+    private Timer deadline = Timer.NONE;
+    private boolean impatient;
+    private boolean interrupted;
+
+    /** Once Slurm has sent TERM, ranks have for as long as it gives them, unless the user insists on an end. */
+    private boolean leftToSlurm;
+
+    private Timer insistence = Timer.NONE;
+    private String lastDoneHost = "";
+
+    private enum State {
+        RUNNING,
+        STOPPING,
+        FINISHING,
+        DONE
+    }
+
+    JobRun(
+            JobDaemons daemons,
+            FenceGroups groups,
+            boolean keepGoing,
+            EventLoop loop,
+            Terminal terminal,
+            Consumer<List<Cause>> done) {
+        this.launch = daemons.launch();
+        this.daemons = daemons;
+        this.groups = groups;
+        this.keepGoing = keepGoing;
+        this.loop = loop;
+        this.terminal = terminal;
+        this.done = done;
+        this.causes = new Causes(loop, terminal);
+        this.failures = new FailureOrder(loop, this::onFailure);
+        this.departures = new Departures(daemons, loop);
+        this.output = new OutputFlow(daemons, terminal);
+        this.input = new InputFlow(daemons, terminal);
+        this.statuses = new StatusQuery(daemons, loop);
+        this.stalls = new Stalls(statuses, launch.stallNotice(), this::sayIfRunning);
+        this.notices = new Notices(loop, terminal);
+        this.files = new FileServer(daemons, loop, this::stop);
+        this.libraries = new LibraryCheck(launch::hostOf);
+        notEnded.set(0, launch.spec().ranks().size());
+    }
+
+    void start() {
+        LOG.debug("job {}: launching {} ranks", daemons.job(), notEnded.cardinality());
+        groups.onJobStarted(launch, () -> stop(Cause.failure(FenceOrder.OVER_LIMIT)));
+        daemons.tellAll(launch);
+        terminal.record(new Event.JobStarted(launch.uniqueId(), notEnded.cardinality(), daemons.hosts()));
+    }
+
+    void onReport(int daemon, JobReport report) {
+        if (!daemons.isActive(daemon) || state == State.DONE) {
+            return;
+        }
+        if (report instanceof JobReport.Output piece) {
+            output.onOutput(daemon, piece);
+        } else if (report instanceof JobReport.TurnWanted) {
+            output.onTurnWanted(daemon);
+        } else if (report instanceof JobReport.InputWanted wanted) {
+            input.onWanted(daemon, wanted.open());
+        } else if (report instanceof JobReport.Changes changes) {
+            onChanges(changes);
+        } else if (report instanceof JobReport.Aborted abort) {
+            failures.onFailure(
+                    abort.rank(),
+                    new Cause.Aborted(abort.rank(), daemons.hostOf(daemon), abort.status(), abort.reason()));
+        } else if (report instanceof JobReport.Fault fault) {
+            stop(new Cause.Problem(fault.status(), daemons.hostOf(daemon), fault.text()));
+        } else if (report instanceof JobReport.Notice notice) {
+            notices.add(daemons.hostOf(daemon), notice.text());
+        } else if (report instanceof JobReport.Stalled stalled) {
+            stalls.onFenceStalled(stalled);
+        } else if (report instanceof JobReport.GroupWanted wanted) {
+            groups.onWanted(daemon, wanted.members());
+        } else if (report instanceof JobReport.FinalizeStalled) {
+            stalls.onFinalizeStalled();
+        } else if (report instanceof JobReport.MpiBegun begun) {
+            libraries.refusalOf(begun).ifPresent(text -> stop(new Cause.Problem(ExitStatus.MPI_MISUSE, "", text)));
+        } else if (report instanceof JobReport.Finalized finalized) {
+            departures.addFinalized(finalized.rank());
+        } else if (report instanceof JobReport.TerminatedBySlurm) {
+            leftToSlurm = true;
+        } else if (report instanceof JobReport.Status answer) {
+            statuses.onAnswer(daemon, answer);
+        } else if (report instanceof JobReport.Done) {
+            markDone(daemon);
+            advance();
+        } else if (report instanceof JobReport.BundleWanted wanted) {
+            files.onBundleWanted(daemon, wanted);
+        } else if (report instanceof JobReport.BytesWanted wanted) {
+            files.onBytesWanted(daemon, wanted);
+        } else {
+            throw new IllegalArgumentException("no handler for " + report.getClass());
+        }
+    }
+
+    /** Passes on what a rank of another job has for one of this job's. */
+    void relay(PeerMessage message) {
+        int rank = message.target().rank();
+        if (rank >= 0 && rank < launch.spec().ranks().size()) {
+            daemons.tell(launch.daemonOf(rank), message);
+        }
+    }
+
+    /** These daemons will never report again. Whoever says so has already given a cause. */
+    public void onGone(Names gone) {
+        for (int daemon : gone.toList()) {
+            if (daemons.isActive(daemon)) {
+                daemons.ranksOf(daemon).forEach(notEnded::clear);
+                markDone(daemon);
+            }
+        }
+        advance();
+    }
+
+    /** Ends the job if it has ranks on a daemon that is lost, or else on those behind it. */
+    public void onLost(DaemonStatus daemon, String reason, Names subtree) {
+        List<Integer> ranks = daemons.ranksOf(daemon.name());
+        if (ranks.isEmpty()) {
+            ranks = subtree.toList().stream()
+                    .flatMap(behind -> daemons.ranksOf(behind).stream())
+                    .toList();
+        }
+        if (!ranks.isEmpty()) {
+            stop(new Cause.DaemonLost(daemon, reason, ranks));
+        }
+    }
+
+    public void forward(Signal signal) {
+        daemons.tellAll(new JobOrder.Forward(daemons.job(), signal));
+    }
+
+    public boolean isEnding() {
+        return state != State.RUNNING;
+    }
+
+    /** Finds out what each rank is doing, within a short deadline. */
+    public void inspect(boolean withStacks, Consumer<JobView> then) {
+        statuses.take(withStacks, then);
+    }
+
+    /** The user wants an end. Asked again, it stops being gentle. */
+    public void interrupt(Signal signal) {
+        terminal.hurry();
+        stop(new Cause.Interrupted(signal, ""));
+        if (interrupted) {
+            kill();
+        }
+        interrupted = true;
+        if (signal != Signal.TERM) {
+            insist();
+        }
+    }
+
+    /** Shows where the ranks are before it ends them. */
+    public void onTimeLimit(Duration limit) {
+        terminal.hurry();
+        if (state != State.RUNNING) {
+            stop(new Cause.TimeLimit(limit, ""));
+            insist();
+            return;
+        }
+        inspect(true, view -> {
+            StringBuilder situation = new StringBuilder(RankStates.of(view, any -> true));
+            Stacks.of(view)
+                    .forEach(stack ->
+                            situation.append('\n').append(stack.indent(2).stripTrailing()));
+            stop(new Cause.TimeLimit(limit, situation.toString()));
+            insist();
+        });
+    }
+
+    /** Ends the job. A later cause is kept only if it is the first one again, from somewhere else. */
+    public void stop(Cause cause) {
+        if (state == State.DONE) {
+            return;
+        }
+        failures.settle();
+        if ((state == State.RUNNING && keepGoing) || causes.isFirstOrItsEcho(cause)) {
+            causes.add(cause);
+        }
+        if (state == State.RUNNING) {
+            enter(
+                    State.STOPPING,
+                    launch.killGrace().plus(JobOrder.Stop.KILL_DEADLINE).plus(MARGIN));
+            daemons.tellAll(new JobOrder.Stop(daemons.job(), false));
+        }
+    }
+
+    /** For a job that is ending already: skips the grace, and gives up soon on any host that does not answer. */
+    public void kill() {
+        if (state == State.STOPPING || state == State.FINISHING) {
+            impatient = true;
+            daemons.tellAll(new JobOrder.Stop(daemons.job(), true));
+            setDeadline(IMPATIENT_DEADLINE);
+        }
+    }
+
+    /** For an end that is certainly not Slurm's doing, and so does not wait for Slurm's KILL. */
+    private void insist() {
+        if (state != State.DONE && insistence.equals(Timer.NONE)) {
+            insistence = loop.schedule(launch.killGrace(), () -> {
+                if (leftToSlurm) {
+                    kill();
+                }
+            });
+        }
+    }
+
+    private void onChanges(JobReport.Changes changes) {
+        for (RankStart start : changes.starts()) {
+            terminal.record(new Event.RankStarted(start.rank(), launch.hostOf(start.rank()), start.pid()));
+        }
+        for (int rank : changes.departed()) {
+            failures.onDeparted(rank);
+            departures.add(rank);
+            groups.onDeparted(daemons.job(), rank);
+        }
+        for (RankExit exit : changes.exits()) {
+            notEnded.clear(exit.rank());
+            terminal.record(new Event.RankEnded(exit.rank(), launch.hostOf(exit.rank()), exit.status(), exit.manner()));
+            if (exit.failed()) {
+                failures.onFailure(exit.rank(), new Cause.RankFailed(exit, launch.hostOf(exit.rank())));
+            }
+            failures.onEnded(exit.rank());
+        }
+        advance();
+    }
+
+    private void onFailure(Cause cause) {
+        if (keepGoing && state == State.RUNNING && cause instanceof Cause.RankFailed) {
+            causes.addAndTellSoon(cause);
+        } else {
+            stop(cause);
+        }
+    }
+
+    private void sayIfRunning(String text) {
+        if (state == State.RUNNING) {
+            terminal.say(text);
+        }
+    }
+
+    private void markDone(int daemon) {
+        daemons.markDone(daemon);
+        lastDoneHost = daemons.hostOf(daemon);
+        output.onGone(daemon);
+        input.onWanted(daemon, false);
+    }
+
+    private void advance() {
+        if ((state == State.RUNNING || state == State.STOPPING) && notEnded.isEmpty()) {
+            failures.settle();
+            // After a stop, the ranks' children may still be using up the grace.
+            Duration grace = state == State.STOPPING ? launch.killGrace() : Duration.ZERO;
+            enter(State.FINISHING, impatient ? IMPATIENT_DEADLINE : FINISH_DEADLINE.plus(grace));
+            daemons.tellAll(new JobOrder.Finish(daemons.job()));
+        }
+        if (state == State.FINISHING && daemons.active().isEmpty()) {
+            end();
+        }
+    }
+
+    private void enter(State next, Duration limit) {
+        LOG.debug("job {}: {} -> {}", daemons.job(), state, next);
+        state = next;
+        departures.close();
+        causes.leaveToExitReport();
+        setDeadline(limit);
+    }
+
+    private void setDeadline(Duration limit) {
+        deadline.cancel();
+        long piecesBefore = output.piecesWritten();
+        deadline = loop.schedule(limit, () -> {
+            boolean waitingForReader = terminal.isBacklogged() || output.piecesWritten() > piecesBefore;
+            boolean waitingForSlurm = leftToSlurm && !impatient && !causes.all().isEmpty();
+            if ((state == State.FINISHING && waitingForReader) || waitingForSlurm) {
+                setDeadline(limit);
+            } else {
+                giveUp(limit);
+            }
+        });
+    }
+
+    /** Goes on without the daemons that owe an answer, so that the others still deliver their last output. */
+    private void giveUp(Duration limit) {
+        Set<Integer> silent = new TreeSet<>(state == State.STOPPING ? Set.of() : daemons.active());
+        notEnded.stream().forEach(rank -> silent.add(launch.daemonOf(rank)));
+        List<String> relays = daemons.relaysOf(silent);
+        causes.add(new Cause.Problem(
+                ExitStatus.JRUN_FAILED,
+                Folding.hosts(silent.stream().map(daemons::hostOf).toList()),
+                "the daemon has not confirmed the end of the job within " + limit.toSeconds() + "s"
+                        + (relays.isEmpty() ? "" : ", or " + Folding.hosts(relays) + " has not passed it on")
+                        + "; it ends its ranks when it finds the launcher gone"));
+        onGone(Names.of(silent));
+    }
+
+    private void end() {
+        LOG.debug("job {}: {} -> {}", daemons.job(), state, State.DONE);
+        state = State.DONE;
+        deadline.cancel();
+        insistence.cancel();
+        notices.flush();
+        files.close();
+        statuses.close();
+        terminal.record(new Event.CleanedUp(lastDoneHost));
+        groups.onJobEnded(launch);
+        if (leftToSlurm && !causes.all().isEmpty()) {
+            causes.add(new Cause.AfterSlurmsTerm());
+        }
+        done.accept(causes.all());
+    }
+}

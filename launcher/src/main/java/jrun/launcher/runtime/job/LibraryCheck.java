@@ -1,0 +1,40 @@
+package jrun.launcher.runtime.job;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.IntFunction;
+import jrun.protocol.JobReport.MpiBegun;
+
+/**
+ * Finds ranks of one MPI world that use different libraries, and would wait for each other for ever.
+ * Scripts may change library from one program to the next, as long as all do.
+ */
+final class LibraryCheck {
+    private final IntFunction<String> hostOfRank;
+    private final Map<Integer, MpiBegun> firstByNth = new HashMap<>();
+
+    LibraryCheck(IntFunction<String> hostOfRank) {
+        this.hostOfRank = hostOfRank;
+    }
+
+    /** Why the job cannot go on, if it cannot. */
+    Optional<String> refusalOf(MpiBegun next) {
+        MpiBegun first = firstByNth.putIfAbsent(next.nth(), next);
+        if (first == null || first.library() == next.library()) {
+            return Optional.empty();
+        }
+        boolean inOrder = first.rank() < next.rank();
+        return Optional.of(describe(inOrder ? first : next) + " and " + describe(inOrder ? next : first)
+                + ", which cannot talk to each other; build all of a job's programs with one MPI library");
+    }
+
+    private String describe(MpiBegun use) {
+        String library = switch (use.library()) {
+            case JAVA -> "Java's package mpi";
+            case MPICH -> "MPICH";
+            case OPEN_MPI -> "Open MPI";
+        };
+        return "rank " + use.rank() + " on " + hostOfRank.apply(use.rank()) + " uses " + library;
+    }
+}

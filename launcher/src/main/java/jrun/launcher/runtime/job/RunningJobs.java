@@ -1,0 +1,78 @@
+package jrun.launcher.runtime.job;
+
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import jrun.launcher.cli.Settings;
+import jrun.launcher.console.Terminal;
+import jrun.launcher.plan.Placement;
+import jrun.net.Entropy;
+import jrun.protocol.JobReport;
+import jrun.protocol.Launch;
+import jrun.protocol.Messenger;
+import jrun.protocol.PeerMessage;
+import jrun.protocol.spec.OtherJobs;
+import jrun.rml.EventLoop;
+
+/** The jobs that have been launched. It numbers them, and hands each the messages that carry its number. */
+public final class RunningJobs {
+    private final Messenger messenger;
+    private final EventLoop loop;
+    private final FenceGroups groups;
+    private final Map<Integer, JobRun> running = new TreeMap<>();
+
+    public RunningJobs(Messenger messenger, EventLoop loop) {
+        this.messenger = messenger;
+        this.loop = loop;
+        this.groups = new FenceGroups(messenger);
+        messenger.receiveAlways(
+                JobReport.class, (daemon, report) -> tell(report.job(), job -> job.onReport(daemon, report)));
+        messenger.receiveAlways(
+                PeerMessage.class, (daemon, message) -> tell(message.target().job(), job -> job.relay(message)));
+    }
+
+    /**
+     * Once nothing of the job is left, {@code done} hears what ended it: nothing, if it succeeded.
+     *
+     * @param daemons for each of the job's hosts, as in {@link Launch}
+     */
+    public JobRun launch(
+            Placement placement,
+            List<Integer> daemons,
+            Map<String, OtherJobs> otherJobs,
+            Settings settings,
+            Terminal terminal,
+            Consumer<List<Cause>> done) {
+        int number = groups.nextNumber();
+        Launch launch = new Launch(
+                number,
+                Entropy.hex(12),
+                placement.spec(),
+                daemons,
+                settings.killGrace(),
+                settings.stallNotice(),
+                placement.limits(),
+                otherJobs);
+        JobRun job =
+                new JobRun(new JobDaemons(launch, messenger), groups, settings.keepGoing(), loop, terminal, causes -> {
+                    running.remove(number);
+                    done.accept(causes);
+                });
+        running.put(number, job);
+        job.start();
+        return job;
+    }
+
+    /** In the order of their launches. */
+    public List<JobRun> all() {
+        return List.copyOf(running.values());
+    }
+
+    private void tell(int number, Consumer<JobRun> news) {
+        JobRun job = running.get(number);
+        if (job != null) {
+            news.accept(job);
+        }
+    }
+}

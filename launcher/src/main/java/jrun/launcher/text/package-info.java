@@ -1,0 +1,5 @@
+/** Reading users' words, and writing lists and tables for them. */
+@NullMarked
+package jrun.launcher.text;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,157 @@
+package mpi;
+
+import mpi.internal.data.Layout;
+import mpi.internal.data.Memory;
+import mpi.internal.data.Reduction;
+import mpi.internal.data.Region;
+import org.jspecify.annotations.Nullable;
+
+/** Checks the arguments of a communicator's calls, and turns buffers into regions. */
+final class Arguments {
+    /** What a call does with a buffer. */
+    enum Access {
+        READ,
+        WRITE
+    }
+
+    private final Comm comm;
+
+    Arguments(Comm comm) {
+        this.comm = comm;
+    }
+
+    int target(int rank) {
+        return rank == MPI.PROC_NULL ? rank : rank(rank);
+    }
+
+    int source(int rank) {
+        return rank == MPI.ANY_SOURCE ? rank : target(rank);
+    }
+
+    int rank(int rank) {
+        return member(rank, MPI.ERR_RANK);
+    }
+
+    int root(int rank) {
+        return member(rank, MPI.ERR_ROOT);
+    }
+
+    int tag(int tag) {
+        if (tag < 0) {
+            throw comm.error(MPI.ERR_TAG, "a tag must be 0 or more, not " + tag);
+        }
+        return tag;
+    }
+
+    int wantedTag(int tag) {
+        return tag == MPI.ANY_TAG ? tag : tag(tag);
+    }
+
+    long count(long count) {
+        if (count < 0) {
+            throw comm.error(MPI.ERR_COUNT, "a count must be 0 or more, not " + count);
+        }
+        return count;
+    }
+
+    int[] array(int @Nullable [] array, int length, String name) {
+        if (array == null || array.length < length) {
+            throw comm.error(
+                    MPI.ERR_ARG,
+                    "the array of " + name + " must have " + length + " elements, but "
+                            + (array == null ? "is null" : "has " + array.length));
+        }
+        return array;
+    }
+
+    void types(Datatype @Nullable [] types, int length) {
+        if (types == null || types.length < length) {
+            throw comm.error(MPI.ERR_ARG, "the array of datatypes must have " + length + " elements");
+        }
+    }
+
+    Layout layout(@Nullable Datatype type) {
+        if (type == null || !type.isCommitted()) {
+            boolean isNull = type == null || type.isNull();
+            throw comm.error(MPI.ERR_TYPE, "the datatype " + (isNull ? "is null or freed" : "has not been committed"));
+        }
+        return type.layout();
+    }
+
+    Reduction reduction(@Nullable Op op, Datatype type) {
+        layout(type);
+        if (op == null || op.isNull()) {
+            throw comm.error(MPI.ERR_OP, "the operation is null or freed");
+        }
+        Reduction reduction = op.on(type);
+        if (reduction == null) {
+            throw comm.error(MPI.ERR_OP, "a reduction cannot apply " + op + " to " + type);
+        }
+        return reduction;
+    }
+
+    Region read(@Nullable Object buffer, long count, Datatype type) {
+        return region(memory(buffer, Access.READ), 0, count, type);
+    }
+
+    Region write(@Nullable Object buffer, long count, Datatype type) {
+        return region(memory(buffer, Access.WRITE), 0, count, type);
+    }
+
+    /** Returns the part of an array that pack or unpack uses. */
+    Region packed(byte @Nullable [] array, int position, long bytes) {
+        if (array == null || position < 0) {
+            throw comm.error(MPI.ERR_ARG, "the array of packed data is null, or the position is negative");
+        }
+        if (position + bytes > array.length) {
+            throw comm.error(
+                    MPI.ERR_TRUNCATE,
+                    bytes + " packed bytes do not fit at position " + position + " of " + array.length);
+        }
+        return Region.of(Memory.of(array), position, bytes);
+    }
+
+    @Nullable
+    Memory memory(@Nullable Object buffer, Access access) {
+        Memory memory = Memory.ofNullable(buffer);
+        if (memory == null && buffer != null) {
+            throw comm.error(
+                    MPI.ERR_BUFFER,
+                    "a buffer must be a one-dimensional array of primitives or a java.nio.Buffer, not "
+                            + buffer.getClass().getTypeName());
+        }
+        if (memory != null && access == Access.WRITE && memory.isReadOnly()) {
+            throw comm.error(MPI.ERR_BUFFER, "the buffer to be written is read-only");
+        }
+        return memory;
+    }
+
+    Region region(@Nullable Memory memory, long origin, long count, Datatype type) {
+        Layout layout = layout(type);
+        if (count(count) == 0 || layout.size() == 0) {
+            return Region.EMPTY;
+        }
+        if (memory == null) {
+            throw comm.error(MPI.ERR_BUFFER, "the buffer is null, but the count is " + count);
+        }
+        // A double cannot overflow, and is exact for any offset that a buffer can have.
+        double toLastItem = (double) (count - 1) * (double) layout.extent();
+        double start = (double) (origin + layout.dataStart()) + Math.min(0, toLastItem);
+        double end = (double) (origin + layout.dataEnd()) + Math.max(0, toLastItem);
+        if (start < 0 || end > (double) memory.size()) {
+            throw comm.error(
+                    MPI.ERR_BUFFER,
+                    count + " items of " + type + " lie in bytes " + (long) start + " to " + (long) end
+                            + ", but the buffer has " + memory.size() + " bytes");
+        }
+        return Region.of(memory, origin, count, layout);
+    }
+
+    private int member(int rank, int errorClass) {
+        int size = comm.getSize();
+        if (rank < 0 || rank >= size) {
+            throw comm.error(errorClass, "there is no rank " + rank + " in a communicator of size " + size);
+        }
+        return rank;
+    }
+}

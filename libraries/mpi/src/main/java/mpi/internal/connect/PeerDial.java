@@ -1,0 +1,153 @@
+package mpi.internal.connect;
+
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.StandardSocketOptions;
+import java.nio.ByteBuffer;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.nio.channels.SocketChannel;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import jrun.net.Addresses;
+import jrun.net.Attempt;
+import jrun.net.Handshake;
+import jrun.net.Race;
+import jrun.net.Secret;
+import jrun.net.Sockets;
+
+/** Does the I/O of a {@link Race} for one rank's TCP addresses. */
+final class PeerDial {
+    interface Listener {
+        void onAuthenticated(SocketChannel channel);
+
+        void onFailed(String why);
+    }
+
+    private static final Race.Settings RACE =
+            new Race.Settings(Duration.ofSeconds(5), Duration.ofSeconds(60), new Function<>() {
+                @Override
+                public String apply(InetSocketAddress target) {
+                    return Sockets.sourceFor(target);
+                }
+            });
+
+    private final Selector selector;
+    private final Secret secret;
+    private final int rank;
+    private final int peer;
+    private final Listener listener;
+    private final Race race;
+    private final Map<Integer, Connection> connections = new HashMap<>();
+
+    PeerDial(Selector selector, Secret secret, int rank, int peer, List<InetSocketAddress> targets, Listener listener) {
+        this.selector = selector;
+        this.secret = secret;
+        this.rank = rank;
+        this.peer = peer;
+        this.listener = listener;
+        this.race = Race.dial(targets, RACE, rank, System.nanoTime());
+    }
+
+    void onTime() {
+        race.onTime(System.nanoTime());
+        act();
+    }
+
+    void abandon() {
+        for (Connection connection : connections.values()) {
+            Sockets.closeQuietly(connection.channel);
+        }
+        connections.clear();
+    }
+
+    private void act() {
+        for (Race.Action action = race.poll(); action != null; action = race.poll()) {
+            if (action instanceof Race.Open open) {
+                open(open.index(), open.target());
+            } else if (action instanceof Race.Prove prove) {
+                Objects.requireNonNull(connections.get(prove.index())).send(prove.proof());
+            } else if (action instanceof Race.Close close) {
+                Connection connection = connections.remove(close.index());
+                Sockets.closeQuietly(connection == null ? null : connection.channel);
+            } else if (action instanceof Race.Won won) {
+                listener.onAuthenticated(Objects.requireNonNull(connections.remove(won.index())).channel);
+            } else if (action instanceof Race.Ended ended) {
+                listener.onFailed(describe(ended.attempts()));
+            }
+        }
+    }
+
+    private void open(int index, InetSocketAddress target) {
+        try {
+            Connection connection = new Connection(index, Sockets.openFor(target));
+            connections.put(index, connection);
+            connection.connect(target);
+        } catch (IOException e) {
+            race.onFailed(index, e, System.nanoTime());
+        }
+    }
+
+    private static String describe(List<Attempt> attempts) {
+        StringBuilder text = new StringBuilder("no address led to it");
+        for (Attempt attempt : attempts) {
+            text.append("\n  ").append(attempt.describe());
+        }
+        return text + "\nTo choose the network, use --mca btl_tcp_if_include; to choose the ports for a firewall,"
+                + " --mca btl_tcp_port_min_v4 and btl_tcp_port_range_v4";
+    }
+
+    private final class Connection implements Selectable {
+        private final int index;
+        private final SocketChannel channel;
+        private final Handshake.Dialer handshake = new Handshake.Dialer(secret, rank, peer);
+        private final long startNanos = System.nanoTime();
+
+        Connection(int index, SocketChannel channel) {
+            this.index = index;
+            this.channel = channel;
+        }
+
+        void connect(InetSocketAddress target) throws IOException {
+            channel.setOption(StandardSocketOptions.TCP_NODELAY, true).configureBlocking(false);
+            if (channel.connect(target)) {
+                onConnected();
+            } else {
+                channel.register(selector, SelectionKey.OP_CONNECT, this);
+            }
+        }
+
+        void send(ByteBuffer bytes) {
+            try {
+                channel.write(bytes);
+            } catch (IOException e) {
+                race.onFailed(index, e, System.nanoTime());
+            }
+        }
+
+        @Override
+        public void onReady() {
+            try {
+                if (channel.isConnected()) {
+                    race.onStep(index, handshake.read(channel), System.nanoTime());
+                } else if (channel.finishConnect()) {
+                    onConnected();
+                }
+            } catch (IOException e) {
+                race.onFailed(index, e, System.nanoTime());
+            }
+            act();
+        }
+
+        private void onConnected() throws IOException {
+            InetSocketAddress source = (InetSocketAddress) channel.getLocalAddress();
+            race.onConnected(index, Addresses.format(source.getAddress()), System.nanoTime() - startNanos);
+            channel.register(selector, SelectionKey.OP_READ, this);
+            channel.write(handshake.hello());
+        }
+    }
+}

@@ -1,0 +1,55 @@
+package jrun.oob;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.handler.codec.CorruptedFrameException;
+import io.netty.handler.codec.MessageToMessageDecoder;
+import java.nio.ByteBuffer;
+import java.util.List;
+
+/** Turns whole frames into messages, which are byte arrays, and signals, which are {@link Frame}s. */
+final class MessageDecoder extends MessageToMessageDecoder<ByteBuf> {
+    private static final ByteBuffer NONE = ByteBuffer.allocate(0);
+
+    /** The message that is arriving in parts. */
+    private ByteBuffer partial = NONE;
+
+    MessageDecoder() {
+        super(ByteBuf.class);
+    }
+
+    @Override
+    protected void decode(ChannelHandlerContext context, ByteBuf frame, List<Object> out) {
+        Frame kind = Frame.kindOf(frame.readInt());
+        int length = frame.readableBytes();
+        boolean expected = switch (kind) {
+            case MESSAGE -> !partial.hasRemaining();
+            case BEGIN -> !partial.hasRemaining() && length == Integer.BYTES;
+            case PART -> length > 0 && length <= partial.remaining();
+            case HEARTBEAT, PAUSE, RESUME, GOODBYE -> length == 0;
+        };
+        if (!expected) {
+            throw new CorruptedFrameException("an unexpected " + kind + " frame of " + length + " bytes");
+        }
+        switch (kind) {
+            case MESSAGE -> out.add(ByteBufUtil.getBytes(frame));
+            case BEGIN -> begin(frame.readUnsignedInt());
+            case PART -> {
+                if (!partial.put(frame.nioBuffer()).hasRemaining()) {
+                    out.add(partial.array());
+                    partial = NONE;
+                }
+            }
+            case HEARTBEAT, PAUSE, RESUME, GOODBYE -> out.add(kind);
+        }
+    }
+
+    private void begin(long length) {
+        if (length == 0 || length > Link.MAX_MESSAGE_BYTES) {
+            throw new CorruptedFrameException(
+                    "a message of " + length + " bytes; the limit is " + Link.MAX_MESSAGE_BYTES);
+        }
+        partial = ByteBuffer.allocate((int) length);
+    }
+}
