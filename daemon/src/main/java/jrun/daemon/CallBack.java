@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import jrun.daemon.files.Cache;
 import jrun.daemon.process.LinuxMachine;
+import jrun.daemon.process.RankLinks;
 import jrun.net.Addresses;
 import jrun.net.Attempt;
 import jrun.net.Contact;
@@ -72,7 +73,11 @@ final class CallBack {
                         bootstrap.callbackTimeout(),
                         bootstrap.heartbeatTimeout()),
                 loop);
-        LinuxMachine machine = LinuxMachine.ofDaemon(environment, secret, ports, loopback, inStep);
+        LinuxMachine machine = LinuxMachine.ofDaemon(
+                environment,
+                secret,
+                new RankLinks(ports, loopback, bootstrap.heartbeatTimeout(), bootstrap.encrypt()),
+                inStep);
         machine.expectJobs();
         this.daemon =
                 new Daemon(self.name(), bootstrap.clusterSize(), loop, machine, Optional.of(network), this::onGone);

@@ -1,6 +1,7 @@
 package jrun.launcher;
 
 import jrun.daemon.process.LinuxMachine;
+import jrun.daemon.process.RankLinks;
 import jrun.launcher.cli.Command;
 import jrun.launcher.cli.Invocation;
 import jrun.launcher.cli.Options;
@@ -53,7 +54,10 @@ final class Launcher {
         this.plan = plan;
         this.watch = watch;
         Secret secret = Secret.generate();
-        this.ownMachine = LinuxMachine.ofLauncher(invocation.environment(), secret, settings.oobPorts());
+        this.ownMachine = LinuxMachine.ofLauncher(
+                invocation.environment(),
+                secret,
+                new RankLinks(settings.oobPorts(), false, settings.heartbeatTimeout(), settings.encrypt()));
         if (plan.hosts().stream().anyMatch(Host::local)) {
             ownMachine.expectJobs();
         }
@@ -89,7 +93,8 @@ final class Launcher {
     }
 
     private JobRuntime runtime(int radix, boolean examining) {
-        ClusterConfig config = new ClusterConfig(plan.hosts(), radix, settings.callbackTimeout(), examining);
+        ClusterConfig config = new ClusterConfig(
+                plan.hosts(), radix, settings.callbackTimeout(), settings.heartbeatTimeout(), examining);
         return new JobRuntime(
                 plan, listener -> new Cluster(config, loop, remote, ownMachine, console, listener), loop, background);
     }

@@ -22,6 +22,7 @@ public record Bootstrap(
         Duration connectTimeout,
         Duration callbackTimeout,
         Duration heartbeatTimeout,
+        boolean encrypt,
         List<String> trace,
         Optional<String> directory) {
 

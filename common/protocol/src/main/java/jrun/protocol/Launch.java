@@ -17,6 +17,9 @@ import jrun.rml.Names;
  * @param uniqueId tells this job's processes and files from those of any other job anywhere
  * @param daemons the daemon of each of the spec's hosts
  * @param otherJobs by the name of each host that the job has to share
+ * @param restartCount how many attempts at the job came before this one
+ * @param restartable whether another attempt may follow this one
+ * @param ulfm whether the ranks that survive a failure run on, and are told of it
  */
 public record Launch(
         int job,
@@ -26,7 +29,10 @@ public record Launch(
         Duration killGrace,
         Duration stallNotice,
         ProcessLimits limits,
-        Map<String, OtherJobs> otherJobs)
+        Map<String, OtherJobs> otherJobs,
+        int restartCount,
+        boolean restartable,
+        boolean ulfm)
         implements ClusterOrder {
     /** Stands in {@code daemons} for a host that got no ranks. */
     public static final int UNUSED = -1;

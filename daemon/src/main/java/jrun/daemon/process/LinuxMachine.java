@@ -8,7 +8,6 @@ import jrun.daemon.inspect.Inspector;
 import jrun.daemon.job.Machine;
 import jrun.daemon.job.Ranks;
 import jrun.daemon.wireup.WireUp;
-import jrun.net.PortRange;
 import jrun.net.Secret;
 import jrun.os.Installation;
 import jrun.os.Threads;
@@ -22,26 +21,23 @@ import jrun.protocol.RankStatus;
  *
  * @param environment the daemon's own
  * @param secret the cluster's
- * @param ports those that the user has opened for jrun
  * @param launcherHost whether the launcher runs here, so that its files and variables need no translating
- * @param loopbackOnly whether all of the job's "hosts" are in truth this machine
  */
 public record LinuxMachine(
         Map<String, String> environment,
         Installation installation,
         Secret secret,
-        PortRange ports,
+        RankLinks links,
         boolean launcherHost,
-        boolean loopbackOnly,
         boolean inStep)
         implements Machine {
-    public static LinuxMachine ofLauncher(Map<String, String> environment, Secret secret, PortRange ports) {
-        return new LinuxMachine(environment, Installation.current(), secret, ports, true, false, false);
+    public static LinuxMachine ofLauncher(Map<String, String> environment, Secret secret, RankLinks links) {
+        return new LinuxMachine(environment, Installation.current(), secret, links, true, false);
     }
 
     public static LinuxMachine ofDaemon(
-            Map<String, String> environment, Secret secret, PortRange ports, boolean loopbackOnly, boolean inStep) {
-        return new LinuxMachine(environment, Installation.current(), secret, ports, false, loopbackOnly, inStep);
+            Map<String, String> environment, Secret secret, RankLinks links, boolean inStep) {
+        return new LinuxMachine(environment, Installation.current(), secret, links, false, inStep);
     }
 
     /** Does, on another core, what need not wait for the first job. */

@@ -220,12 +220,8 @@ final class LinuxRanks implements Ranks {
     private void addJobVariables(JobResources resources, Map<String, String> variables) {
         variables.put(JOB_ID_VARIABLE, channel.launch().uniqueId());
         resources.sharedMemory().ifPresent(directory -> variables.put("JRUN_SHM_DIR", directory));
-        if (!machine.ports().isAny()) {
-            variables.put("JRUN_PORTS", machine.ports().toString());
-        }
-        if (machine.loopbackOnly()) {
-            variables.put("JRUN_LOOPBACK", "1");
-        }
+        variables.put("JRUN_RESTART_COUNT", Integer.toString(channel.launch().restartCount()));
+        machine.links().addVariables(variables);
     }
 
     private RankCommands prepareCommands(ProcessLimits limits) throws IOException {

@@ -50,7 +50,17 @@ class FenceTest implements Rml.GatherHandler, Rml.Listener, WireUp.Waiter {
                 false,
                 Optional.empty());
         Launch launch = new Launch(
-                1, "id", spec, List.of(0), Duration.ZERO, Duration.ofDays(1), ProcessLimits.INHERITED, Map.of());
+                1,
+                "id",
+                spec,
+                List.of(0),
+                Duration.ZERO,
+                Duration.ofDays(1),
+                ProcessLimits.INHERITED,
+                Map.of(),
+                0,
+                false,
+                false);
         WireUp wireUp = new WireUp(
                 new JobChannel(launch, 0, new Messenger(rml), loop),
                 fences,

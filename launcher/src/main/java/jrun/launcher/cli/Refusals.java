@@ -21,7 +21,7 @@ final class Refusals {
             entry(
                     "dvm hnp terminate max-vm-size ompi-server nameserver report-uri report-events",
                     "jrun does not talk to other launchers' servers; see --pool and --events"),
-            entry("continuous enable-recovery max-restarts", "ranks are not restarted; see --keep-going"),
+            entry("continuous enable-recovery", "single ranks are not restarted; see --max-restarts and --keep-going"),
             entry("get-stack-traces report-state-on-timeout", "use --stacks and --ps"),
             entry("report-pid", "the shell's $! is jrun's process id"),
             entry("output-proctable display-topo display-diffable-map", "use --display-map and --report-bindings"),

@@ -35,7 +35,11 @@ public record Settings(
         int concurrentLogins,
         Optional<Duration> timeout,
         boolean keepGoing,
-        Duration stallNotice) {
+        Duration stallNotice,
+        boolean encrypt,
+        Optional<Duration> idleTimeout,
+        int maxRestarts,
+        boolean ulfm) {
 
     /** For messages: the options that choose interfaces, or nothing if there are none. */
     public String interfaceFilters() {

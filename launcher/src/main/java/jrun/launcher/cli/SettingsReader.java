@@ -58,12 +58,30 @@ final class SettingsReader {
                 options.number(Option.CONCURRENT_LOGINS, 1, DEFAULT_LOGINS),
                 timeout(),
                 options.isOn(Option.KEEP_GOING),
-                positive(Option.STALL_NOTICE, PATIENT));
+                positive(Option.STALL_NOTICE, PATIENT),
+                options.isOn(Option.ENCRYPT),
+                limit(Option.IDLE_TIMEOUT),
+                options.number(Option.MAX_RESTARTS, 0, 0),
+                ulfm());
     }
 
     Optional<Duration> timeout() throws UsageException {
-        Duration timeout = duration(Option.TIMEOUT, Duration.ZERO);
-        return timeout.isZero() ? Optional.empty() : Optional.of(timeout);
+        return limit(Option.TIMEOUT);
+    }
+
+    /** A time of 0 stands for no limit. */
+    private Optional<Duration> limit(Option option) throws UsageException {
+        Duration limit = duration(option, Duration.ZERO);
+        return limit.isZero() ? Optional.empty() : Optional.of(limit);
+    }
+
+    private boolean ulfm() throws UsageException {
+        Optional<Value> kind = options.last(Option.WITH_FT);
+        return switch (kind.map(Value::keyword).orElse("none")) {
+            case "ulfm", "mpi" -> true;
+            case "none", "no" -> false;
+            default -> throw kind.orElseThrow().refusal("expected ulfm or none");
+        };
     }
 
     private List<String> agent() throws UsageException {

@@ -139,6 +139,21 @@ public final class Cluster {
         messenger.send(daemon, new ClusterOrder.Probe(contact));
     }
 
+    /** The longest that a daemon may be out of touch and not be lost. */
+    public Duration longestOutage() {
+        return config.heartbeatTimeout();
+    }
+
+    /** Gives up on a daemon, unless it is lost already. The listener hears of it as of any other loss. */
+    public void drop(int daemon, String reason) {
+        onLost(daemon, reason);
+    }
+
+    /** Runs {@code then} once a lost daemon has certainly ended its ranks, which get so much grace. */
+    public void whenVacated(int daemon, Duration killGrace, Runnable then) {
+        loop.schedule(config.heartbeatTimeout().plus(killGrace), then);
+    }
+
     /** Ends every daemon, within a deadline. Call it once. */
     public void close(Runnable done) {
         enter(State.CLOSING);
@@ -221,7 +236,7 @@ public final class Cluster {
             lost.addAll(subtree.toList());
             // Before its hello, the end of its ssh or srun explains more than this can.
             if (daemon(name).stage() == DaemonStatus.Stage.UP) {
-                listener.onTrouble(daemon(name), reason);
+                subtree.toList().forEach(each -> listener.onTrouble(daemon(each), reason));
                 listener.onGone(subtree);
             }
         }

@@ -9,4 +9,5 @@ import jrun.start.Host;
  *
  * @param examining for {@code --doctor}: every host is tried whatever becomes of the others, and every daemon listens
  */
-public record ClusterConfig(List<Host> hosts, int radix, Duration callbackTimeout, boolean examining) {}
+public record ClusterConfig(
+        List<Host> hosts, int radix, Duration callbackTimeout, Duration heartbeatTimeout, boolean examining) {}

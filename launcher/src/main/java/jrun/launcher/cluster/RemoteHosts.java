@@ -172,6 +172,7 @@ public final class RemoteHosts implements Remote {
                 settings.connectTimeout(),
                 settings.callbackTimeout(),
                 settings.heartbeatTimeout(),
+                settings.encrypt(),
                 List.copyOf(settings.trace()),
                 plan.examined().map(WorkingDirectory::name));
     }

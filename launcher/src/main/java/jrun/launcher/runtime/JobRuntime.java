@@ -59,7 +59,7 @@ public final class JobRuntime {
         this.loop = loop;
         this.background = background;
         this.cluster = clusters.apply(events);
-        this.running = new RunningJobs(cluster.messenger(), loop);
+        this.running = new RunningJobs(cluster.messenger(), cluster.longestOutage(), loop);
     }
 
     /** Starts the daemons. */
@@ -153,9 +153,8 @@ public final class JobRuntime {
                 listener.onFailed(loss);
                 return;
             }
-            Names subtree = cluster.messenger().rml().tree().subtree(daemon.name());
-            List<String> hosts = queue.ledger().retire(subtree);
-            running.all().forEach(job -> job.onLost(daemon, reason, subtree));
+            List<String> hosts = queue.ledger().retire(Names.of(List.of(daemon.name())));
+            running.all().forEach(job -> job.onLost(daemon, reason));
             listener.onHostsLost(hosts, loss);
             onChanged();
         }

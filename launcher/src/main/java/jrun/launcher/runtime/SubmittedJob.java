@@ -182,7 +182,7 @@ public final class SubmittedJob {
         updateClock();
         terminal.use(chosen.format());
         terminal.list(chosen.listing());
-        run = running.launch(chosen, daemons, otherJobs, plan.settings(), terminal, this::end);
+        run = running.launch(chosen, daemons, otherJobs, 0, plan.settings(), terminal, this::end);
     }
 
     private void onPlanned(Placement preferred) {

@@ -76,8 +76,12 @@ final class Simulation {
         Terminal terminal = mode == Mode.POOL
                 ? new SimulatedTerminal(world, loop, new Oracle(0, timeline()), timeline())
                 : new SimulatedJob(world, loop, scenario.size(), scenario.program(), timeline()).terminal();
-        ClusterConfig config =
-                new ClusterConfig(plan.hosts(), settings.radix(), settings.callbackTimeout(), mode == Mode.EXAMINING);
+        ClusterConfig config = new ClusterConfig(
+                plan.hosts(),
+                settings.radix(),
+                settings.callbackTimeout(),
+                settings.heartbeatTimeout(),
+                mode == Mode.EXAMINING);
         runtime = new JobRuntime(
                 plan,
                 listener -> new Cluster(config, loop, cluster, head, terminal, listener),

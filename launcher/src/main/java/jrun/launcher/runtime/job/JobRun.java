@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import jrun.launcher.cli.Settings;
 import jrun.launcher.cluster.DaemonStatus;
 import jrun.launcher.console.Event;
 import jrun.launcher.console.Terminal;
@@ -46,6 +47,7 @@ public final class JobRun {
     private final JobDaemons daemons;
     private final FenceGroups groups;
     private final boolean keepGoing;
+    private final Duration outage;
     private final EventLoop loop;
     private final Terminal terminal;
     private final Consumer<List<Cause>> done;
@@ -60,6 +62,7 @@ public final class JobRun {
     private final Causes causes;
     private final LibraryCheck libraries;
     private final BitSet notEnded = new BitSet();
+    private final Set<Integer> unconfirmed = new TreeSet<>();
     private State state = State.RUNNING;
     private Timer deadline = Timer.NONE;
     private boolean impatient;
@@ -81,14 +84,16 @@ public final class JobRun {
     JobRun(
             JobDaemons daemons,
             FenceGroups groups,
-            boolean keepGoing,
+            Settings settings,
+            Duration outage,
             EventLoop loop,
             Terminal terminal,
             Consumer<List<Cause>> done) {
         this.launch = daemons.launch();
         this.daemons = daemons;
         this.groups = groups;
-        this.keepGoing = keepGoing;
+        this.keepGoing = settings.keepGoing();
+        this.outage = outage;
         this.loop = loop;
         this.terminal = terminal;
         this.done = done;
@@ -170,6 +175,7 @@ public final class JobRun {
     public void onGone(Names gone) {
         for (int daemon : gone.toList()) {
             if (daemons.isActive(daemon)) {
+                unconfirmed.add(daemon);
                 daemons.ranksOf(daemon).forEach(notEnded::clear);
                 markDone(daemon);
             }
@@ -177,14 +183,14 @@ public final class JobRun {
         advance();
     }
 
-    /** Ends the job if it has ranks on a daemon that is lost, or else on those behind it. */
-    public void onLost(DaemonStatus daemon, String reason, Names subtree) {
+    /** The daemons that were lost or given up on before they had reported that nothing of the job was left. */
+    public Set<Integer> unconfirmed() {
+        return Set.copyOf(unconfirmed);
+    }
+
+    /** Ends the job if it has ranks on this daemon. */
+    public void onLost(DaemonStatus daemon, String reason) {
         List<Integer> ranks = daemons.ranksOf(daemon.name());
-        if (ranks.isEmpty()) {
-            ranks = subtree.toList().stream()
-                    .flatMap(behind -> daemons.ranksOf(behind).stream())
-                    .toList();
-        }
         if (!ranks.isEmpty()) {
             stop(new Cause.DaemonLost(daemon, reason, ranks));
         }
@@ -330,7 +336,9 @@ public final class JobRun {
         state = next;
         departures.close();
         causes.leaveToExitReport();
-        setDeadline(limit);
+        // A job that has failed for good has nothing to gain by sitting out an outage.
+        boolean worthWaiting = !impatient && (causes.all().isEmpty() || launch.restartable());
+        setDeadline(worthWaiting ? limit.plus(outage) : limit);
     }
 
     private void setDeadline(Duration limit) {

@@ -1,5 +1,6 @@
 package jrun.launcher.runtime.job;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -18,11 +19,14 @@ import jrun.rml.EventLoop;
 /** The jobs that have been launched. It numbers them, and hands each the messages that carry its number. */
 public final class RunningJobs {
     private final Messenger messenger;
+    private final Duration outage;
     private final EventLoop loop;
     private final FenceGroups groups;
     private final Map<Integer, JobRun> running = new TreeMap<>();
 
-    public RunningJobs(Messenger messenger, EventLoop loop) {
+    /** @param outage the longest that a daemon may be out of touch and not be lost */
+    public RunningJobs(Messenger messenger, Duration outage, EventLoop loop) {
+        this.outage = outage;
         this.messenger = messenger;
         this.loop = loop;
         this.groups = new FenceGroups(messenger);
@@ -41,6 +45,7 @@ public final class RunningJobs {
             Placement placement,
             List<Integer> daemons,
             Map<String, OtherJobs> otherJobs,
+            int restartCount,
             Settings settings,
             Terminal terminal,
             Consumer<List<Cause>> done) {
@@ -53,12 +58,14 @@ public final class RunningJobs {
                 settings.killGrace(),
                 settings.stallNotice(),
                 placement.limits(),
-                otherJobs);
-        JobRun job =
-                new JobRun(new JobDaemons(launch, messenger), groups, settings.keepGoing(), loop, terminal, causes -> {
-                    running.remove(number);
-                    done.accept(causes);
-                });
+                otherJobs,
+                restartCount,
+                restartCount < settings.maxRestarts(),
+                settings.ulfm());
+        JobRun job = new JobRun(new JobDaemons(launch, messenger), groups, settings, outage, loop, terminal, causes -> {
+            running.remove(number);
+            done.accept(causes);
+        });
         running.put(number, job);
         job.start();
         return job;
