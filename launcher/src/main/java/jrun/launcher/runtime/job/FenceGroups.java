@@ -2,11 +2,13 @@ package jrun.launcher.runtime.job;
 
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import jrun.protocol.FenceOrder;
@@ -27,6 +29,10 @@ final class FenceGroups implements Rml.GatherHandler {
     private final Messenger messenger;
     private final Map<Integer, Job> jobs = new HashMap<>();
     private final Map<Integer, Group> groups = new LinkedHashMap<>();
+
+    /** The jobs whose own fence must never be released, although its gather completes without a lost host. */
+    private final Set<Integer> incomplete = new HashSet<>();
+
     private int lastNumber;
 
     private record Job(Launch launch, BitSet departed, Runnable overflowed) {}
@@ -76,9 +82,18 @@ final class FenceGroups implements Rml.GatherHandler {
         breakAll(group -> group.members.ranksOf(job).get(rank), left.launch.departureOf(rank));
     }
 
+    /** These ranks' host is lost. Only a job that survives that still has fences of its own. */
+    void onLost(int job, List<Integer> ranks, boolean survived) {
+        ranks.forEach(rank -> onDeparted(job, rank));
+        if (!survived) {
+            incomplete.add(job);
+        }
+    }
+
     /** Frees what unfinished fences hold in the daemons that relay them. */
     void onJobEnded(Launch launch) {
         jobs.remove(launch.job());
+        incomplete.remove(launch.job());
         messenger.rml().abandon(launch.job(), launch.members());
         breakAll(group -> !group.members.ranksOf(launch.job()).isEmpty(), "job " + launch.job() + " has ended");
     }
@@ -87,7 +102,7 @@ final class FenceGroups implements Rml.GatherHandler {
     public void onGathered(int number, int round, byte[] entries) {
         Job job = jobs.get(number);
         Group group = groups.get(number);
-        if (job != null) {
+        if (job != null && !incomplete.contains(number)) {
             messenger.broadcast(job.launch.members(), new FenceOrder.Release(number, entries));
         } else if (group != null) {
             messenger.broadcast(group.daemons(), new FenceOrder.Release(number, entries));

@@ -191,7 +191,8 @@ public final class JobRun {
     /** Ends the job if it has ranks on this daemon. */
     public void onLost(DaemonStatus daemon, String reason) {
         List<Integer> ranks = daemons.ranksOf(daemon.name());
-        if (!ranks.isEmpty()) {
+        if (!ranks.isEmpty() && state != State.DONE) {
+            groups.onLost(daemons.job(), ranks, false);
             stop(new Cause.DaemonLost(daemon, reason, ranks));
         }
     }
