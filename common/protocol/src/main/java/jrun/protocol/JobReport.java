@@ -47,8 +47,12 @@ public sealed interface JobReport extends Message {
     /** Slurm has sent TERM to the step. The daemon will now kill its ranks only if told to do so at once. */
     record TerminatedBySlurm(int job) implements JobReport {}
 
-    /** The answer to {@link JobOrder.QueryStatus}. */
-    record Status(int job, int query, NodeView view) implements JobReport {}
+    /**
+     * The answer to {@link JobOrder.QueryStatus}.
+     *
+     * @param printing whether a rank is in the middle of a line, of which the launcher has yet to hear
+     */
+    record Status(int job, int query, NodeView view, boolean printing) implements JobReport {}
 
     /** Asks what is in one of the job's bundles of files. */
     record BundleWanted(int job, int bundle) implements JobReport {}

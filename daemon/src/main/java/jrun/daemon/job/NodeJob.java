@@ -100,7 +100,8 @@ public final class NodeJob {
                     table.statuses(wireUp),
                     query.withStacks(),
                     view -> channel.loop()
-                            .execute(() -> channel.report(new JobReport.Status(channel.job(), query.query(), view))));
+                            .execute(() -> channel.report(new JobReport.Status(
+                                    channel.job(), query.query(), view, output.hasPartialLine()))));
         } else if (order instanceof JobOrder.BundleListing || order instanceof JobOrder.BundleBytes) {
             ranks.onFiles(order);
         } else {

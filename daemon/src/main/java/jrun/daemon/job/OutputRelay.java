@@ -59,6 +59,11 @@ final class OutputRelay {
         resume();
     }
 
+    /** A rank that never pauses, and never ends its line, may print for long before any of it is sent. */
+    boolean hasPartialLine() {
+        return partialBytes > 0;
+    }
+
     void onCredit(int cost) {
         queue.onCredit(cost);
         resume();

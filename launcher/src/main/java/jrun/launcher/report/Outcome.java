@@ -45,6 +45,8 @@ public record Outcome(int status, String cause, List<String> messages) {
             return "daemon_lost";
         } else if (cause instanceof Cause.Interrupted) {
             return "interrupted";
+        } else if (cause instanceof Cause.Idle) {
+            return "idle";
         }
         return cause instanceof Cause.TimeLimit ? "time_limit" : "error";
     }

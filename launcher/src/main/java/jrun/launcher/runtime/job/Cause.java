@@ -73,6 +73,14 @@ public sealed interface Cause {
         }
     }
 
+    /** No rank has printed anything for so long. */
+    record Idle(Duration limit, String situation) implements Cause {
+        @Override
+        public int status() {
+            return ExitStatus.TIME_LIMIT;
+        }
+    }
+
     record TimeLimit(Duration limit, String situation) implements Cause {
         @Override
         public int status() {

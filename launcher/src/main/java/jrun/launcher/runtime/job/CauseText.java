@@ -46,6 +46,9 @@ public final class CauseText {
         } else if (cause instanceof Cause.TimeLimit limit) {
             about("the time limit of " + Folding.duration(limit.limit()) + " (--timeout) has passed"
                     + limit.situation());
+        } else if (cause instanceof Cause.Idle idle) {
+            about("no rank has printed anything for " + Folding.duration(idle.limit()) + " (--idle-timeout)"
+                    + idle.situation());
         } else if (!(cause instanceof Cause.CommandFailed
                 || cause instanceof Cause.AfterSlurmsTerm
                 || cause instanceof Cause.Told)) {

@@ -57,6 +57,7 @@ public final class JobRun {
     private final InputFlow input;
     private final StatusQuery statuses;
     private final Stalls stalls;
+    private final IdleWatch idleness;
     private final Notices notices;
     private final FileServer files;
     private final Causes causes;
@@ -104,6 +105,8 @@ public final class JobRun {
         this.input = new InputFlow(daemons, terminal);
         this.statuses = new StatusQuery(daemons, loop);
         this.stalls = new Stalls(statuses, launch.stallNotice(), this::sayIfRunning);
+        this.idleness = new IdleWatch(
+                settings.idleTimeout().orElse(Duration.ZERO), outage, statuses, loop, terminal, this::stopAndInsist);
         this.notices = new Notices(loop, terminal);
         this.files = new FileServer(daemons, loop, this::stop);
         this.libraries = new LibraryCheck(launch::hostOf);
@@ -115,6 +118,7 @@ public final class JobRun {
         groups.onJobStarted(launch, () -> stop(Cause.failure(FenceOrder.OVER_LIMIT)));
         daemons.tellAll(launch);
         terminal.record(new Event.JobStarted(launch.uniqueId(), notEnded.cardinality(), daemons.hosts()));
+        idleness.start();
     }
 
     void onReport(int daemon, JobReport report) {
@@ -122,6 +126,7 @@ public final class JobRun {
             return;
         }
         if (report instanceof JobReport.Output piece) {
+            idleness.onActivity();
             output.onOutput(daemon, piece);
         } else if (report instanceof JobReport.TurnWanted) {
             output.onTurnWanted(daemon);
@@ -150,6 +155,9 @@ public final class JobRun {
         } else if (report instanceof JobReport.TerminatedBySlurm) {
             leftToSlurm = true;
         } else if (report instanceof JobReport.Status answer) {
+            if (answer.printing()) {
+                idleness.onActivity();
+            }
             statuses.onAnswer(daemon, answer);
         } else if (report instanceof JobReport.Done) {
             markDone(daemon);
@@ -157,6 +165,7 @@ public final class JobRun {
         } else if (report instanceof JobReport.BundleWanted wanted) {
             files.onBundleWanted(daemon, wanted);
         } else if (report instanceof JobReport.BytesWanted wanted) {
+            idleness.onActivity();
             files.onBytesWanted(daemon, wanted);
         } else {
             throw new IllegalArgumentException("no handler for " + report.getClass());
@@ -198,6 +207,9 @@ public final class JobRun {
     }
 
     public void forward(Signal signal) {
+        if (signal == Signal.STOP || signal == Signal.CONT) {
+            idleness.setSuspended(signal == Signal.STOP);
+        }
         daemons.tellAll(new JobOrder.Forward(daemons.job(), signal));
     }
 
@@ -226,19 +238,11 @@ public final class JobRun {
     /** Shows where the ranks are before it ends them. */
     public void onTimeLimit(Duration limit) {
         terminal.hurry();
-        if (state != State.RUNNING) {
-            stop(new Cause.TimeLimit(limit, ""));
-            insist();
-            return;
+        if (state == State.RUNNING) {
+            inspect(true, view -> stopAndInsist(new Cause.TimeLimit(limit, RankStates.withStacks(view))));
+        } else {
+            stopAndInsist(new Cause.TimeLimit(limit, ""));
         }
-        inspect(true, view -> {
-            StringBuilder situation = new StringBuilder(RankStates.of(view, any -> true));
-            Stacks.of(view)
-                    .forEach(stack ->
-                            situation.append('\n').append(stack.indent(2).stripTrailing()));
-            stop(new Cause.TimeLimit(limit, situation.toString()));
-            insist();
-        });
     }
 
     /** Ends the job. A later cause is kept only if it is the first one again, from somewhere else. */
@@ -267,6 +271,11 @@ public final class JobRun {
         }
     }
 
+    private void stopAndInsist(Cause cause) {
+        stop(cause);
+        insist();
+    }
+
     /** For an end that is certainly not Slurm's doing, and so does not wait for Slurm's KILL. */
     private void insist() {
         if (state != State.DONE && insistence.equals(Timer.NONE)) {
@@ -280,6 +289,7 @@ public final class JobRun {
 
     private void onChanges(JobReport.Changes changes) {
         for (RankStart start : changes.starts()) {
+            idleness.onActivity();
             terminal.record(new Event.RankStarted(start.rank(), launch.hostOf(start.rank()), start.pid()));
         }
         for (int rank : changes.departed()) {
@@ -336,6 +346,7 @@ public final class JobRun {
         LOG.debug("job {}: {} -> {}", daemons.job(), state, next);
         state = next;
         departures.close();
+        idleness.close();
         causes.leaveToExitReport();
         // A job that has failed for good has nothing to gain by sitting out an outage.
         boolean worthWaiting = !impatient && (causes.all().isEmpty() || launch.restartable());

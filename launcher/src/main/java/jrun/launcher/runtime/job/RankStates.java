@@ -30,6 +30,14 @@ public final class RankStates {
         return text.toString();
     }
 
+    /** All the states, and then the stacks, as the end of a message. */
+    static String withStacks(JobView view) {
+        StringBuilder text = new StringBuilder(of(view, any -> true));
+        Stacks.of(view)
+                .forEach(stack -> text.append('\n').append(stack.indent(2).stripTrailing()));
+        return text.toString();
+    }
+
     /** Such as {@code ranks 0-3 on n[1-2]}. */
     static String where(List<JobView.Location> locations) {
         return Folding.ranks(locations.stream().map(JobView.Location::rank).toList()) + " on "
