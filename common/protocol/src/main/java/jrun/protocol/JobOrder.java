@@ -35,6 +35,9 @@ public sealed interface JobOrder extends Message {
     /** The first ranks take no more part in Java's MPI, and the second in fences or messages. */
     record Departed(int job, List<Integer> finalized, List<Integer> ranks) implements JobOrder {}
 
+    /** The job goes on without these ranks, as {@link Launch#ulfm} allows. No rank is named twice. */
+    record Dead(int job, List<Integer> ranks) implements JobOrder {}
+
     /** Report the state of every rank. */
     record QueryStatus(int job, int query, boolean withStacks) implements JobOrder {}
 

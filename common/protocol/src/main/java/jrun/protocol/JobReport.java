@@ -44,6 +44,9 @@ public sealed interface JobReport extends Message {
     /** A Java rank has called {@code MPI.Finalize}, and may or may not stay in the job. */
     record Finalized(int job, int rank) implements JobReport {}
 
+    /** Only with {@link Launch#ulfm}: the rank's MPI program is gone unfinalized. Its departure and exit follow. */
+    record Died(int job, int rank) implements JobReport {}
+
     /** Slurm has sent TERM to the step. The daemon will now kill its ranks only if told to do so at once. */
     record TerminatedBySlurm(int job) implements JobReport {}
 

@@ -89,6 +89,8 @@ public final class NodeJob {
         } else if (order instanceof JobOrder.Departed departed) {
             wireUp.onFinalized(departed.finalized());
             wireUp.onDeparted(departed.ranks());
+        } else if (order instanceof JobOrder.Dead dead) {
+            wireUp.onDead(dead.ranks());
         } else if (order instanceof JobOrder.Forward forward) {
             forward(forward.signal());
         } else if (order instanceof JobOrder.Stop stop) {

@@ -2,6 +2,7 @@ package jrun.daemon.pmix;
 
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.function.Consumer;
 import jrun.daemon.pmix.helper.HelperMessage;
@@ -19,6 +20,8 @@ final class Fences {
     /** A fence that does not block can be followed by another. The first is the one in progress. */
     private final Deque<HelperMessage> entered = new ArrayDeque<>();
 
+    private int released;
+
     Fences(JobChannel channel, WireUp wireUp, Consumer<HelperMessage> helper) {
         this.channel = channel;
         this.wireUp = wireUp;
@@ -32,23 +35,43 @@ final class Fences {
         }
     }
 
+    boolean isEntered() {
+        return !entered.isEmpty();
+    }
+
+    /** How many have been. */
+    int released() {
+        return released;
+    }
+
     private void begin(HelperMessage fence) {
         wireUp.putForJob(KEY_PREFIX + channel.host(), fence.data());
-        int[] ranks = channel.ranks();
-        for (int i = 0; i < ranks.length; i++) {
-            wireUp.enterFence(ranks[i], wireUp.failures().waiter(i == 0 ? this::onReleased : () -> {}));
+        boolean first = true;
+        for (int rank : channel.ranks()) {
+            if (!wireUp.isDead(rank)) {
+                wireUp.enterFence(rank, wireUp.failures().waiter(first ? this::onReleased : () -> {}));
+                first = false;
+            }
         }
     }
 
     private void onReleased() {
+        released++;
         ByteArrayOutputStream blobs = new ByteArrayOutputStream();
         for (int host = 0; host < channel.launch().spec().hosts().size(); host++) {
-            wireUp.getForJob(KEY_PREFIX + host).ifPresent(blobs::writeBytes);
+            // What a host gave before its last rank died is still in the store, and belongs to another fence.
+            if (!channel.launch().ulfm() || hasLivingRank(host)) {
+                wireUp.getForJob(KEY_PREFIX + host).ifPresent(blobs::writeBytes);
+            }
         }
         helper.accept(
                 new HelperMessage(HelperMessage.Kind.ANSWER, entered.remove().request(), 0, blobs.toByteArray()));
         if (!entered.isEmpty()) {
             begin(entered.element());
         }
+    }
+
+    private boolean hasLivingRank(int host) {
+        return !Arrays.stream(channel.launch().spec().ranks().ranksOn(host)).allMatch(wireUp::isDead);
     }
 }

@@ -4,9 +4,11 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
@@ -90,9 +92,19 @@ final class Helper {
 
     private void run(int clientPort, PmixServer server) {
         Library library = Library.find(channel.namespace(), rankEnvironment.get());
+        Map<String, String> environment = new HashMap<>(library.environment());
+        if (channel.launch().ulfm()) {
+            Optional<String> refusal = UlfmSupport.refusalOf(channel.namespace());
+            if (refusal.isPresent()) {
+                channel.loop().execute(() -> server.onUnfit(refusal.get()));
+                return;
+            }
+            // The launcher knows by fences that the ranks have wired up, so it must see those of a single node too.
+            environment.put("PMIX_MCA_pmix_server_fence_localonly_opt", "0");
+        }
         LOG.debug("job {}: starting a PMIx server on {}", channel.job(), library.file());
         try {
-            Process process = resources.startJvm(jvmArguments(), library.environment());
+            Process process = resources.startJvm(jvmArguments(), environment);
             Threads.start("from the PMIx server", () -> listen(process, library, server));
             write(process, Setup.of(channel, library.file(), resources.directory(), clientPort));
         } catch (IOException | OutOfMemoryError e) {

@@ -35,7 +35,7 @@ public final class PmixFrontEnd extends LoopbackPort implements FrontEnd {
         this.resources = resources;
         this.server = new PmixServer(channel, wireUp, new Helper(channel, resources, sockets, () -> rankEnvironment));
         open();
-        wireUp.natives().serveFetches(server);
+        wireUp.natives().setServer(server);
     }
 
     @Override
@@ -63,6 +63,14 @@ public final class PmixFrontEnd extends LoopbackPort implements FrontEnd {
         if (digits.length() >= 32) {
             environment.putIfAbsent(
                     "OMPI_MCA_orte_precondition_transports", digits.substring(0, 16) + "-" + digits.substring(16, 32));
+        }
+        if (channel.launch().ulfm()) {
+            environment.put("OMPI_MCA_mpi_ft_enable", "1");
+            // Either would leave out a fence, by which the launcher knows that the ranks have wired up.
+            environment.put("OMPI_MCA_async_mpi_init", "0");
+            environment.put("OMPI_MCA_pmix_base_async_modex", "0");
+            // These collectives crash if a rank is dead at the first call on a communicator that spans hosts.
+            environment.putIfAbsent("OMPI_MCA_coll_han_priority", "0");
         }
         if (channel.launch().spec().oversubscribed(channel.host())) {
             environment.putIfAbsent("OMPI_MCA_mpi_yield_when_idle", "1");

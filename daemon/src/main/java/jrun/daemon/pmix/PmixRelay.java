@@ -50,6 +50,15 @@ final class PmixRelay implements RankSockets.Session {
         this.wireUp = wireUp;
     }
 
+    /** Once it has named one. */
+    int rank() {
+        return rank;
+    }
+
+    void close() {
+        client.close();
+    }
+
     void onServerReady(Helper helper) throws IOException {
         if (state == State.AWAITING_SERVER) {
             state = State.AWAITING_ANSWER;
@@ -66,7 +75,7 @@ final class PmixRelay implements RankSockets.Session {
     @Override
     public void onClosed(Optional<String> problem) {
         if (state == State.OPEN) {
-            wireUp.natives().onDisconnected(rank);
+            frontEnd.server().onClosed(this);
         }
         state = State.CLOSED;
         if (server != null) {
@@ -98,7 +107,7 @@ final class PmixRelay implements RankSockets.Session {
     private void onAnswer(byte[] bytes) {
         if (state == State.AWAITING_ANSWER && !Traffic.isRefusal(bytes)) {
             state = State.OPEN;
-            frontEnd.server().onAccepted(rank);
+            frontEnd.server().onAccepted(this);
         }
         if (state == State.OPEN) {
             wireUp.natives().setWaiting(rank, false);

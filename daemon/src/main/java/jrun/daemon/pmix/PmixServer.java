@@ -30,7 +30,7 @@ import jrun.rml.EventLoop.Timer;
  * UNWANTED -a rank's greeting-&gt; STARTING -ready-&gt; SERVING -the job's end, or a crash-&gt; GONE
  * </pre>
  */
-public final class PmixServer implements NativeRanks.FetchServer {
+public final class PmixServer implements NativeRanks.Server {
     private static final Duration START_DEADLINE = Duration.ofSeconds(60);
     private static final Duration FLUSH_DEADLINE = Duration.ofSeconds(5);
 
@@ -41,7 +41,9 @@ public final class PmixServer implements NativeRanks.FetchServer {
     private final Helper helper;
     private final Fences fences;
     private final Fetches fetches;
+    private final DeathNews deaths;
     private final List<PmixRelay> waitingClients = new ArrayList<>();
+    private final List<PmixRelay> clients = new ArrayList<>();
     private final Map<Integer, Runnable> heldExits = new HashMap<>();
 
     /** A rank may have more than one client, as a tool beside its MPI. */
@@ -67,7 +69,8 @@ public final class PmixServer implements NativeRanks.FetchServer {
         this.failures = wireUp.failures();
         this.helper = helper;
         this.fences = new Fences(channel, wireUp, helper::tell);
-        this.fetches = new Fetches(channel, helper::tell);
+        this.fetches = new Fetches(channel, helper::tell, wireUp::isDead);
+        this.deaths = new DeathNews(channel.loop(), fences, helper::tell);
     }
 
     void onGreeting(PmixRelay relay) {
@@ -83,9 +86,16 @@ public final class PmixServer implements NativeRanks.FetchServer {
         }
     }
 
-    void onAccepted(int rank) {
-        clientsByRank.merge(rank, 1, Integer::sum);
-        natives.onInitialized(rank, MpiLibrary.OPEN_MPI);
+    void onAccepted(PmixRelay relay) {
+        clients.add(relay);
+        clientsByRank.merge(relay.rank(), 1, Integer::sum);
+        natives.onInitialized(relay.rank(), MpiLibrary.OPEN_MPI);
+    }
+
+    /** Of one that was accepted. */
+    void onClosed(PmixRelay relay) {
+        clients.remove(relay);
+        natives.onDisconnected(relay.rank());
     }
 
     /** Passes a rank's exit on once it is certain whether it finalized. That comes through the helper, maybe later. */
@@ -142,7 +152,19 @@ public final class PmixServer implements NativeRanks.FetchServer {
 
     @Override
     public void onFetched(PeerMessage.Fetched answer) {
-        helper.tell(new HelperMessage(Kind.ANSWER, answer.request(), answer.status(), answer.data()));
+        fetches.onFetched(answer);
+    }
+
+    @Override
+    public void onDead(List<Integer> ranks) {
+        // Only a closed connection makes libpmix stop waiting for a rank, and a child of it may be holding one open.
+        for (PmixRelay relay : List.copyOf(clients)) {
+            if (ranks.contains(relay.rank())) {
+                relay.close();
+            }
+        }
+        deaths.add(ranks);
+        fetches.onDeaths();
     }
 
     void onMessage(HelperMessage message) {
@@ -156,6 +178,7 @@ public final class PmixServer implements NativeRanks.FetchServer {
             case ABORTED -> failures.abortUnlessPreceded(message.subject(), message.request());
             case UNSUPPORTED -> failures.refuse(message.subject(), message.text());
             case STDOUT, STDERR -> throw new IllegalArgumentException("text comes through onText");
+            case DEAD -> throw new IllegalArgumentException("the helper does not send " + message.kind());
             case FENCE -> fences.enter(message);
             case FETCH -> fetches.ask(message);
             case ANSWER -> fetches.onAnswer(message);
@@ -172,9 +195,16 @@ public final class PmixServer implements NativeRanks.FetchServer {
         }
     }
 
+    /** The ranks' library cannot do what the user has asked for, so no server is started for it. */
+    void onUnfit(String why) {
+        close();
+        failures.fail(ExitStatus.BAD_INPUT, why);
+    }
+
     public void close() {
         state = State.GONE;
         deadline.cancel();
+        deaths.close();
         helper.close();
     }
 

@@ -2,6 +2,7 @@ package jrun.daemon.wireup;
 
 import java.time.Duration;
 import java.util.BitSet;
+import java.util.List;
 import java.util.function.Consumer;
 import jrun.protocol.JobChannel;
 import jrun.protocol.JobReport;
@@ -21,7 +22,7 @@ public final class NativeRanks {
     private final MpiPrograms programs;
     private final BitSet finalized = new BitSet();
     private final BitSet waiting = new BitSet();
-    private volatile @Nullable FetchServer fetches;
+    private volatile @Nullable Server pmix;
     private Timer finalizeStall = Timer.NONE;
     private Timer fenceStall = Timer.NONE;
     private boolean stopping;
@@ -77,17 +78,25 @@ public final class NativeRanks {
     }
 
     /** From any thread, before the first rank starts. */
-    public void serveFetches(FetchServer server) {
-        fetches = server;
+    public void setServer(Server server) {
+        pmix = server;
     }
 
-    void toServer(Consumer<FetchServer> message) {
-        FetchServer server = fetches;
+    void toServer(Consumer<Server> message) {
+        Server server = pmix;
         if (server != null) {
             message.accept(server);
         } else if (!stopping) {
             // This node is still preparing its ranks.
             channel.loop().schedule(Duration.ofMillis(50), () -> toServer(message));
+        }
+    }
+
+    /** No rank is declared dead before all have been in a fence, so the server is there. */
+    void onDead(List<Integer> ranks) {
+        Server server = pmix;
+        if (server != null) {
+            server.onDead(ranks);
         }
     }
 
@@ -127,10 +136,12 @@ public final class NativeRanks {
         return stopping ? Timer.NONE : channel.loop().schedule(channel.launch().stallNotice(), task);
     }
 
-    /** Where a process's data can be had without a fence. */
-    public interface FetchServer {
+    /** Where a process's data can be had without a fence, and through which ranks hear of deaths. */
+    public interface Server {
         void onFetch(PeerMessage.Fetch fetch);
 
         void onFetched(PeerMessage.Fetched answer);
+
+        void onDead(List<Integer> ranks);
     }
 }

@@ -26,7 +26,7 @@ import jrun.rml.EventLoop.Timer;
 /**
  * One node's share of a job's store, fence and messages, whichever front end its ranks speak. A rank joins at most
  * once. It departs when its front end says so or, if it never joined, when it ends; from then on no fence that has it
- * can complete.
+ * can complete, unless the launcher declares it dead. The job's own fences then do without it.
  */
 public final class WireUp {
 
@@ -40,6 +40,7 @@ public final class WireUp {
     private final Map<Integer, List<PeerMessage.Packet>> heldForJoin = new HashMap<>();
     private final Map<Integer, Waiting> inFence = new LinkedHashMap<>();
     private final BitSet departed = new BitSet();
+    private final BitSet dead = new BitSet();
     private final MpiPrograms programs;
     private final NativeRanks natives;
     private final MpiFailures failures;
@@ -156,6 +157,9 @@ public final class WireUp {
         heldForJoin.remove(rank);
         if (!departed.get(rank)) {
             departed.set(rank);
+            if (channel.launch().ulfm() && programs.isRunning(rank)) {
+                channel.report(new JobReport.Died(channel.job(), rank));
+            }
             departures.accept(rank);
         }
     }
@@ -190,6 +194,22 @@ public final class WireUp {
         if (!stopping) {
             List.copyOf(members.values()).forEach(member -> member.onDeparted(news));
         }
+    }
+
+    /** The job goes on without these ranks, of any node. */
+    public void onDead(List<Integer> ranks) {
+        for (int rank : ranks) {
+            dead.set(rank);
+            Waiting waiting = inFence.get(rank);
+            if (channel.isLocal(rank) && (waiting == null || !waiting.fence.equals(wholeJob))) {
+                wholeJob.enter(this);
+            }
+        }
+        natives.onDead(ranks);
+    }
+
+    public boolean isDead(int rank) {
+        return dead.get(rank);
     }
 
     public void onPeerMessage(PeerMessage message) {
@@ -269,7 +289,12 @@ public final class WireUp {
     Runnable onRelease(Fence fence, byte[] entries) {
         store.publish(entries);
         List<Waiter> released = reportIfOverLimit() ? List.of() : takeWaiters(fence);
-        return () -> released.forEach(Waiter::onReleased);
+        return () -> {
+            if (fence.equals(wholeJob)) {
+                enterForTheDead();
+            }
+            released.forEach(Waiter::onReleased);
+        };
     }
 
     void onBroken(Fence fence, String reason) {
@@ -278,7 +303,19 @@ public final class WireUp {
         }
     }
 
+    /** They are in each fence from its start, so a node with no living rank holds none up. */
+    private void enterForTheDead() {
+        for (int rank = dead.nextSetBit(0); rank >= 0; rank = dead.nextSetBit(rank + 1)) {
+            if (channel.isLocal(rank)) {
+                wholeJob.enter(this);
+            }
+        }
+    }
+
     private void enter(int rank, Fence fence, Waiter waiter) {
+        if (dead.get(rank)) {
+            return;
+        }
         if (inFence.putIfAbsent(rank, new Waiting(fence, waiter)) != null) {
             waiter.onFailed("rank " + rank + " is in a fence already");
             return;
@@ -327,7 +364,7 @@ public final class WireUp {
         void onDeparted(int[] ranks);
     }
 
-    /** A rank in a fence. It gets one of the two calls, unless the job is stopped first. */
+    /** A rank in a fence. It gets one of the two calls, unless the job is stopped first or the rank is dead. */
     public interface Waiter {
         void onReleased();
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.Optional;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -31,10 +32,13 @@ class PmixTest {
     @Example
     void theLibraryIsToldFromItsNamesakes() {
         String others = mapping("/opt/libpmix/lib/libc.so.6") + mapping("/opt/lib/libpmix_mca_common_dstore.so.1");
-        assertThat(Library.mappedIn(others)).isEmpty();
-        assertThat(Library.mappedIn(others + mapping("/my mpi/libpmix.so.2.6.2")))
-                .contains("/my mpi/libpmix.so.2.6.2");
-        assertThat(Library.mappedIn(mapping("/wheel/libpmix-1a2b.so.2"))).contains("/wheel/libpmix-1a2b.so.2");
+        assertThat(libpmixIn(others)).isEmpty();
+        assertThat(libpmixIn(others + mapping("/my mpi/libpmix.so.2.6.2"))).contains("/my mpi/libpmix.so.2.6.2");
+        assertThat(libpmixIn(mapping("/wheel/libpmix-1a2b.so.2"))).contains("/wheel/libpmix-1a2b.so.2");
+    }
+
+    private static Optional<String> libpmixIn(String maps) {
+        return LoadedLibrary.mappedIn(maps, "libpmix");
     }
 
     private static String mapping(String file) {

@@ -3,7 +3,9 @@ package jrun.testbed.nativempi;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import jrun.testbed.harness.Checkout;
 import jrun.testbed.harness.Command;
 import jrun.testbed.harness.Conda;
@@ -25,7 +27,7 @@ enum Family {
 
     private final String compiler;
     private final String sharedMemoryOnly;
-    private boolean built;
+    private final Set<String> built = new HashSet<>();
 
     Family(String compiler, String sharedMemoryOnly) {
         this.compiler = compiler;
@@ -46,25 +48,31 @@ enum Family {
     }
 
     /** Gives the site {@code ./trials}, built with this library. */
-    synchronized Site addVariables(Site site) {
+    Site addVariables(Site site) {
+        return addProgram(site, "trials");
+    }
+
+    /** The same for any program of {@code testbed/src/main/c}. */
+    synchronized Site addProgram(Site site, String program) {
         Requires.programs(compiler, "gcc");
         if (this == OPEN_MPI_5) {
             // Without this, that build complains of UCX at every shared window, under its own mpirun too.
             site.export("OMPI_MCA_osc", "^ucx");
         }
-        Path kept = Checkout.ROOT.resolve("testbed/target/trials-" + name());
-        if (built) {
-            copy(kept, site.file("trials"));
+        Path kept = Checkout.ROOT.resolve("testbed/target/" + program + "-" + name());
+        if (built.contains(program)) {
+            copy(kept, site.file(program));
         } else {
-            copy(Checkout.ROOT.resolve("testbed/src/main/c/trials.c"), site.file("trials.c"));
+            String source = program + ".c";
+            copy(Checkout.ROOT.resolve("testbed/src/main/c/" + source), site.file(source));
             String runPath = compiler.contains("/") ? " -Wl,-rpath," + compiler.replace("/bin/mpicc", "/lib") : "";
-            site.command(compiler + runPath + " -Wall -Werror -o trials trials.c")
+            site.command(compiler + runPath + " -Wall -Werror -o " + program + " " + source)
                     .env("OMPI_CC", "gcc")
                     .env("MPICH_CC", "gcc")
                     .run()
                     .assertSuccess();
-            copy(site.file("trials"), kept);
-            built = true;
+            copy(site.file(program), kept);
+            built.add(program);
         }
         return site;
     }

@@ -44,7 +44,9 @@ public record HelperMessage(Kind kind, int request, int subject, byte[] data) {
         /** Either way. The subject is a PMIx status. */
         ANSWER,
         /** From the daemon. The helper sends it back, after all that it had to say of the rank. */
-        EXITED
+        EXITED,
+        /** From the daemon: tell the node's ranks that this one has died. */
+        DEAD
     }
 
     public HelperMessage(Kind kind, int request, int subject) {

@@ -11,7 +11,7 @@ import jrun.os.OsText;
 
 /**
  * An array of {@code pmix_info_t}, laid out by hand because older releases have no functions for it. Its memory is
- * never freed: the helper makes a few when it starts, and libpmix may keep pointers into them.
+ * never freed: the helper makes a few when it starts and one for each death, and libpmix may keep pointers into them.
  */
 final class Infos {
     private static final int TYPE_OFFSET = 520;
@@ -24,6 +24,7 @@ final class Infos {
     private static final short STRING = 3;
     private static final short UINT16 = 13;
     private static final short UINT32 = 14;
+    private static final short PROC = 22;
     private static final short INFO = 24;
     private static final short DATA_ARRAY = 39;
     private static final short RANK = 40;
@@ -52,6 +53,11 @@ final class Infos {
 
     Infos rank(String key, int value) {
         add(key, RANK).putInt(value);
+        return this;
+    }
+
+    Infos process(String key, byte[] proc) {
+        add(key, PROC).putLong(Pointer.nativeValue(allocate(proc)));
         return this;
     }
 

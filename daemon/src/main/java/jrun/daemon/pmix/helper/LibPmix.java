@@ -18,6 +18,13 @@ final class LibPmix {
     /** Stands for all ranks of a namespace. */
     static final int WILDCARD = -2;
 
+    private static final int NO_SUCH_RANK = Integer.MAX_VALUE;
+
+    /** {@code PMIX_ERR_PROC_TERM_WO_SYNC}. */
+    private static final int ENDED_UNFINALIZED = -200;
+
+    private static final byte RANGE_LOCAL = 2;
+
     /** A {@code pmix_proc_t} is a namespace and then a rank. */
     private static final int RANK_OFFSET = 256;
 
@@ -60,9 +67,18 @@ final class LibPmix {
         require("PMIx_server_register_client", proc(rank), user, group, null, null, null);
     }
 
-    /** Returns when libpmix's thread has dealt with all that came before. */
-    void deregisterClient(int rank) {
-        library.getFunction("PMIx_server_deregister_client").invokeVoid(new Object[] {proc(rank), null, null});
+    /**
+     * Returns when libpmix's thread has dealt with all that came before. It deregisters a client that does not exist,
+     * because fences go on waiting for a real one that is deregistered before libpmix has seen its connection close.
+     */
+    void flush() {
+        library.getFunction("PMIx_server_deregister_client").invokeVoid(new Object[] {proc(NO_SUCH_RANK), null, null});
+    }
+
+    /** Raises the event that Open MPI's ULFM listens for, in all of this node's ranks. */
+    void announceDeath(int rank) {
+        Infos event = new Infos().process("pmix.evproc", proc(rank).getByteArray(0, PROC_BYTES));
+        require("PMIx_Notify_event", ENDED_UNFINALIZED, null, RANGE_LOCAL, event.toNative(), event.count(), null, null);
     }
 
     /** On {@link #SUCCESS}, {@code reply} is called with {@code request} once the rank has given its data. */

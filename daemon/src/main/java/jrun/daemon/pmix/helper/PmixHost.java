@@ -94,9 +94,10 @@ final class PmixHost {
                 }
             }
             case EXITED -> {
-                pmix.deregisterClient(message.subject());
+                pmix.flush();
                 daemon.accept(message);
             }
+            case DEAD -> pmix.announceDeath(message.subject());
             default -> throw new IllegalArgumentException("the daemon does not send " + message.kind());
         }
     }

@@ -35,7 +35,7 @@ final class FenceGroups implements Rml.GatherHandler {
 
     private int lastNumber;
 
-    private record Job(Launch launch, BitSet departed, Runnable overflowed) {}
+    private record Job(Launch launch, BitSet departed, Runnable released, Runnable overflowed) {}
 
     /** @param sizes how many members each of its daemons has */
     private record Group(int number, ProcessSet members, Map<Integer, Integer> sizes) {
@@ -54,9 +54,9 @@ final class FenceGroups implements Rml.GatherHandler {
         return ++lastNumber;
     }
 
-    /** {@code overflowed} runs if a fence over all of the job gathers too much. */
-    void onJobStarted(Launch launch, Runnable overflowed) {
-        jobs.put(launch.job(), new Job(launch, new BitSet(), overflowed));
+    /** For each fence over all of the job, {@code released} runs, or {@code overflowed} if it gathers too much. */
+    void onJobStarted(Launch launch, Runnable released, Runnable overflowed) {
+        jobs.put(launch.job(), new Job(launch, new BitSet(), released, overflowed));
     }
 
     void onWanted(int daemon, ProcessSet members) {
@@ -82,12 +82,9 @@ final class FenceGroups implements Rml.GatherHandler {
         breakAll(group -> group.members.ranksOf(job).get(rank), left.launch.departureOf(rank));
     }
 
-    /** These ranks' host is lost. Only a job that survives that still has fences of its own. */
-    void onLost(int job, List<Integer> ranks, boolean survived) {
-        ranks.forEach(rank -> onDeparted(job, rank));
-        if (!survived) {
-            incomplete.add(job);
-        }
+    /** For a job that has lost ranks and does not go on without them. */
+    void releaseNoMore(int job) {
+        incomplete.add(job);
     }
 
     /** Frees what unfinished fences hold in the daemons that relay them. */
@@ -103,6 +100,7 @@ final class FenceGroups implements Rml.GatherHandler {
         Job job = jobs.get(number);
         Group group = groups.get(number);
         if (job != null && !incomplete.contains(number)) {
+            job.released.run();
             messenger.broadcast(job.launch.members(), new FenceOrder.Release(number, entries));
         } else if (group != null) {
             messenger.broadcast(group.daemons(), new FenceOrder.Release(number, entries));

@@ -53,6 +53,7 @@ public final class JobRun {
     private final Consumer<List<Cause>> done;
     private final FailureOrder failures;
     private final Departures departures;
+    private final Deaths deaths;
     private final OutputFlow output;
     private final InputFlow input;
     private final StatusQuery statuses;
@@ -101,6 +102,7 @@ public final class JobRun {
         this.causes = new Causes(loop, terminal);
         this.failures = new FailureOrder(loop, this::onFailure);
         this.departures = new Departures(daemons, loop);
+        this.deaths = new Deaths(daemons, groups, loop, terminal);
         this.output = new OutputFlow(daemons, terminal);
         this.input = new InputFlow(daemons, terminal);
         this.statuses = new StatusQuery(daemons, loop);
@@ -115,7 +117,7 @@ public final class JobRun {
 
     void start() {
         LOG.debug("job {}: launching {} ranks", daemons.job(), notEnded.cardinality());
-        groups.onJobStarted(launch, () -> stop(Cause.failure(FenceOrder.OVER_LIMIT)));
+        groups.onJobStarted(launch, deaths::onFenceReleased, () -> stop(Cause.failure(FenceOrder.OVER_LIMIT)));
         daemons.tellAll(launch);
         terminal.record(new Event.JobStarted(launch.uniqueId(), notEnded.cardinality(), daemons.hosts()));
         idleness.start();
@@ -149,11 +151,14 @@ public final class JobRun {
         } else if (report instanceof JobReport.FinalizeStalled) {
             stalls.onFinalizeStalled();
         } else if (report instanceof JobReport.MpiBegun begun) {
-            libraries.refusalOf(begun).ifPresent(text -> stop(new Cause.Problem(ExitStatus.MPI_MISUSE, "", text)));
+            onMpiBegun(begun);
+        } else if (report instanceof JobReport.Died died) {
+            deaths.onDied(died.rank());
         } else if (report instanceof JobReport.Finalized finalized) {
             departures.addFinalized(finalized.rank());
         } else if (report instanceof JobReport.TerminatedBySlurm) {
             leftToSlurm = true;
+            deaths.close();
         } else if (report instanceof JobReport.Status answer) {
             if (answer.printing()) {
                 idleness.onActivity();
@@ -197,12 +202,14 @@ public final class JobRun {
         return Set.copyOf(unconfirmed);
     }
 
-    /** Ends the job if it has ranks on this daemon. */
+    /** Ends the job if it has ranks on this daemon, and cannot do without them. */
     public void onLost(DaemonStatus daemon, String reason) {
         List<Integer> ranks = daemons.ranksOf(daemon.name());
         if (!ranks.isEmpty() && state != State.DONE) {
-            groups.onLost(daemons.job(), ranks, false);
-            stop(new Cause.DaemonLost(daemon, reason, ranks));
+            ranks.forEach(rank -> groups.onDeparted(daemons.job(), rank));
+            if (!deaths.survives(daemon, reason, ranks)) {
+                stop(new Cause.DaemonLost(daemon, reason, ranks));
+            }
         }
     }
 
@@ -251,6 +258,7 @@ public final class JobRun {
             return;
         }
         failures.settle();
+        deaths.close();
         if ((state == State.RUNNING && keepGoing) || causes.isFirstOrItsEcho(cause)) {
             causes.add(cause);
         }
@@ -287,20 +295,30 @@ public final class JobRun {
         }
     }
 
+    private void onMpiBegun(JobReport.MpiBegun begun) {
+        if (launch.ulfm()) {
+            libraries.ulfmRefusalOf(begun).ifPresent(text -> stop(new Cause.Problem(ExitStatus.BAD_INPUT, "", text)));
+        }
+        libraries.refusalOf(begun).ifPresent(text -> stop(new Cause.Problem(ExitStatus.MPI_MISUSE, "", text)));
+        deaths.onMpiBegun(begun).ifPresent(this::stop);
+    }
+
     private void onChanges(JobReport.Changes changes) {
         for (RankStart start : changes.starts()) {
             idleness.onActivity();
             terminal.record(new Event.RankStarted(start.rank(), launch.hostOf(start.rank()), start.pid()));
         }
         for (int rank : changes.departed()) {
-            failures.onDeparted(rank);
-            departures.add(rank);
+            if (!deaths.isDead(rank)) {
+                failures.onDeparted(rank);
+                departures.add(rank);
+            }
             groups.onDeparted(daemons.job(), rank);
         }
         for (RankExit exit : changes.exits()) {
             notEnded.clear(exit.rank());
             terminal.record(new Event.RankEnded(exit.rank(), launch.hostOf(exit.rank()), exit.status(), exit.manner()));
-            if (exit.failed()) {
+            if (deaths.onEnded(exit)) {
                 failures.onFailure(exit.rank(), new Cause.RankFailed(exit, launch.hostOf(exit.rank())));
             }
             failures.onEnded(exit.rank());

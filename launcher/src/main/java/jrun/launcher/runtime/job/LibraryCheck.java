@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntFunction;
 import jrun.protocol.JobReport.MpiBegun;
+import jrun.protocol.MpiLibrary;
 
 /**
  * Finds ranks of one MPI world that use different libraries, and would wait for each other for ever.
@@ -27,6 +28,14 @@ final class LibraryCheck {
         boolean inOrder = first.rank() < next.rank();
         return Optional.of(describe(inOrder ? first : next) + " and " + describe(inOrder ? next : first)
                 + ", which cannot talk to each other; build all of a job's programs with one MPI library");
+    }
+
+    /** Whether an Open MPI is new enough, only its daemon can see. */
+    Optional<String> ulfmRefusalOf(MpiBegun use) {
+        return use.library() == MpiLibrary.OPEN_MPI
+                ? Optional.empty()
+                : Optional.of("--with-ft ulfm needs Open MPI 5, and " + describe(use)
+                        + "; --max-restarts works with any library");
     }
 
     private String describe(MpiBegun use) {
