@@ -24,10 +24,10 @@ import org.slf4j.LoggerFactory;
 /**
  * The directories' names are random and made with one exclusive call, so another user can neither guess nor plant them.
  *
- * @param jobId the value of the marker by which the warden knows the job's processes
+ * @param marker the value by which the warden knows the job's processes
  */
 record LinuxJobResources(
-        String directory, Optional<String> sharedMemory, Warden warden, Installation installation, String jobId)
+        String directory, Optional<String> sharedMemory, Warden warden, Installation installation, String marker)
         implements JobResources {
     /** A socket's whole path must fit in 108 bytes. */
     private static final int MAX_PARENT_LENGTH = 60;
@@ -40,9 +40,9 @@ record LinuxJobResources(
             _JAVA_SR_SIGNUM=60 exec "${jrun_jvm[@]}" "${@:3}"
             """;
 
-    static LinuxJobResources create(LinuxMachine machine, Warden warden, String jobId) throws IOException {
+    static LinuxJobResources create(LinuxMachine machine, Warden warden, String marker) throws IOException {
         String directory = forSockets(machine.environment().getOrDefault("TMPDIR", ""), warden);
-        return new LinuxJobResources(directory, forSharedMemory(warden), warden, machine.installation(), jobId);
+        return new LinuxJobResources(directory, forSharedMemory(warden), warden, machine.installation(), marker);
     }
 
     @Override
@@ -56,7 +56,7 @@ record LinuxJobResources(
                 List.of(Tools.find("bash"), "-p", "-c", RUN_JVM, "jrun", Self.javaCommand(), installation.directory()));
         words.addAll(arguments);
         Map<String, String> variables = new HashMap<>(environment);
-        variables.put(LinuxRanks.JOB_ID_VARIABLE, jobId);
+        variables.put(LinuxRanks.MARKER_VARIABLE, marker);
         variables.put("LC_ALL", "C.UTF-8");
         variables.put("PATH", Tools.PATH);
         variables.putIfAbsent("JRUN_CLASS_DATA", "use");

@@ -41,7 +41,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Prepares a node for a job and starts its ranks one by one, on a thread of its own, since all of that blocks. */
 final class LinuxRanks implements Ranks {
-    static final String JOB_ID_VARIABLE = "JRUN_JOB_ID";
+    /** Its value is one daemon's and one attempt's, since two daemons may see each other's processes. */
+    static final String MARKER_VARIABLE = "JRUN_WARDEN";
+
     private static final Duration SWEEP_DEADLINE = Duration.ofSeconds(10);
 
     /** Far longer than starting one rank takes, unless a file system hangs. */
@@ -168,7 +170,7 @@ final class LinuxRanks implements Ranks {
             if (!clean) {
                 channel.report(new JobReport.Notice(
                         channel.job(),
-                        "the clean-up did not finish: processes with " + marker()
+                        "the clean-up did not finish: processes with " + markerEntry()
                                 + " in their environment, and jrun-* directories, may be left"));
             }
             done.run();
@@ -180,15 +182,32 @@ final class LinuxRanks implements Ranks {
     }
 
     private String marker() {
-        return JOB_ID_VARIABLE + "=" + channel.launch().uniqueId();
+        return channel.launch().uniqueId() + "." + channel.host();
+    }
+
+    private String markerEntry() {
+        return MARKER_VARIABLE + "=" + marker();
+    }
+
+    /** On the loop, so that the warden can tell when that has stopped. */
+    private void feedWarden(Duration tick) {
+        Warden current = warden;
+        if (current != null) {
+            current.feed();
+            channel.loop().schedule(tick, () -> feedWarden(tick));
+        }
     }
 
     private void startAll() {
         try {
-            Warden acquired = Wardens.acquire(machine.installation(), marker());
+            Warden acquired = Wardens.acquire(machine.installation(), markerEntry());
             warden = acquired;
-            JobResources resources =
-                    LinuxJobResources.create(machine, acquired, channel.launch().uniqueId());
+            // Inside the launcher, a loop that has stopped starts no other attempt, and Ctrl-Z stops it on purpose.
+            if (channel.launch().restartable() && !machine.launcherHost()) {
+                Duration tick = acquired.sweepUnlessFedWithin(machine.links().heartbeatTimeout());
+                channel.loop().execute(() -> feedWarden(tick));
+            }
+            JobResources resources = LinuxJobResources.create(machine, acquired, marker());
             List<FrontEnd> frontEnds = openWireUp(resources);
             ProcessLimits limits = channel.launch().limits().withinOwn(this::notice);
             RankCommands commands = prepareCommands(limits);
@@ -218,7 +237,8 @@ final class LinuxRanks implements Ranks {
     }
 
     private void addJobVariables(JobResources resources, Map<String, String> variables) {
-        variables.put(JOB_ID_VARIABLE, channel.launch().uniqueId());
+        variables.put("JRUN_JOB_ID", channel.launch().uniqueId());
+        variables.put(MARKER_VARIABLE, marker());
         resources.sharedMemory().ifPresent(directory -> variables.put("JRUN_SHM_DIR", directory));
         variables.put("JRUN_RESTART_COUNT", Integer.toString(channel.launch().restartCount()));
         machine.links().addVariables(variables);

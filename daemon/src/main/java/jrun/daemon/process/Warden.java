@@ -2,6 +2,7 @@ package jrun.daemon.process;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import jrun.os.OsText;
@@ -15,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class Warden {
     private static final Duration EXIT_DEADLINE = Duration.ofSeconds(1);
+
+    /** A suspension of the whole host, however long, counts as one of them. */
+    private static final int TICKS = 30;
 
     /** The same for all jobs, so wardens are asked only until one has answered. */
     private static volatile @Nullable Boolean envResetsSignals;
@@ -36,6 +40,18 @@ final class Warden {
      */
     boolean watchOver(String marker) {
         return process.isAlive() && order("marker " + marker);
+    }
+
+    /** From now on it kills the job's processes unless it is fed in time. Returns how often to {@link #feed} it. */
+    Duration sweepUnlessFedWithin(Duration limit) {
+        Duration tick = Duration.ofMillis(Math.max(1, limit.toMillis() / TICKS));
+        order("expect " + TICKS + " " + BigDecimal.valueOf(tick.toMillis(), 3).toPlainString());
+        feed();
+        return tick;
+    }
+
+    void feed() {
+        order("feed");
     }
 
     /** On the thread that starts the ranks. */
