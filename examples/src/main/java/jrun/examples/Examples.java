@@ -1,6 +1,7 @@
 package jrun.examples;
 
 import java.io.IOException;
+import java.nio.file.Path;
 
 /** Runs the example that the first argument names. */
 public final class Examples {
@@ -10,6 +11,8 @@ public final class Examples {
               pi      the ranks share an integral, and rank 0 adds it up
               ring    the ranks exchange addresses, and pass a token over their own sockets
               heat    MPI: heat spreads through a plate, and rank 0 checks the result
+              primes LIMIT FILE
+                      MPI: counts the primes below LIMIT (at most 9 digits), with a checkpoint in FILE
             """;
 
     private Examples() {}
@@ -20,10 +23,18 @@ public final class Examples {
             case "pi" -> Pi.run();
             case "ring" -> Ring.run();
             case "heat" -> Heat.run(args);
-            default -> {
-                System.err.print(USAGE);
-                System.exit(2);
+            case "primes" -> {
+                if (args.length != 3 || !args[1].matches("\\d{1,9}")) {
+                    refuse();
+                }
+                Primes.run(args, Integer.parseInt(args[1]), Path.of(args[2]));
             }
+            default -> refuse();
         }
+    }
+
+    private static void refuse() {
+        System.err.print(USAGE);
+        System.exit(2);
     }
 }

@@ -7,6 +7,7 @@ import jrun.launcher.console.Terminal;
 import jrun.launcher.control.Activity;
 import jrun.launcher.control.Served;
 import jrun.launcher.plan.CommandPlan;
+import jrun.launcher.report.RestartReport;
 import jrun.launcher.runtime.JobRuntime;
 import jrun.launcher.runtime.SubmittedJob;
 import jrun.launcher.runtime.job.Cause;
@@ -15,10 +16,11 @@ import jrun.os.Signal;
 import jrun.rml.EventLoop;
 
 /** {@code jrun} outside a pool: it submits one job, and closes the cluster when that has ended. */
-public final class PlainRun implements Client, Served {
+public final class PlainRun implements Client, Served, JobRuntime.Listener {
     private final JobRuntime runtime;
     private final EventLoop loop;
     private final List<String> arguments;
+    private final RestartReport report;
     private final SubmittedJob job;
     private Consumer<List<Cause>> done = causes -> {};
 
@@ -26,13 +28,29 @@ public final class PlainRun implements Client, Served {
         this.runtime = runtime;
         this.loop = loop;
         this.arguments = plan.invocation().arguments();
-        this.job = runtime.submit(plan, terminal, causes -> runtime.close(causes, done));
+        this.report = new RestartReport(plan, terminal);
+        this.job = runtime.submit(plan, terminal, report, causes -> runtime.close(causes, done));
     }
 
     @Override
     public void start(Consumer<List<Cause>> whenDone) {
         done = whenDone;
-        runtime.start(job::fail);
+        runtime.start(this);
+    }
+
+    @Override
+    public void onFailed(Cause cause) {
+        job.fail(cause);
+    }
+
+    /** An attempt that has ranks on the host has heard of it already. */
+    @Override
+    public void onHostsLost(List<String> hosts, Cause.DaemonLost loss) {
+        if (!job.wasLaunched()) {
+            job.fail(loss);
+        } else if (hosts.stream().anyMatch(job::canSpare)) {
+            report.onSpareLost(loss);
+        }
     }
 
     @Override

@@ -92,6 +92,7 @@ final class SrunCommand {
                 // The launcher notices a lost daemon, and the others then end their ranks in good order.
                 "--kill-on-bad-exit=0",
                 "--wait=0",
+                "--no-kill",
                 "--label",
                 "--chdir=/"));
         if (!hetGroups.isEmpty()) {

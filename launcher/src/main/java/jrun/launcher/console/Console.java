@@ -81,7 +81,7 @@ public final class Console implements Terminal {
     @Override
     public void use(OutputFormat outputFormat) {
         format = outputFormat;
-        if (outputFormat.hasFiles()) {
+        if (outputFormat.hasFiles() && files == null) {
             files = writerTo(new RankFilesSink(outputFormat));
             // A writer that has had nothing is not finished either.
             files.add(() -> NOTHING, () -> {});
@@ -158,6 +158,12 @@ public final class Console implements Terminal {
     }
 
     @Override
+    public void whenWritten(Runnable then) {
+        Runnable oneFlushed = Countdown.of(writers.size(), then);
+        writers.forEach(writer -> writer.whenFlushed(oneFlushed));
+    }
+
+    @Override
     public boolean isBacklogged() {
         return stdout.backlog() > 0 || stderr.backlog() > 0 || (files != null && files.backlog() > 0);
     }
@@ -180,12 +186,17 @@ public final class Console implements Terminal {
         stdin.read(then);
     }
 
+    @Override
+    public void rewindInput() {
+        stdin.rewind();
+    }
+
     /**
      * Runs {@code then} once the job's output is written and its files are closed, leaving the console for the last
      * words. The output's reader sets the pace, unless hurried.
      */
     public void closeJobStreams(Runnable then) {
-        Runnable oneFlushed = Countdown.of(writers.size(), () -> {
+        whenWritten(() -> {
             // Its thread would delay the exit.
             stdin.close();
             List<StreamWriter> ofRanks = new ArrayList<>(files == null ? List.of() : List.of(files));
@@ -196,7 +207,6 @@ public final class Console implements Terminal {
             ofRanks.forEach(writer -> writer.finish(oneFinished));
             oneFinished.run();
         });
-        writers.forEach(writer -> writer.whenFlushed(oneFlushed));
     }
 
     /** Runs {@code then} once all has arrived. The console writes nothing more. */

@@ -23,6 +23,13 @@ public sealed interface Event {
     /** Nothing of the job is left on the last of its hosts. */
     record CleanedUp(String lastHost) implements Event {}
 
+    /**
+     * An attempt has failed, and another is to follow.
+     *
+     * @param count 1 for the first restart
+     */
+    record Restarting(int count, int status, String cause, List<String> messages) implements Event {}
+
     /** The last event. */
     record Ended(int status, String cause, List<String> messages) implements Event {}
 }

@@ -57,6 +57,12 @@ final class EventFile {
             out.writeStringField("host", rank.host());
             out.writeNumberField("status", rank.status());
             out.writeStringField("manner", JsonWords.of(rank.manner()));
+        } else if (event instanceof Event.Restarting restart) {
+            out.writeStringField("event", "job_restarting");
+            out.writeNumberField("restart", restart.count());
+            out.writeNumberField("status", restart.status());
+            out.writeStringField("cause", restart.cause());
+            writeList(out, "messages", restart.messages());
         } else if (event instanceof Event.Ended ended) {
             out.writeStringField("event", "job_ended");
             out.writeNumberField("status", ended.status());

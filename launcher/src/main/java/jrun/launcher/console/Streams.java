@@ -34,6 +34,14 @@ public record Streams(
     public interface Source {
         /** Returns -1 at the end, and 0 if it is to be tried again later. */
         int read(ByteBuffer into) throws IOException;
+
+        /** Goes back to where the first read began. Returns false, and does nothing, unless this is a file. */
+        default boolean rewind() throws IOException {
+            return false;
+        }
+
+        /** Nothing is read afterwards. */
+        default void close() {}
     }
 
     /** Both calls block. */
@@ -88,11 +96,14 @@ public record Streams(
 
     private static final class OwnStdin implements Source {
         private final FileInputStream stdin = new FileInputStream(FileDescriptor.in);
+        private long taken;
 
         @Override
         public int read(ByteBuffer into) throws IOException {
             try {
-                return stdin.getChannel().read(into);
+                int count = stdin.getChannel().read(into);
+                taken += Math.max(count, 0);
+                return count;
             } catch (IOException e) {
                 // With TTIN ignored, this is how a terminal says that jrun is in the background for now.
                 if (e instanceof ClosedChannelException || !Self.isTerminal(0)) {
@@ -100,6 +111,16 @@ public record Streams(
                 }
                 return 0;
             }
+        }
+
+        @Override
+        public boolean rewind() throws IOException {
+            if (!Files.isRegularFile(Path.of("/proc/self/fd/0"))) {
+                return false;
+            }
+            stdin.getChannel().position(Math.max(0, stdin.getChannel().position() - taken));
+            taken = 0;
+            return true;
         }
     }
 }

@@ -20,11 +20,14 @@ public interface Terminal {
     /** A listing that the user asked for, on stdout. */
     void list(String text);
 
-    /** Says how the output of the job is to be shown, before there is any. */
+    /** Says how the output of an attempt at the job is to be shown, before there is any. */
     void use(OutputFormat format);
 
     /** Runs {@code written} when the output is out of the launcher's hands. */
     void write(int rank, Stream stream, byte[] data, Runnable written);
+
+    /** Runs {@code then} once all the output so far is out of the launcher's hands. */
+    void whenWritten(Runnable then);
 
     /** Whether output is waiting for its reader, so that the job's delay is none of the daemons' doing. */
     boolean isBacklogged();
@@ -37,4 +40,7 @@ public interface Terminal {
 
     /** Asks for the next bytes of stdin, which are empty at its end. */
     void read(Consumer<byte[]> then);
+
+    /** Forgets a read that is open. The next begins where the first did if stdin is a file, and else goes on. */
+    void rewindInput();
 }

@@ -2,6 +2,7 @@ package jrun.launcher.console;
 
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongSupplier;
@@ -15,6 +16,7 @@ final class Timing {
     private enum Phase {
         PLAN("JVM start and planning"),
         CALL_BACK("starting daemons"),
+        RESTARTS("earlier attempts"),
         LAUNCH("tree, or waiting in a pool"),
         SPAWN("starting ranks"),
         RUN("ranks running"),
@@ -38,6 +40,9 @@ final class Timing {
             String parts = " (login " + daemon.login().toMillis() + " ms, Java "
                     + daemon.javaStart().toMillis() + " ms)";
             end(Phase.CALL_BACK, daemon.host() + (daemon.login().isZero() ? "" : parts));
+        } else if (event instanceof Event.Restarting) {
+            ends.keySet().removeAll(EnumSet.range(Phase.LAUNCH, Phase.CLEAN_UP));
+            end(Phase.RESTARTS, "");
         } else if (event instanceof Event.JobStarted) {
             end(Phase.LAUNCH, "");
         } else if (event instanceof Event.RankStarted rank) {

@@ -12,7 +12,8 @@ import jrun.launcher.runtime.SubmittedJob;
  *
  * @param id the process id of its jrun
  * @param type {@code job} or {@code pool}
- * @param state {@code starting}, {@code queued}, {@code running}, {@code ending} or {@code not_answering}
+ * @param state {@code starting}, {@code queued}, {@code running}, {@code restarting}, {@code ending} or
+ *     {@code not_answering}
  * @param pool the pool that a job runs in
  * @param ranks for a pool, its slots
  * @param command jrun's arguments
@@ -28,8 +29,8 @@ public record Activity(
         List<String> command) {
     public static Activity ofJob(
             long id, SubmittedJob job, Optional<Long> pool, List<String> hosts, long ageNs, List<String> command) {
-        String waiting = pool.isPresent() ? "queued" : "starting";
-        String state = job.isEnding() ? "ending" : job.wasLaunched() ? "running" : waiting;
+        String waiting = job.isRestarting() ? "restarting" : pool.isPresent() ? "queued" : "starting";
+        String state = job.isEnding() ? "ending" : job.run().isPresent() ? "running" : waiting;
         return new Activity(
                 id,
                 "job",

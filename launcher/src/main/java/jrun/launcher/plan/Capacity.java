@@ -26,7 +26,7 @@ record Capacity(int slots, int limit, int objects) {
         Capacity[] capacities = new Capacity[topologies.size()];
         for (int i = 0; i < capacities.length; i++) {
             Allocation.Node node = allocation.nodes().get(i);
-            if (node.slots().isPresent() && !policy.needsTopology()) {
+            if (node.slots().isPresent() && (!policy.needsTopology() || node.maxSlots() == 0)) {
                 capacities[i] = new Capacity(node.slots().getAsInt(), node.maxSlots(), 1);
                 continue;
             }

@@ -1,11 +1,13 @@
 package jrun.launcher.plan;
 
 import java.util.List;
+import java.util.Set;
 import jrun.launcher.cli.Command;
 import jrun.launcher.cli.Invocation;
 import jrun.launcher.cli.Settings;
 import jrun.launcher.cli.UsageException;
 import jrun.launcher.plan.output.OutputFormat;
+import jrun.launcher.text.Folding;
 import jrun.os.ProcessLimits;
 import jrun.os.hardware.NodeFacts;
 import jrun.protocol.spec.JobSpec;
@@ -25,8 +27,25 @@ public record CommandPlan(Command.Run command, Invocation invocation, Plan plan,
 
     @Override
     public Placement place(Resources offer) throws UsageException {
-        boolean stands = offer.whole() && plan.hosts().stream().map(Host::name).allMatch(offer.facts()::containsKey);
-        Plan chosen = stands ? plan : Plan.inPool(command, invocation, offer.pool());
+        List<Host> lost = plan.hosts().stream()
+                .filter(host -> !offer.facts().containsKey(host.name()))
+                .toList();
+        if (lost.isEmpty() || settings().maxRestarts() == 0) {
+            return place(
+                    offer.whole() && lost.isEmpty() ? plan : Plan.inPool(command, invocation, offer.pool()), offer);
+        }
+        List<String> names = lost.stream().map(Host::name).toList();
+        try {
+            Plan all = offer.whole()
+                    ? plan
+                    : Plan.inPool(command, invocation, offer.pool().withEmptyHosts(lost));
+            return place(all.without(Set.copyOf(names)), offer);
+        } catch (UsageException e) {
+            throw new UsageException("without " + Folding.hosts(names) + ", " + e.getMessage(), e.status());
+        }
+    }
+
+    private Placement place(Plan chosen, Resources offer) throws UsageException {
         List<NodeFacts> facts =
                 chosen.hosts().stream().map(Host::name).map(offer.facts()::get).toList();
         JobSpec spec = chosen.jobSpec(facts);

@@ -2,6 +2,7 @@ package jrun.launcher.plan;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import jrun.launcher.cli.UsageException;
 import jrun.launcher.text.Text;
 import jrun.os.hardware.NodeFacts;
@@ -17,6 +18,10 @@ import jrun.protocol.spec.OtherJobs;
  * @param option what gives the line away
  */
 record HydraAlternative(String option, JobPlanner planner) {
+    HydraAlternative without(Set<String> lostHosts) throws UsageException {
+        return new HydraAlternative(option, planner.without(lostHosts));
+    }
+
     /** The job as {@code usual} plans it or, if that cannot be, as Hydra would. */
     JobSpec jobSpec(JobPlanner usual, List<Integer> started, List<String> names, List<NodeFacts> facts)
             throws UsageException {

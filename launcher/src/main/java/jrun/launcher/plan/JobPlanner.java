@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.stream.IntStream;
 import jrun.launcher.cli.Command;
 import jrun.launcher.cli.Invocation;
@@ -57,6 +58,22 @@ final class JobPlanner {
         shipments.addPreloaded(options, in.directory());
         this.lineBuffered = options.isOn(Option.LINE_BUFFERED, true);
         this.interactive = options.isOn(Option.LINE_BUFFERED, in.stdoutIsTerminal());
+    }
+
+    private JobPlanner(JobPlanner whole, Allocation rest) {
+        this.options = whole.options;
+        this.in = whole.in;
+        this.policy = whole.policy;
+        this.allocation = rest;
+        this.counts.addAll(whole.counts);
+        this.shipments = whole.shipments;
+        this.programs = whole.programs;
+        this.lineBuffered = whole.lineBuffered;
+        this.interactive = whole.interactive;
+    }
+
+    JobPlanner without(Set<String> lostHosts) throws UsageException {
+        return new JobPlanner(this, allocation.without(lostHosts));
     }
 
     List<String> warnings() {

@@ -1,6 +1,8 @@
 package jrun.launcher.plan;
 
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import jrun.launcher.plan.output.OutputFormat;
 import jrun.os.ProcessLimits;
 import jrun.protocol.spec.JobSpec;
@@ -14,5 +16,17 @@ public record Placement(
         JobSpec spec, ProcessLimits limits, OutputFormat format, String listing, Optional<String> warning) {
     public int size() {
         return spec.ranks().size();
+    }
+
+    public List<String> hostsWithRanks() {
+        return IntStream.range(0, spec.hosts().size())
+                .filter(host -> spec.ranks().ranksOn(host).length > 0)
+                .mapToObj(spec.hosts()::get)
+                .toList();
+    }
+
+    /** As the next attempt at the same job, which adds to the output of the earlier ones. */
+    public Placement after(Placement earlier) {
+        return new Placement(spec, limits, format.after(earlier.format), listing, warning);
     }
 }

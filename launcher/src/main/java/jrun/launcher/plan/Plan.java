@@ -4,6 +4,8 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import jrun.launcher.cli.Command;
 import jrun.launcher.cli.Invocation;
@@ -33,7 +35,7 @@ public final class Plan {
 
     private final Optional<HydraAlternative> hydra;
     private final Optional<WorkingDirectory> examined;
-    private final List<String> ignoredSettings;
+    private final Options options;
     private final boolean showsAllocation;
     private final boolean showsMap;
     private final boolean launches;
@@ -52,7 +54,7 @@ public final class Plan {
         this.started = List.copyOf(started);
         this.job = job;
         this.hydra = hydra;
-        this.ignoredSettings = options.warnings();
+        this.options = options;
         this.examined = examined;
         this.launches = !options.isOn(Option.DO_NOT_LAUNCH);
         this.showsAllocation = options.isOn(Option.DISPLAY_ALLOCATION);
@@ -126,8 +128,13 @@ public final class Plan {
         Policy policy = Policy.of(run.options(), in.directory());
         Allocation allocation = hosts.allocate(run.options(), run.segments(), policy.request());
         JobPlanner job = new JobPlanner(run, policy, allocation, in);
+        Set<Integer> started = new TreeSet<>(job.nodesToStart());
+        if (run.settings().maxRestarts() > 0) {
+            // The spares.
+            started.addAll(JobPlanner.offered(allocation));
+        }
         return new Plan(
-                allocation, policy, job.nodesToStart(), Optional.of(job), hydra, Optional.empty(), run.options());
+                allocation, policy, List.copyOf(started), Optional.of(job), hydra, Optional.empty(), run.options());
     }
 
     private static Plan forEveryHost(
@@ -149,6 +156,22 @@ public final class Plan {
         }
     }
 
+    /** The same job on the hosts that are left. No file is read again: it may have changed, or be a pipe. */
+    Plan without(Set<String> lostHosts) throws UsageException {
+        List<Integer> left = started.stream()
+                .filter(node ->
+                        !lostHosts.contains(allocation.nodes().get(node).host().name()))
+                .toList();
+        return new Plan(
+                allocation.without(lostHosts),
+                policy,
+                left,
+                Optional.of(job.orElseThrow().without(lostHosts)),
+                hydra.isEmpty() ? hydra : Optional.of(hydra.get().without(lostHosts)),
+                examined,
+                options);
+    }
+
     /** All that a pool on these {@link #hosts} has to offer, given the facts of each. */
     public Allocation.Pool asPool(List<NodeFacts> facts) throws UsageException {
         Capacity[] capacities = Capacity.of(allocation, policy, JobPlanner.topologies(allocation, started, facts));
@@ -167,7 +190,10 @@ public final class Plan {
         return allocation.startMethod();
     }
 
-    /** The hosts that need a daemon: those that get ranks, where that is known beforehand. At most one is local. */
+    /**
+     * The hosts that need a daemon: those that get ranks, where that is known beforehand and no restart can change it.
+     * At most one is local.
+     */
     public List<Host> hosts() {
         return started.stream().map(node -> allocation.nodes().get(node).host()).toList();
     }
@@ -187,7 +213,7 @@ public final class Plan {
 
     /** For stderr. */
     public List<String> warnings() {
-        List<String> warnings = new ArrayList<>(ignoredSettings);
+        List<String> warnings = new ArrayList<>(options.warnings());
         warnings.addAll(allocation.warnings());
         job.ifPresent(planner -> warnings.addAll(planner.warnings()));
         return Collections.unmodifiableList(warnings);

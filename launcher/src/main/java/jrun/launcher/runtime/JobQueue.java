@@ -1,10 +1,11 @@
 package jrun.launcher.runtime;
 
-import java.util.LinkedHashMap;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import jrun.launcher.plan.Placement;
 import jrun.launcher.runtime.job.Cause;
 import jrun.launcher.runtime.job.CauseText;
@@ -18,7 +19,7 @@ import jrun.protocol.spec.JobSpec;
 final class JobQueue {
     private final Ledger ledger;
     private final RunningJobs running;
-    private final Map<SubmittedJob, Search> waiting = new LinkedHashMap<>();
+    private final Map<SubmittedJob, Search> waiting = new TreeMap<>(Comparator.comparingLong(SubmittedJob::arrival));
 
     /** Where else a job could run, as of one version of the ledger. */
     private record Search(long version, Optional<Placement> found) {}
@@ -34,7 +35,7 @@ final class JobQueue {
 
     void add(SubmittedJob job) {
         waiting.put(job, new Search(-1, Optional.empty()));
-        job.plan(ledger.whole(), job::fail);
+        job.plan(ledger.whole(), job::refuse);
     }
 
     void remove(SubmittedJob job) {
@@ -42,22 +43,38 @@ final class JobQueue {
         ledger.giveBack(job);
     }
 
-    /** Starts every job whose turn it is. A job that steps aside keeps its place. */
+    /**
+     * Starts every job whose turn it is. A job that steps aside keeps its place. One that waits for the end of its last
+     * attempt keeps that attempt's slots too, since those who pass it might never give them back.
+     */
     void advance() {
-        for (SubmittedJob job : List.copyOf(waiting.keySet())) {
-            if (!job.stepsAside() && (job.isBusy() || !tryStart(job))) {
+        List<SubmittedJob> jobs = List.copyOf(waiting.keySet());
+        for (SubmittedJob job : jobs) {
+            if (job.isRestarting() && !job.awaitsLastAttempt()) {
+                ledger.giveBack(job);
+            } else if (job.isRestarting() && !job.isBusy()) {
+                // If it no longer fits, there is nothing to wait for.
+                planAgainAfterLoss(job);
+            }
+        }
+        for (SubmittedJob job : jobs) {
+            if (!job.stepsAside() && (job.isBusy() || planAgainAfterLoss(job) || !tryStart(job))) {
                 return;
             }
         }
     }
 
-    private boolean tryStart(SubmittedJob job) {
-        Placement preferred = job.placement().orElseThrow();
-        if (!ledger.hasHostsOf(preferred.spec())) {
-            job.plan(ledger.whole(), refusal -> job.fail(afterLoss(refusal)));
+    /** Returns false if the job has lost none of its hosts. */
+    private boolean planAgainAfterLoss(SubmittedJob job) {
+        if (ledger.hasHostsOf(job.placement().orElseThrow().spec())) {
             return false;
         }
-        Optional<Placement> chosen = choose(job, preferred);
+        job.plan(ledger.whole(), refusal -> job.refuse(job.isRestarting() ? refusal : afterLoss(refusal)));
+        return true;
+    }
+
+    private boolean tryStart(SubmittedJob job) {
+        Optional<Placement> chosen = choose(job, job.placement().orElseThrow());
         if (chosen.isEmpty()) {
             return false;
         } else if (chosen.get().format().awaitsFiles()) {

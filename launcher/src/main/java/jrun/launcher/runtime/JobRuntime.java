@@ -38,6 +38,7 @@ public final class JobRuntime {
     /** There is one from when the cluster is ready. */
     private @Nullable JobQueue queue;
 
+    private long arrivals;
     private boolean closed;
 
     /** Hears how the cluster fares, until it is closed. */
@@ -73,7 +74,12 @@ public final class JobRuntime {
      * ended it: nothing, if it succeeded.
      */
     public SubmittedJob submit(JobPlan job, Terminal terminal, Consumer<List<Cause>> done) {
-        SubmittedJob submitted = new SubmittedJob(job, terminal, loop, background, events, done);
+        return submit(job, terminal, (restart, next) -> {}, done);
+    }
+
+    /** The same, for a client that tells the user of restarts. */
+    public SubmittedJob submit(JobPlan job, Terminal terminal, Restart.Listener restarts, Consumer<List<Cause>> done) {
+        SubmittedJob submitted = new SubmittedJob(arrivals++, job, terminal, loop, background, events, restarts, done);
         jobs.add(submitted);
         if (queue != null) {
             queue.add(submitted);
@@ -177,6 +183,21 @@ public final class JobRuntime {
                     queue.advance();
                 }
             });
+        }
+
+        @Override
+        public void onRestart(SubmittedJob job, Restart restart, Set<Integer> unconfirmed) {
+            for (DaemonStatus daemon : cluster.daemons()) {
+                if (unconfirmed.contains(daemon.name())) {
+                    restart.awaitVacated(daemon.name(), daemon.host().name());
+                    cluster.drop(daemon.name(), "it did not confirm the end of a job");
+                    cluster.whenVacated(daemon.name(), job.killGrace(), () -> {
+                        restart.onVacated(daemon.name());
+                        onChanged();
+                    });
+                }
+            }
+            Objects.requireNonNull(queue).add(job);
         }
 
         @Override

@@ -4,7 +4,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import jrun.launcher.console.Terminal;
 import jrun.launcher.plan.JobPlan;
@@ -25,16 +27,20 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * AWAITING_HOSTS -the cluster is ready-&gt; QUEUED -its turn, and slots-&gt; RUNNING -nothing is left-&gt; ENDED
+ * RUNNING -it failed, and has a restart left-&gt; QUEUED
  * </pre>
  */
 public final class SubmittedJob {
     private static final String PLANNING = "one of the job's files";
+    private static final Duration QUIET_WAIT_FOR_HOSTS = Duration.ofSeconds(3);
 
+    private final long arrival;
     private final JobPlan plan;
     private final Terminal terminal;
     private final EventLoop loop;
     private final Background background;
     private final Owner owner;
+    private final Restart.Listener restarts;
     private final Consumer<List<Cause>> done;
     private final JobClock clock;
 
@@ -44,7 +50,12 @@ public final class SubmittedJob {
     private State state = State.AWAITING_HOSTS;
     private Optional<Placement> placement = Optional.empty();
     private @Nullable JobRun run;
+    private @Nullable Restart restart;
+    private int restartCount;
     private Timer slotNotice = Timer.NONE;
+
+    /** An end that came from outside the job. An attempt that is failing already would not keep it as a cause. */
+    private Optional<Cause> imposedEnd = Optional.empty();
 
     /** What a step in the background is waiting for, while there is one. */
     private Optional<String> step = Optional.empty();
@@ -67,16 +78,24 @@ public final class SubmittedJob {
         /** The job may now be able to start, or to let others. */
         void onChanged();
 
+        /** The job wants its place back. Its restart is to wait for these daemons, which may still have its ranks. */
+        void onRestart(SubmittedJob job, Restart restart, Set<Integer> unconfirmed);
+
         void onEnded(SubmittedJob job);
     }
 
+    /** @param arrival its place in the queue, which it keeps for all its attempts */
     SubmittedJob(
+            long arrival,
             JobPlan plan,
             Terminal terminal,
             EventLoop loop,
             Background background,
             Owner owner,
+            Restart.Listener restarts,
             Consumer<List<Cause>> done) {
+        this.arrival = arrival;
+        this.restarts = restarts;
         this.plan = plan;
         this.terminal = terminal;
         this.loop = loop;
@@ -93,11 +112,26 @@ public final class SubmittedJob {
     }
 
     public boolean wasLaunched() {
-        return run != null;
+        return run != null || restart != null;
     }
 
+    public boolean isRestarting() {
+        return state == State.QUEUED && restart != null;
+    }
+
+    /** Whether it is over, or its present attempt is coming to an end. */
     public boolean isEnding() {
         return state == State.ENDED || (run != null && run.isEnding());
+    }
+
+    /** Whether it would go on as it is without this host. */
+    public boolean canSpare(String host) {
+        if (state != State.RUNNING) {
+            return isRestarting();
+        }
+        return imposedEnd.isEmpty()
+                && (!isEnding() || hasRestartsLeft())
+                && !placement.orElseThrow().hostsWithRanks().contains(host);
     }
 
     /** Present while it is running. */
@@ -108,6 +142,7 @@ public final class SubmittedJob {
     /** The user wants an end. Asked again, it stops being gentle. */
     public void interrupt(Signal signal) {
         if (run != null) {
+            impose(new Cause.Interrupted(signal, ""));
             run.interrupt(signal);
         } else {
             terminal.hurry();
@@ -116,7 +151,10 @@ public final class SubmittedJob {
     }
 
     public void fail(Cause cause) {
-        run().ifPresentOrElse(job -> job.stop(cause), () -> end(List.of(cause)));
+        impose(cause);
+        run().ifPresentOrElse(
+                        job -> job.stop(cause),
+                        () -> end(restart == null ? List.of(cause) : restart.cutShortBy(cause)));
     }
 
     /** Passes a signal on to the ranks. */
@@ -124,7 +162,8 @@ public final class SubmittedJob {
         if (run != null) {
             run().ifPresent(job -> job.forward(signal));
         } else if (signal != Signal.STOP && signal != Signal.CONT) {
-            terminal.say(signal + " came before any rank had started, and was not passed on");
+            terminal.say(signal + " came " + (restart == null ? "before any rank had started" : "between two attempts")
+                    + ", and was not passed on");
         }
     }
 
@@ -143,24 +182,46 @@ public final class SubmittedJob {
         withFiles.clear();
     }
 
+    long arrival() {
+        return arrival;
+    }
+
+    Duration killGrace() {
+        return plan.settings().killGrace();
+    }
+
+    /** Whether something is left of its last attempt, so that the next cannot begin. */
+    boolean awaitsLastAttempt() {
+        return restart != null && restart.awaited().isPresent();
+    }
+
+    /** It cannot be placed, or its files cannot be made. */
+    void refuse(Cause refusal) {
+        end(restart == null ? List.of(refusal) : restart.refusedFor(refusal));
+    }
+
     boolean isBusy() {
         return step.isPresent();
     }
 
     boolean stepsAside() {
-        return suspended || heldUp;
+        return suspended || heldUp || awaitsLastAttempt();
     }
 
     /** Finds where it would like to run. */
     void plan(Resources whole, Consumer<Cause> refused) {
         state = State.QUEUED;
-        inBackground(PLANNING, () -> plan.place(whole), this::onPlanned, refused);
+        inBackground(PLANNING, () -> plan.place(whole), preferred -> onPlanned(withEarlierOutput(preferred)), refused);
     }
 
     /** Finds where else it could run with as many ranks. */
     void search(Offers offers, Consumer<Optional<Placement>> found) {
         int size = placement.orElseThrow().size();
-        inBackground(PLANNING, () -> offers.best(plan, size), found, this::fail);
+        inBackground(
+                PLANNING,
+                () -> offers.best(plan, size),
+                best -> found.accept(best.map(this::withEarlierOutput)),
+                this::refuse);
     }
 
     void makeFiles(OutputFormat format) {
@@ -172,17 +233,59 @@ public final class SubmittedJob {
                     return format;
                 },
                 made -> {},
-                this::fail);
+                this::refuse);
     }
 
     void launch(Placement chosen, RunningJobs running, List<Integer> daemons, Map<String, OtherJobs> otherJobs) {
         state = State.RUNNING;
         placement = Optional.of(chosen);
+        restart = null;
         slotNotice.cancel();
         updateClock();
         terminal.use(chosen.format());
         terminal.list(chosen.listing());
-        run = running.launch(chosen, daemons, otherJobs, 0, plan.settings(), terminal, this::end);
+        run = running.launch(chosen, daemons, otherJobs, restartCount, plan.settings(), terminal, this::onAttemptEnded);
+    }
+
+    private void onAttemptEnded(List<Cause> causes) {
+        if (hasRestartsLeft() && Restart.mayFollow(causes)) {
+            // Later, because the cluster may be in the middle of telling of a loss.
+            loop.execute(() -> beginRestart(causes));
+        } else {
+            end(causes);
+        }
+    }
+
+    private boolean hasRestartsLeft() {
+        return restartCount < plan.settings().maxRestarts();
+    }
+
+    private void beginRestart(List<Cause> causes) {
+        Restart next = new Restart(restartCount + 1, causes, placement.orElseThrow());
+        if (imposedEnd.isPresent()) {
+            end(causes.contains(imposedEnd.get()) ? causes : next.cutShortBy(imposedEnd.get()));
+            return;
+        }
+        Set<Integer> unconfirmed = Objects.requireNonNull(run).unconfirmed();
+        restartCount++;
+        restart = next;
+        run = null;
+        terminal.rewindInput();
+        owner.onRestart(this, next, unconfirmed);
+        slotNotice = loop.schedule(
+                next.awaitsHosts() ? QUIET_WAIT_FOR_HOSTS : plan.settings().stallNotice(), this::noticeWait);
+        terminal.whenWritten(() -> {
+            next.onOutputWritten();
+            owner.onChanged();
+        });
+    }
+
+    private void impose(Cause cause) {
+        imposedEnd = imposedEnd.or(() -> Optional.of(cause));
+    }
+
+    private Placement withEarlierOutput(Placement fresh) {
+        return restart == null ? fresh : fresh.after(restart.failed());
     }
 
     private void onPlanned(Placement preferred) {
@@ -191,17 +294,26 @@ public final class SubmittedJob {
             slotNotice = loop.schedule(plan.settings().stallNotice(), this::noticeWait);
         }
         placement = Optional.of(preferred);
+        if (restart != null) {
+            restart.announceOnce(restarts, preferred);
+        }
     }
 
     private void noticeWait() {
         if (isBusy() && !heldUp) {
             slotNotice = loop.schedule(Background.PATIENCE, this::noticeWait);
         } else {
-            terminal.say("waiting for " + step.orElse("slots in the pool; jrun --ps shows who has them"));
+            terminal.say("waiting for " + awaited().orElse("slots in the pool; jrun --ps shows who has them"));
         }
     }
 
+    /** Empty if it is only slots. */
+    private Optional<String> awaited() {
+        return Optional.ofNullable(restart).flatMap(Restart::awaited).or(() -> step);
+    }
+
     private void keepUntilReleased(OutputFormat format) {
+        withFiles.removeIf(format::sharesFilesWith);
         withFiles.add(format);
         if (released) {
             release();
@@ -235,14 +347,15 @@ public final class SubmittedJob {
         updateClock();
     }
 
-    /** Time in the queue does not count, or the last of many jobs would never get to run. */
+    /** Time in the queue before the first attempt does not count, or the last of many jobs would never get to run. */
     private void updateClock() {
-        clock.setRunning(!released && (state != State.QUEUED || heldUp));
+        clock.setRunning(!released && (state != State.QUEUED || heldUp || restartCount > 0));
     }
 
     private void onTimeLimit() {
         Duration limit = plan.timeLimit().orElseThrow();
         if (run != null) {
+            impose(new Cause.TimeLimit(limit, ""));
             run.onTimeLimit(limit);
         } else {
             terminal.hurry();
@@ -252,7 +365,9 @@ public final class SubmittedJob {
 
     private String whileWaiting() {
         return " while waiting for "
-                + (state == State.AWAITING_HOSTS ? owner.describeAwaitedHosts() : step.orElse("slots in the pool"));
+                + (state == State.AWAITING_HOSTS
+                        ? owner.describeAwaitedHosts()
+                        : awaited().orElse("slots in the pool"));
     }
 
     private void end(List<Cause> causes) {

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import jrun.os.ExitStatus;
 import jrun.os.Signal;
 import jrun.protocol.ProcessId;
@@ -50,6 +51,10 @@ final class Oracle {
     /** The launcher's stdin is an endless text of these. */
     static byte inputAt(long offset) {
         return (byte) (offset % 251);
+    }
+
+    int size() {
+        return size;
     }
 
     void onStarted(int rank) {
@@ -152,8 +157,13 @@ final class Oracle {
         return fenceFailures;
     }
 
+    /** Those that are alive, or may have left a child that is. */
+    IntStream ranksLeft() {
+        return unswept.stream();
+    }
+
     void checkNoRankIsLeft() {
-        assertThat(unswept.stream()).as("ranks that are left on their nodes").isEmpty();
+        assertThat(ranksLeft()).as("ranks that are left on their nodes").isEmpty();
     }
 
     void checkAllOutputWasShown() {

@@ -51,13 +51,13 @@ final class Rank implements WireUp.Member {
 
     Rank(World world, VirtualLoop loop, ProcessId id, WireUp wireUp, Ranks.Events events) {
         this.world = world;
-        this.oracle = world.job(id.job()).oracle();
+        this.oracle = world.job(id.job()).oracle(id.job());
         this.id = id;
         this.loop = loop;
         this.number = id.rank();
         this.wireUp = wireUp;
         this.events = events;
-        this.program = world.job(id.job()).stepsOf(number).iterator();
+        this.program = world.job(id.job()).stepsOf(id).iterator();
         this.stdin = new InputPipe(loop);
         for (Stream stream : Stream.values()) {
             pipes.put(stream, new Pipe(loop, world.scheduler().random()));
@@ -99,6 +99,7 @@ final class Rank implements WireUp.Member {
 
     void start() {
         alive = true;
+        world.job(id.job()).onRankStarting(id);
         oracle.onStarted(number);
         events.onStarted(number, pid(), pipes.get(Stream.STDOUT), pipes.get(Stream.STDERR), stdin);
         proceed();

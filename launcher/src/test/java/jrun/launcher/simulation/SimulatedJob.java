@@ -3,35 +3,65 @@ package jrun.launcher.simulation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import jrun.launcher.runtime.SubmittedJob;
 import jrun.launcher.runtime.job.Cause;
 import jrun.os.ExitStatus;
 import jrun.protocol.Launch;
+import jrun.protocol.ProcessId;
 
 /** One job of a simulation: what its ranks are to do, what they did, and how it ended. */
 final class SimulatedJob {
-    private final IntFunction<List<Step>> program;
-    private final Oracle oracle;
     private final SimulatedTerminal terminal;
+    private final NavigableMap<Integer, Launch> launchesByNumber = new TreeMap<>();
+    private Function<Launch, IntFunction<List<Step>>> programs;
     private SubmittedJob submitted;
-    private Launch launch;
     private List<Cause> causes;
 
     SimulatedJob(World world, VirtualLoop loop, int size, IntFunction<List<Step>> program, Timeline timeline) {
-        this.program = program;
-        this.oracle = new Oracle(size, timeline);
-        this.terminal = new SimulatedTerminal(world, loop, oracle, timeline);
+        this.programs = launch -> program;
+        this.terminal = new SimulatedTerminal(world, loop, new Oracle(size, timeline), timeline);
         world.jobs().add(this);
     }
 
-    List<Step> stepsOf(int rank) {
-        return program.apply(rank);
+    /** For a job whose attempts differ. Call it before the first. */
+    SimulatedJob running(Function<Launch, IntFunction<List<Step>>> programOfAttempt) {
+        programs = programOfAttempt;
+        return this;
     }
 
+    List<Step> stepsOf(ProcessId rank) {
+        return programs.apply(launchesByNumber.get(rank.job())).apply(rank.rank());
+    }
+
+    /** That of the latest attempt. */
     Oracle oracle() {
-        return oracle;
+        return terminal.oracle();
+    }
+
+    /** Whether the attempt with this number in the pool is one of this job's. */
+    boolean has(int number) {
+        return launchesByNumber.containsKey(number);
+    }
+
+    Oracle oracle(int number) {
+        return terminal.attempts().get(launchesByNumber.get(number).restartCount());
+    }
+
+    /** Two attempts never run at once. */
+    void onRankStarting(ProcessId rank) {
+        for (int number : launchesByNumber.keySet()) {
+            if (number != rank.job()) {
+                assertThat(oracle(number).ranksLeft())
+                        .as("what is left of job %d when %s starts", number, rank)
+                        .isEmpty();
+            }
+        }
     }
 
     SimulatedTerminal terminal() {
@@ -42,9 +72,9 @@ final class SimulatedJob {
         return submitted;
     }
 
-    /** Present once a daemon has it. */
+    /** The latest that a daemon has had. */
     Optional<Launch> launch() {
-        return Optional.ofNullable(launch);
+        return Optional.ofNullable(launchesByNumber.lastEntry()).map(Map.Entry::getValue);
     }
 
     boolean hasEnded() {
@@ -65,7 +95,7 @@ final class SimulatedJob {
     }
 
     void onLaunched(Launch order) {
-        launch = order;
+        launchesByNumber.put(order.job(), order);
     }
 
     void onEnded(List<Cause> ended) {
@@ -75,10 +105,10 @@ final class SimulatedJob {
 
     /** When nothing more can happen. */
     void check() {
-        oracle.checkNoRankIsLeft();
+        terminal.attempts().forEach(Oracle::checkNoRankIsLeft);
         if (causes != null && causes.isEmpty()) {
-            oracle.checkNothingIsOwed();
-            oracle.checkAllOutputWasShown();
+            oracle().checkNothingIsOwed();
+            oracle().checkAllOutputWasShown();
         }
     }
 }

@@ -12,6 +12,7 @@ import jrun.launcher.cli.UsageException;
 import jrun.launcher.plan.CommandPlan;
 import jrun.launcher.plan.JobPlan;
 import jrun.launcher.plan.Plan;
+import jrun.launcher.report.RestartReport;
 import jrun.launcher.runtime.JobRuntime;
 import jrun.launcher.runtime.job.Cause;
 import jrun.os.ProcessLimits;
@@ -49,8 +50,9 @@ final class SimulatedPool implements JobRuntime.Listener {
         Command.Run command = (Command.Run) Command.parse(invocation);
         Plan plan = Plan.inPool(command, invocation, run.runtime().resources().pool());
         SimulatedJob job = new SimulatedJob(run.world(), run.launcher().loop(), size, program, new Timeline());
-        JobPlan planned = changed.apply(new CommandPlan(command, invocation, plan, ProcessLimits.INHERITED));
-        job.onSubmitted(run.runtime().submit(planned, job.terminal(), causes -> {
+        CommandPlan planned = new CommandPlan(command, invocation, plan, ProcessLimits.INHERITED);
+        RestartReport restarts = new RestartReport(planned, job.terminal());
+        job.onSubmitted(run.runtime().submit(changed.apply(planned), job.terminal(), restarts, causes -> {
             job.onEnded(causes);
             job.submitted().release();
         }));

@@ -10,11 +10,13 @@ import jrun.daemon.wireup.WireUp;
 import jrun.os.Signal;
 import jrun.protocol.JobChannel;
 import jrun.protocol.JobOrder;
+import jrun.protocol.Messenger;
 
 /** One job's {@link Rank}s on one node. They start one by one, as real ones do. */
 final class SimulatedRanks implements Ranks {
     private static final Duration SPAWN = Duration.ofMillis(30);
     private static final Duration SWEEP = Duration.ofMillis(100);
+    private static final int WARDEN_TICKS = 30;
 
     private final World world;
     private final VirtualLoop loop;
@@ -22,6 +24,7 @@ final class SimulatedRanks implements Ranks {
     private final Deque<Rank> waiting = new ArrayDeque<>();
     private boolean stopped;
     private boolean swept;
+    private boolean starved;
 
     SimulatedRanks(World world, VirtualLoop loop, JobChannel channel, WireUp wireUp, Events events) {
         this.world = world;
@@ -30,6 +33,10 @@ final class SimulatedRanks implements Ranks {
             waiting.add(new Rank(world, loop, channel.process(rank), wireUp, events));
         }
         loop.soon(SPAWN, this::startNext);
+        if (channel.launch().restartable()
+                && !loop.equals(world.stations().get(Messenger.LAUNCHER).loop())) {
+            countWardenTicks(0);
+        }
     }
 
     /** How many slots they need. */
@@ -70,11 +77,25 @@ final class SimulatedRanks implements Ranks {
         });
     }
 
+    /** The warden is a process of its own, and runs on while the daemon is frozen. */
+    private void countWardenTicks(int unfed) {
+        if (unfed == WARDEN_TICKS) {
+            starved = true;
+            signal(Signal.KILL);
+            started.forEach(Rank::sweep);
+        } else if (!swept) {
+            world.scheduler()
+                    .after(
+                            world.settings().heartbeatTimeout().dividedBy(WARDEN_TICKS),
+                            () -> countWardenTicks(loop.isAwake() ? 0 : unfed + 1));
+        }
+    }
+
     private void startNext() {
         Rank rank = waiting.remove();
         // One that was on its way when the order came starts all the same.
         boolean tooLateToStop = !stopped || world.scheduler().random().nextInt(4) == 0;
-        if (tooLateToStop) {
+        if (tooLateToStop && !starved) {
             started.add(rank);
             rank.start();
         } else {

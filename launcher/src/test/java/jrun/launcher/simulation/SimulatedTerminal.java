@@ -7,6 +7,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import jrun.launcher.console.Event;
 import jrun.launcher.console.Terminal;
@@ -25,12 +26,16 @@ final class SimulatedTerminal implements Terminal {
 
     private final World world;
     private final VirtualLoop loop;
-    private final Oracle oracle;
+    private final List<Oracle> attempts = new ArrayList<>();
+    private final List<Event.Restarting> restarts = new ArrayList<>();
     private final Timeline timeline;
     private final long backlogLimit;
     private final Deque<Runnable> backlog = new ArrayDeque<>();
     private final List<String> said = new ArrayList<>();
     private final List<Integer> pieceSizes = new ArrayList<>();
+    private Oracle oracle;
+    private Timer typing = Timer.NONE;
+    private Optional<Runnable> whenWritten = Optional.empty();
     private long backlogBytes;
     private long peakBacklogBytes;
     private long inputGiven;
@@ -45,6 +50,20 @@ final class SimulatedTerminal implements Terminal {
         this.loop = loop;
         int daemons = world.scenario().hosts().size();
         this.backlogLimit = (long) daemons * Credit.windowFor(daemons) + LONG_LINES_BYTES;
+    }
+
+    /** That of the latest attempt. */
+    Oracle oracle() {
+        return oracle;
+    }
+
+    /** One for each attempt that the launcher has begun. */
+    List<Oracle> attempts() {
+        return attempts;
+    }
+
+    List<Event.Restarting> restarts() {
+        return restarts;
     }
 
     List<String> said() {
@@ -79,8 +98,15 @@ final class SimulatedTerminal implements Terminal {
 
     @Override
     public void record(Event event) {
-        if (event instanceof Event.JobStarted) {
+        if (event instanceof Event.JobStarted started) {
+            assertThat(restarts).as("the restarts that were announced").hasSameSizeAs(attempts);
+            if (!attempts.isEmpty() || oracle.size() != started.ranks()) {
+                oracle = new Oracle(started.ranks(), timeline);
+            }
+            attempts.add(oracle);
             timeline.reach(Stage.LAUNCH);
+        } else if (event instanceof Event.Restarting restart) {
+            restarts.add(restart);
         }
     }
 
@@ -109,6 +135,12 @@ final class SimulatedTerminal implements Terminal {
     }
 
     @Override
+    public void whenWritten(Runnable then) {
+        whenWritten = Optional.of(then);
+        awaitReader();
+    }
+
+    @Override
     public boolean isBacklogged() {
         return !backlog.isEmpty();
     }
@@ -123,7 +155,7 @@ final class SimulatedTerminal implements Terminal {
     public void read(Consumer<byte[]> then) {
         assertThat(reading).as("an earlier read of stdin is open").isFalse();
         reading = true;
-        loop.soon(TYPING, () -> {
+        typing = loop.schedule(world.scheduler().upTo(TYPING), () -> {
             int wanted = 1 + world.scheduler().random().nextInt(INPUT_PIECE_BYTES);
             byte[] piece = new byte[(int) Math.min(wanted, world.scenario().inputBytes() - inputGiven)];
             for (int i = 0; i < piece.length; i++) {
@@ -134,9 +166,20 @@ final class SimulatedTerminal implements Terminal {
         });
     }
 
+    /** The input is a file. */
+    @Override
+    public void rewindInput() {
+        typing.cancel();
+        reading = false;
+        inputGiven = 0;
+    }
+
     private void awaitReader() {
         reader.cancel();
-        if (!backlog.isEmpty()) {
+        if (backlog.isEmpty()) {
+            whenWritten.ifPresent(loop::execute);
+            whenWritten = Optional.empty();
+        } else {
             Duration pause = hurried
                     ? Duration.ZERO
                     : world.scheduler().upTo(world.scenario().readerPause());

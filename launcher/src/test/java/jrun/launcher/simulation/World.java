@@ -33,17 +33,13 @@ record World(
 
     /** By its number in the pool. */
     SimulatedJob job(int number) {
-        return jobs.stream()
-                .filter(job ->
-                        job.launch().filter(launch -> launch.job() == number).isPresent())
-                .findFirst()
-                .orElseThrow();
+        return jobs.stream().filter(job -> job.has(number)).findFirst().orElseThrow();
     }
 
     void onDaemonSaid(byte[] payload) {
         try {
             if (Json.fromMessage(Message.class, ByteBuffer.wrap(payload)) instanceof JobReport.Changes changes) {
-                job(changes.job()).oracle().onReported(changes.exits());
+                job(changes.job()).oracle(changes.job()).onReported(changes.exits());
             }
         } catch (ProtocolException partOfAFence) {
             // It is no message.

@@ -42,9 +42,12 @@ final class ClientConnection {
     }
 
     Streams streams() {
+        String process = "/proc/" + request.pid();
         return new Streams(
-                "/proc/" + request.pid(),
-                request.hasInput() ? new ClientStream(0, fifos, this::order) : nothing -> -1,
+                process,
+                request.hasInput()
+                        ? new ClientInput(Path.of(process), new ClientStream(0, fifos, this::order))
+                        : nothing -> -1,
                 request.merged() ? Optional.empty() : Optional.of(stdout),
                 stderr,
                 false,

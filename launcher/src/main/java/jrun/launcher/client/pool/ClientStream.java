@@ -13,7 +13,7 @@ import jrun.os.OsText;
  * One of a client's standard streams, through a {@code cat} that the client starts when the stream is first used. The
  * cat's stderr comes here too: its end says that the cat is done, and its words why it failed.
  */
-final class ClientStream implements Streams.Source, Streams.Sink {
+final class ClientStream implements Streams.Sink {
     private static final int MAX_COMPLAINT_BYTES = 1024;
 
     private final int descriptor;
@@ -36,8 +36,7 @@ final class ClientStream implements Streams.Source, Streams.Sink {
         this.orders = orders;
     }
 
-    @Override
-    public int read(ByteBuffer into) throws IOException {
+    int read(ByteBuffer into) throws IOException {
         start();
         int count = data.read(into);
         if (count < 0) {

@@ -17,6 +17,7 @@ import jrun.launcher.plan.CommandPlan;
 import jrun.launcher.plan.Plan;
 import jrun.launcher.plan.Resources;
 import jrun.launcher.report.ExitReport;
+import jrun.launcher.report.RestartReport;
 import jrun.launcher.runtime.Background;
 import jrun.launcher.runtime.SubmittedJob;
 import jrun.launcher.runtime.job.Cause;
@@ -82,7 +83,7 @@ final class PooledRun implements Client {
                         id(),
                         known,
                         Optional.of(pool),
-                        known.wasLaunched() ? placement.spec().hosts() : List.of(),
+                        known.wasLaunched() ? placement.hostsWithRanks() : List.of(),
                         parts.loop().nanoTime() - arrivedAtNs,
                         request.invocation().arguments())));
     }
@@ -148,7 +149,7 @@ final class PooledRun implements Client {
         }
         stopReading();
         connection.keep();
-        job = Optional.of(parts.runtime().submit(read.plan, console, done));
+        job = Optional.of(parts.runtime().submit(read.plan, console, new RestartReport(read.plan, console), done));
         job.get().setSuspended(suspended);
     }
 

@@ -1,8 +1,14 @@
 package jrun.launcher.plan.allocation;
 
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
+import java.util.function.IntPredicate;
+import java.util.stream.Stream;
+import jrun.launcher.cli.UsageException;
 import jrun.start.Host;
 import jrun.start.StartMethod;
 
@@ -18,6 +24,27 @@ public record Allocation(
         List<Offer> offers,
         List<Integer> rankfileHosts,
         List<String> warnings) {
+
+    /** What is left when the hosts with these names are lost. They keep their indices, but can take no rank. */
+    public Allocation without(Set<String> lost) throws UsageException {
+        IntPredicate isLeft = node -> !lost.contains(nodes.get(node).host.name());
+        Map<Offer, Offer> rests = new IdentityHashMap<>();
+        for (Offer offer : offers) {
+            if (rests.computeIfAbsent(offer, whole -> whole.on(isLeft)).shares().isEmpty()) {
+                throw new UsageException("no host of " + offer.source() + " is left");
+            }
+        }
+        return new Allocation(
+                startMethod,
+                nodes.stream()
+                        .map(node -> lost.contains(node.host.name())
+                                ? new Node(node.host, OptionalInt.of(0), 0, node.hetGroup)
+                                : node)
+                        .toList(),
+                offers.stream().map(rests::get).toList(),
+                rankfileHosts,
+                warnings);
+    }
 
     /**
      * A host, and what it can take in all.
@@ -46,6 +73,15 @@ public record Allocation(
     public record Pool(StartMethod startMethod, List<Host> hosts, List<Integer> slots, boolean thisMachine) {
         public Pool withSlots(List<Integer> fewer) {
             return new Pool(startMethod, hosts, fewer, thisMachine);
+        }
+
+        /** With these hosts too, which a job may then name, though they have no slots. */
+        public Pool withEmptyHosts(List<Host> more) {
+            return new Pool(
+                    startMethod,
+                    Stream.concat(hosts.stream(), more.stream()).toList(),
+                    Stream.concat(slots.stream(), more.stream().map(host -> 0)).toList(),
+                    thisMachine);
         }
     }
 }

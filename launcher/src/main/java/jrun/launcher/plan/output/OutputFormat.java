@@ -49,6 +49,16 @@ public final class OutputFormat {
         return new OutputFormat(options, spec, new RankFiles(directory, limits), time);
     }
 
+    /** The same, except that the files which {@code earlier} has made are added to, and not emptied. */
+    public OutputFormat after(OutputFormat earlier) {
+        return new OutputFormat(options, spec, earlier.files, time);
+    }
+
+    /** If so, closing either closes both. */
+    public boolean sharesFilesWith(OutputFormat other) {
+        return files.equals(other.files);
+    }
+
     public boolean hasFiles() {
         return options.file(Stream.STDOUT).isPresent()
                 || options.file(Stream.STDERR).isPresent();
