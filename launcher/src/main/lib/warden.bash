@@ -27,7 +27,7 @@ kill_all() {
 sweep() {
   [[ $marker ]] || return 0
   kill_all
-  groups=() marker= starved=
+  groups=() marker='' starved=''
   rm -rf -- "${files[@]}" && files=()
 }
 

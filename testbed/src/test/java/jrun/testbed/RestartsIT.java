@@ -10,6 +10,7 @@ import jrun.testbed.harness.Proc;
 import jrun.testbed.harness.Result;
 import jrun.testbed.harness.Run;
 import jrun.testbed.harness.Site;
+import jrun.testbed.harness.Stage;
 import jrun.testbed.harness.SystemTest;
 import jrun.testbed.harness.Testbed;
 import jrun.testbed.harness.Wait;
@@ -25,7 +26,7 @@ class RestartsIT {
     private static final String QUICK = "--heartbeat-timeout 4s --kill-grace 500ms ";
 
     /** The first attempt holds a lock, in a child that has left its group, for as long as any of it lives. */
-    static final String ONE_AT_A_TIME = """
+    private static final String ONE_AT_A_TIME = """
             exec 3>>lock
             if ((JRUN_RESTART_COUNT == 0)); then
               flock --shared 3; setsid sleep 1000 & echo ready; wait
@@ -124,6 +125,43 @@ class RestartsIT {
     }
 
     @Test
+    void underSlurmTheJobOutlivesANodeThatDies(Testbed testbed) {
+        Site site = testbed.privateCluster(Testbed.USUAL_CLUSTER);
+        site.allocate("--no-kill --nodes=3");
+        Run job = onTwoOfThreeHosts(site);
+
+        new Cut(site, site.host("n1"));
+        site.host("n1").processes().stream()
+                .filter(process ->
+                        process.isJava() || process.arguments().get(0).contains("slurm"))
+                .forEach(process -> process.signal("KILL"));
+        site.command("scontrol update nodename=n1 state=down reason=dead").run().assertSuccess();
+
+        assertMovedOffN1(job.await());
+    }
+
+    @Test
+    void aCancelledJobIsNotRetried(Testbed testbed) {
+        Stage stage = Way.SLURM.stage(testbed);
+        Run job = stage.idleRanks("--max-restarts 3", "");
+
+        stage.site().shell("scancel $SLURM_JOB_ID").run().assertSuccess();
+
+        Result result = job.await().assertLines("ready", "ready", "ready");
+        assertThat(result.status()).isIn(125, 137, 143);
+        assertThat(result.err()).doesNotContain("jrun: restart");
+    }
+
+    @Test
+    void aSilentAttemptIsShownAndRetried(Testbed testbed) {
+        Result result = testbed.thisMachine()
+                .jrun("--max-restarts 1 --idle-timeout 2s -np 1 bash -c", "((JRUN_RESTART_COUNT)) || sleep 1000")
+                .run();
+
+        result.assertFailure(0, "restart 1 of 1: no rank has printed anything", "running");
+    }
+
+    @Test
     void theExampleGoesOnFromItsCheckpointWithFewerRanks(Testbed testbed) {
         Site site = testbed.cluster();
         // The first attempt gets halfway.
@@ -188,7 +226,7 @@ class RestartsIT {
                 .awaitOut("ready", 2);
     }
 
-    static void assertMovedOffN1(Result result) {
+    private static void assertMovedOffN1(Result result) {
         result.assertStatus(0).assertLines("ready", "ready", "rank 0 of 2 on n2", "rank 1 of 2 on n3");
         assertThat(result.messages().get(0)).startsWith("jrun: restart 1 of 1, without n1: lost the daemon on n1");
     }

@@ -19,7 +19,7 @@ public final class Restart {
     private final Placement failed;
     private final Map<Integer, String> hostsToVacate = new TreeMap<>();
 
-    /** Each attempt has credit of its own, so without this wait a reader who has stopped would cost ever more memory. */
+    /** Each attempt has credit of its own, so without this wait a stalled reader would cost ever more memory. */
     private boolean outputWritten;
 
     private boolean announced;

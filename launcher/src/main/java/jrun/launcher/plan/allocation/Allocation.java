@@ -2,7 +2,6 @@ package jrun.launcher.plan.allocation;
 
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -28,7 +27,7 @@ public record Allocation(
     /** What is left when the hosts with these names are lost. They keep their indices, but can take no rank. */
     public Allocation without(Set<String> lost) throws UsageException {
         IntPredicate isLeft = node -> !lost.contains(nodes.get(node).host.name());
-        Map<Offer, Offer> rests = new IdentityHashMap<>();
+        IdentityHashMap<Offer, Offer> rests = new IdentityHashMap<>();
         for (Offer offer : offers) {
             if (rests.computeIfAbsent(offer, whole -> whole.on(isLeft)).shares().isEmpty()) {
                 throw new UsageException("no host of " + offer.source() + " is left");
