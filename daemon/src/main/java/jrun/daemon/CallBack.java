@@ -19,7 +19,7 @@ import jrun.net.LocalAddress;
 import jrun.net.PortRange;
 import jrun.net.Secret;
 import jrun.oob.InterfaceSurvey;
-import jrun.oob.Link;
+import jrun.oob.LinkTiming;
 import jrun.oob.Network;
 import jrun.oob.OobConfig;
 import jrun.oob.TcpNetwork;
@@ -31,7 +31,9 @@ import jrun.protocol.Bootstrap;
 import jrun.protocol.Messenger;
 import jrun.protocol.Progress;
 import jrun.protocol.json.Json;
+import jrun.rml.Link;
 import jrun.rml.ThreadLoop;
+import jrun.rml.link.Linker;
 import jrun.start.Preload;
 import org.slf4j.LoggerFactory;
 
@@ -43,10 +45,14 @@ final class CallBack {
     private final ParentChannel parent;
     private final ThreadLoop loop = new ThreadLoop();
     private final Network network;
+    private final Linker linker;
     private final Daemon daemon;
     private Optional<String> failure = Optional.empty();
     private final boolean inStep;
     private boolean linked;
+
+    /** ssh and srun close it when the launcher dies, so while it is open, a refusal may be a firewall's. */
+    private boolean stdinOpen;
 
     /** @param inStep whether srun has started this daemon */
     CallBack(
@@ -63,6 +69,7 @@ final class CallBack {
         boolean loopback = bootstrap.route() == Bootstrap.Route.LOOPBACK;
         Secret secret = Secret.fromHex(bootstrap.secret());
         PortRange ports = PortRange.parse(bootstrap.ports());
+        LinkTiming timing = new LinkTiming(bootstrap.heartbeatTimeout());
         this.network = new TcpNetwork(
                 new OobConfig(
                         self.name(),
@@ -71,8 +78,10 @@ final class CallBack {
                         loopback,
                         bootstrap.connectTimeout(),
                         bootstrap.callbackTimeout(),
-                        bootstrap.heartbeatTimeout()),
+                        timing,
+                        bootstrap.encrypt()),
                 loop);
+        this.linker = new Linker(network, timing, loop);
         LinuxMachine machine = LinuxMachine.ofDaemon(
                 environment,
                 secret,
@@ -80,7 +89,7 @@ final class CallBack {
                 inStep);
         machine.expectJobs();
         this.daemon =
-                new Daemon(self.name(), bootstrap.clusterSize(), loop, machine, Optional.of(network), this::onGone);
+                new Daemon(self.name(), bootstrap.clusterSize(), loop, machine, Optional.of(linker), this::onGone);
     }
 
     /** Returns when the daemon is gone, with what went wrong, if anything did. */
@@ -94,7 +103,7 @@ final class CallBack {
         if (bootstrap.directory().isPresent() && bootstrap.route() != Bootstrap.Route.TUNNEL) {
             probeAndDial(launcher, own);
         } else {
-            network.dial(launcher, sshClient(), new Dial(own, true));
+            linker.dialRoot(launcher, sshClient(), () -> stdinOpen, new Dial(own, true));
         }
         // The script that fetched jrun's files has left this to Java.
         Threads.start("cache", () -> Cache.keepIfCached(Installation.current().directory()));
@@ -126,7 +135,7 @@ final class CallBack {
             return Optional.empty();
         }
         try {
-            int port = network.listen(daemon::onChildLinked);
+            int port = linker.listen(daemon::onChildLinked);
             List<InetSocketAddress> advertised = new ArrayList<>();
             addresses.forEach(address -> advertised.add(new InetSocketAddress(address, port)));
             return Optional.of(new Contact(self.name(), advertised));
@@ -140,12 +149,14 @@ final class CallBack {
         if (bootstrap.route() == Bootstrap.Route.TUNNEL) {
             return new Contact(Messenger.LAUNCHER, List.of(parent.openTunnel()));
         }
+        stdinOpen = true;
         parent.watch(() -> loop.execute(this::onParentGone));
         return Contact.parse(bootstrap.contact());
     }
 
-    /** Once there is a link, it alone says when to go, since the end of stdin may overtake the last order. */
+    /** Once there is a link, it alone says when to go, since ssh may end at any time. */
     private void onParentGone() {
+        stdinOpen = false;
         if (!linked) {
             daemon.quit("the launcher gave up waiting");
         }
@@ -167,8 +178,14 @@ final class CallBack {
     private void probeAndDial(Contact launcher, Optional<Contact> own) {
         network.probe(launcher, attempts -> {
             attempts.forEach(this::sayAttempt);
-            if (attempts.stream().anyMatch(attempt -> attempt.outcome() == Attempt.Outcome.CONNECTED)) {
-                network.dial(launcher, sshClient(), new Dial(own, false));
+            List<InetAddress> working = attempts.stream()
+                    .filter(attempt -> attempt.outcome() == Attempt.Outcome.CONNECTED)
+                    .map(attempt -> Addresses.parseWithPort(attempt.target())
+                            .orElseThrow()
+                            .getAddress())
+                    .toList();
+            if (!working.isEmpty()) {
+                linker.dialRoot(launcher, working, () -> stdinOpen, new Dial(own, false));
             } else {
                 daemon.quit(Dial.UNREACHABLE);
             }
@@ -184,7 +201,7 @@ final class CallBack {
         loop.stop();
     }
 
-    private final class Dial implements Network.DialListener {
+    private final class Dial implements Linker.Caller {
         static final String UNREACHABLE = "no address led to the launcher";
 
         private final Optional<Contact> own;

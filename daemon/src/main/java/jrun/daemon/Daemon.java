@@ -12,8 +12,6 @@ import jrun.daemon.job.RankSignals;
 import jrun.daemon.wireup.NodeFences;
 import jrun.net.Attempt;
 import jrun.net.Contact;
-import jrun.oob.Link;
-import jrun.oob.Network;
 import jrun.os.Signal;
 import jrun.protocol.ClusterOrder;
 import jrun.protocol.ClusterReport;
@@ -26,13 +24,15 @@ import jrun.protocol.Messenger;
 import jrun.protocol.PeerMessage;
 import jrun.protocol.Tag;
 import jrun.rml.EventLoop;
+import jrun.rml.Link;
 import jrun.rml.Rml;
+import jrun.rml.link.Linker;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A node's member of a cluster. It serves from its first link to the launcher until it is told to go or loses its
- * parent, and ends its jobs before it is gone. On the launcher's own host it runs inside the launcher.
+ * A node's member of a cluster. It serves from its first link to the launcher until it is told to go or cannot reach
+ * the launcher any more, and ends its jobs before it is gone. On the launcher's own host it runs inside the launcher.
  */
 public final class Daemon {
     private static final Logger LOG = LoggerFactory.getLogger("jrun.launch");
@@ -43,7 +43,7 @@ public final class Daemon {
     private final int name;
     private final EventLoop loop;
     private final Machine machine;
-    private final Optional<Network> network;
+    private final Optional<Linker> linker;
     private final Consumer<Optional<String>> gone;
     private final Messenger messenger;
     private final NodeFences fences;
@@ -58,7 +58,7 @@ public final class Daemon {
     }
 
     /**
-     * @param network absent inside the launcher, where the daemon has no other neighbour
+     * @param linker absent inside the launcher, where the daemon has no other neighbour
      * @param gone hears, once, that all is cleaned up, and what went wrong unless the launcher ordered the end
      */
     public Daemon(
@@ -66,12 +66,12 @@ public final class Daemon {
             int clusterSize,
             EventLoop loop,
             Machine machine,
-            Optional<Network> network,
+            Optional<Linker> linker,
             Consumer<Optional<String>> gone) {
         this.name = name;
         this.loop = loop;
         this.machine = machine;
-        this.network = network;
+        this.linker = linker;
         this.gone = gone;
         this.messenger = new Messenger(new Rml<>(name, clusterSize, Tag.class, loop, new Faults()));
         this.fences = new NodeFences(messenger.rml());
@@ -119,7 +119,7 @@ public final class Daemon {
     /** Leaves the cluster unasked. */
     public void quit(String reason) {
         if (state == State.SERVING) {
-            messenger.report(new ClusterReport.Lost(name, reason));
+            messenger.report(new ClusterReport.Leaving(reason));
             leave(Optional.of(reason));
         }
     }
@@ -129,9 +129,9 @@ public final class Daemon {
             JobChannel channel = new JobChannel(launch, name, messenger, loop);
             jobs.put(launch.job(), new NodeJob(channel, machine, fences, () -> onJobGone(launch)));
         } else if (order instanceof ClusterOrder.JoinParent join) {
-            network.orElseThrow().dial(Contact.parse(join.contact()), List.of(), new ParentDial());
+            linker.orElseThrow().dialParent(Contact.parse(join.contact()), new ParentDial());
         } else if (order instanceof ClusterOrder.Probe probe) {
-            network.orElseThrow()
+            linker.orElseThrow()
                     .probe(Contact.parse(probe.contact()), tried -> messenger.report(new ClusterReport.Probed(tried)));
         } else if (order instanceof ClusterOrder.Shutdown) {
             leave(Optional.empty());
@@ -175,11 +175,12 @@ public final class Daemon {
 
     private final class Faults implements Rml.Listener {
         @Override
-        public void onLost(int neighbour, String reason) {
-            if (neighbour == messenger.rml().tree().parent(name)) {
-                leave(Optional.of("lost its link towards the launcher: " + reason));
+        public void onLost(int parent, Link.Loss loss) {
+            if (parent == Messenger.LAUNCHER) {
+                leave(Optional.of("lost its link to the launcher: " + loss.reason()));
             } else {
-                messenger.report(new ClusterReport.Lost(neighbour, reason));
+                LOG.debug("lost daemon {}, and asks the launcher to adopt it: {}", parent, loss.reason());
+                messenger.rml().askForAdoption(() -> linker.orElseThrow().returnToRoot(loss.timeLeft()));
             }
         }
 
@@ -189,7 +190,7 @@ public final class Daemon {
         }
     }
 
-    private final class ParentDial implements Network.DialListener {
+    private final class ParentDial implements Linker.Caller {
         @Override
         public void onLinked(Link link) {
             if (state == State.SERVING) {

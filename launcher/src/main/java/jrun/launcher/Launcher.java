@@ -67,7 +67,7 @@ final class Launcher {
 
     int run(Command.Run command) throws UsageException, InterruptedException {
         console.startRecording(Recording.open(command.options(), invocation, streams, ProcessLimits.INHERITED));
-        JobRuntime runtime = runtime(settings.radix(), false);
+        JobRuntime runtime = runtime(false);
         PlainRun client = new PlainRun(
                 runtime, new CommandPlan(command, invocation, plan, ProcessLimits.INHERITED), console, loop);
         try (ControlServer control = new ControlServer(loop)) {
@@ -77,14 +77,14 @@ final class Launcher {
     }
 
     int examine(Command.Doctor command) throws InterruptedException {
-        JobRuntime runtime = runtime(Integer.MAX_VALUE, true);
+        JobRuntime runtime = runtime(true);
         Doctor client =
                 new Doctor(command, invocation, plan.examined().orElseThrow(), this::context, runtime, loop, console);
         return serve(runtime, client, command.options());
     }
 
     int keepPool(Command.Pool command) throws InterruptedException {
-        JobRuntime runtime = runtime(settings.radix(), false);
+        JobRuntime runtime = runtime(false);
         PoolServer.Parts parts =
                 new PoolServer.Parts(runtime, loop, background, invocation.environment(), this::context);
         try (ControlServer control = new ControlServer(loop)) {
@@ -92,7 +92,9 @@ final class Launcher {
         }
     }
 
-    private JobRuntime runtime(int radix, boolean examining) {
+    private JobRuntime runtime(boolean examining) {
+        // A daemon could not make a second tunnel to be adopted through, and the launcher has a login to each anyway.
+        int radix = examining || settings.oobTunnel() ? Integer.MAX_VALUE : settings.radix();
         ClusterConfig config = new ClusterConfig(
                 plan.hosts(), radix, settings.callbackTimeout(), settings.heartbeatTimeout(), examining);
         return new JobRuntime(

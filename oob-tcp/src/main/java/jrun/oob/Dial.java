@@ -25,18 +25,18 @@ import org.jspecify.annotations.Nullable;
 final class Dial {
     private final OobConfig config;
     private final Reactor reactor;
-    private final OpenLinks links;
+    private final OpenConnections open;
     private final int peer;
     private final Race race;
     private final DialListener listener;
-    private final Map<Integer, Connection> connections = new HashMap<>();
+    private final Map<Integer, Call> calls = new HashMap<>();
     private @Nullable Future<?> timer;
     private boolean acting;
 
-    Dial(OobConfig config, Reactor reactor, OpenLinks links, int peer, Race race, DialListener listener) {
+    Dial(OobConfig config, Reactor reactor, OpenConnections open, int peer, Race race, DialListener listener) {
         this.config = config;
         this.reactor = reactor;
-        this.links = links;
+        this.open = open;
         this.peer = peer;
         this.race = race;
         this.listener = listener;
@@ -44,6 +44,12 @@ final class Dial {
 
     void onTime() {
         race.onTime(System.nanoTime());
+        act();
+    }
+
+    /** The listener may still hear what was on its way to it. */
+    void cancel() {
+        race.cancel(System.nanoTime());
         act();
     }
 
@@ -65,23 +71,23 @@ final class Dial {
         }
     }
 
-    /** A network that is closing makes no more links. */
+    /** A network that is closing makes no more calls. */
     private Race.@Nullable Action next() {
         return reactor.isSilenced() ? null : race.poll();
     }
 
     private void perform(Race.Action action) {
-        if (action instanceof Race.Open open) {
-            open(open.index(), open.target());
+        if (action instanceof Race.Open next) {
+            open(next.index(), next.target());
         } else if (action instanceof Race.Prove prove) {
-            Objects.requireNonNull(connections.get(prove.index())).send(prove.proof());
+            Objects.requireNonNull(calls.get(prove.index())).send(prove.proof());
         } else if (action instanceof Race.Close close) {
             close(close.index(), close.attempt());
         } else if (action instanceof Race.Won won) {
             Trace.LOG.debug(
                     "handshake with peer {} passed: {}", peer, won.attempt().describe());
-            Link link = links.add(peer, Objects.requireNonNull(connections.remove(won.index())).channel);
-            reactor.callBack(() -> listener.onLinked(link));
+            Connection connection = open.add(peer, true, Objects.requireNonNull(calls.remove(won.index())).channel);
+            reactor.callBack(() -> listener.onConnected(connection));
         } else if (action instanceof Race.Ended ended) {
             reactor.callBack(() -> listener.onFailed(ended.attempts()));
         }
@@ -90,12 +96,14 @@ final class Dial {
     private void open(int index, InetSocketAddress target) {
         Trace.LOG.debug("dialing peer {} at {}", peer, Addresses.format(target));
         try {
-            Connection connection = new Connection(
+            Call call = new Call(
                     index,
                     new NioSocketChannel(Sockets.openFor(target)),
-                    new Handshake.Dialer(config.secret(), config.name(), peer));
-            connections.put(index, connection);
-            connection.connect(target);
+                    race.isProbe()
+                            ? Handshake.Dialer.probing(config.secret(), config.name(), peer)
+                            : new Handshake.Dialer(config.secret(), config.name(), peer));
+            calls.put(index, call);
+            call.connect(target);
         } catch (IOException | ChannelException e) {
             onFailed(index, e);
         }
@@ -103,9 +111,9 @@ final class Dial {
 
     private void close(int index, Attempt attempt) {
         Trace.LOG.debug("dial of peer {} at {}", peer, attempt.describe());
-        Connection connection = connections.remove(index);
-        if (connection != null) {
-            connection.close();
+        Call call = calls.remove(index);
+        if (call != null) {
+            call.close();
         }
         if (attempt.outcome() != Outcome.ABANDONED && attempt.outcome() != Outcome.CONNECTED) {
             reactor.callBack(() -> listener.onAttemptFailed(attempt));
@@ -118,11 +126,11 @@ final class Dial {
     }
 
     /** One attempt at one address. */
-    private final class Connection extends HandshakeHandler {
+    private final class Call extends HandshakeHandler {
         private final int index;
         private final ByteBuffer hello;
 
-        Connection(int index, Channel channel, Handshake.Dialer handshake) {
+        Call(int index, Channel channel, Handshake.Dialer handshake) {
             super(channel, handshake);
             this.index = index;
             this.hello = handshake.hello();
@@ -159,7 +167,7 @@ final class Dial {
             race.onStep(index, step, System.nanoTime());
             act();
             // The race's verdict was not carried out, so nothing else will end this connection.
-            if (reactor.isSilenced() && connections.containsKey(index)) {
+            if (reactor.isSilenced() && calls.containsKey(index)) {
                 close();
             }
         }

@@ -17,7 +17,11 @@ enum Frame {
     PAUSE(5),
     RESUME(6),
     /** The sender is closing the link, and waits for the receiver to close the connection. */
-    GOODBYE(7);
+    GOODBYE(7),
+    /** The payload is a {@link Receipt}. */
+    RECEIPT(8);
+
+    static final int RECEIPT_BYTES = 1 + 2 * Integer.BYTES + Long.BYTES;
 
     static final int HEADER_BYTES = Integer.BYTES;
     static final int MAX_PAYLOAD_BYTES = 256 << 10;

@@ -8,9 +8,10 @@ import io.netty.handler.codec.MessageToMessageDecoder;
 import java.nio.ByteBuffer;
 import java.util.List;
 
-/** Turns whole frames into messages, which are byte arrays, and signals, which are {@link Frame}s. */
+/** Turns whole frames into messages, which are byte arrays, receipts, and signals, which are {@link Frame}s. */
 final class MessageDecoder extends MessageToMessageDecoder<ByteBuf> {
     private static final ByteBuffer NONE = ByteBuffer.allocate(0);
+    private static final List<Receipt.Kind> KINDS = List.of(Receipt.Kind.values());
 
     /** The message that is arriving in parts. */
     private ByteBuffer partial = NONE;
@@ -28,6 +29,7 @@ final class MessageDecoder extends MessageToMessageDecoder<ByteBuf> {
             case BEGIN -> !partial.hasRemaining() && length == Integer.BYTES;
             case PART -> length > 0 && length <= partial.remaining();
             case HEARTBEAT, PAUSE, RESUME, GOODBYE -> length == 0;
+            case RECEIPT -> length == Frame.RECEIPT_BYTES && frame.getUnsignedByte(frame.readerIndex()) < KINDS.size();
         };
         if (!expected) {
             throw new CorruptedFrameException("an unexpected " + kind + " frame of " + length + " bytes");
@@ -42,13 +44,15 @@ final class MessageDecoder extends MessageToMessageDecoder<ByteBuf> {
                 }
             }
             case HEARTBEAT, PAUSE, RESUME, GOODBYE -> out.add(kind);
+            case RECEIPT ->
+                out.add(new Receipt(KINDS.get(frame.readByte()), frame.readInt(), frame.readInt(), frame.readLong()));
         }
     }
 
     private void begin(long length) {
-        if (length == 0 || length > Link.MAX_MESSAGE_BYTES) {
+        if (length == 0 || length > Connection.MAX_MESSAGE_BYTES) {
             throw new CorruptedFrameException(
-                    "a message of " + length + " bytes; the limit is " + Link.MAX_MESSAGE_BYTES);
+                    "a message of " + length + " bytes; the limit is " + Connection.MAX_MESSAGE_BYTES);
         }
         partial = ByteBuffer.allocate((int) length);
     }

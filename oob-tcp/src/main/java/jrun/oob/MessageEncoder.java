@@ -7,17 +7,26 @@ import io.netty.handler.codec.MessageToMessageEncoder;
 import java.util.List;
 
 /**
- * Makes frames of messages, which are {@link ByteBuf}s, and of signals, which are {@link Frame}s. A payload is a slice
+ * Makes frames of messages, which are {@link ByteBuf}s, of receipts, and of signals, which are {@link Frame}s. A payload is a slice
  * of its message, so a broadcast is in memory once.
  */
 final class MessageEncoder extends MessageToMessageEncoder<Object> {
+    private static final List<Receipt.Kind> KINDS = List.of(Receipt.Kind.values());
+
     MessageEncoder() {
         super(Object.class);
     }
 
     @Override
     protected void encode(ChannelHandlerContext context, Object item, List<Object> out) {
-        if (!(item instanceof ByteBuf message)) {
+        if (item instanceof Receipt receipt) {
+            out.add(Unpooled.buffer(Frame.HEADER_BYTES + Frame.RECEIPT_BYTES)
+                    .writeInt(Frame.RECEIPT.header(Frame.RECEIPT_BYTES))
+                    .writeByte(KINDS.indexOf(receipt.kind()))
+                    .writeInt(receipt.link())
+                    .writeInt(receipt.connection())
+                    .writeLong(receipt.received()));
+        } else if (!(item instanceof ByteBuf message)) {
             out.add(Unpooled.copyInt(((Frame) item).header(0)));
         } else if (message.readableBytes() <= Frame.MAX_PAYLOAD_BYTES) {
             addFrame(Frame.MESSAGE, message, out);

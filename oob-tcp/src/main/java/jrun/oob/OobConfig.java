@@ -10,7 +10,7 @@ import jrun.net.Secret;
  * @param loopbackOnly whether to listen on 127.0.0.1 alone
  * @param connectTimeout for one attempt at one address, handshake included
  * @param dialTimeout for a whole dial, in which a busy peer is tried again
- * @param heartbeatTimeout the silence after which a peer is lost
+ * @param encrypt whether connections are TLS from the end of the handshake on
  */
 public record OobConfig(
         int name,
@@ -19,4 +19,5 @@ public record OobConfig(
         boolean loopbackOnly,
         Duration connectTimeout,
         Duration dialTimeout,
-        Duration heartbeatTimeout) {}
+        LinkTiming timing,
+        boolean encrypt) {}

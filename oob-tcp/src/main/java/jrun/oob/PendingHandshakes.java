@@ -22,21 +22,26 @@ final class PendingHandshakes {
 
     private final OobConfig config;
     private final Reactor reactor;
-    private final OpenLinks links;
-    private final Consumer<Link> accepted;
+    private final OpenConnections connections;
+    private final Consumer<Connection> accepted;
     private final int queueLength;
     private final long timeoutTicks;
     private final Set<Caller> silent = new LinkedHashSet<>();
     private final Set<Caller> challenged = new LinkedHashSet<>();
     private long ticks;
 
-    PendingHandshakes(OobConfig config, Reactor reactor, OpenLinks links, Consumer<Link> accepted, int queueLength) {
+    PendingHandshakes(
+            OobConfig config,
+            Reactor reactor,
+            OpenConnections connections,
+            Consumer<Connection> accepted,
+            int queueLength) {
         this.config = config;
         this.reactor = reactor;
-        this.links = links;
+        this.connections = connections;
         this.accepted = accepted;
         this.queueLength = queueLength;
-        this.timeoutTicks = config.dialTimeout().dividedBy(Heartbeat.tick(config.heartbeatTimeout())) + 1;
+        this.timeoutTicks = config.dialTimeout().dividedBy(config.timing().tick()) + 1;
     }
 
     /** The length at which the two queues together take at most a quarter of the descriptors. */
@@ -45,7 +50,7 @@ final class PendingHandshakes {
     }
 
     void start() {
-        reactor.repeat(this::onTick, Heartbeat.tick(config.heartbeatTimeout()));
+        reactor.repeat(this::onTick, config.timing().tick());
     }
 
     void admit(SocketChannel channel) {
@@ -108,8 +113,8 @@ final class PendingHandshakes {
                 Trace.LOG.debug("handshake with {} passed: it is peer {}", address, established.peer());
                 leave();
                 send(established.reply());
-                Link link = links.add(established.peer(), channel);
-                reactor.callBack(() -> accepted.accept(link));
+                Connection connection = connections.add(established.peer(), false, channel);
+                reactor.callBack(() -> accepted.accept(connection));
             } else if (step instanceof Handshake.Rejected rejected) {
                 send(rejected.reply());
                 drop(rejected.detail());

@@ -8,10 +8,12 @@ import java.net.InetSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import jrun.net.Addresses;
 import jrun.net.Attempt;
@@ -23,6 +25,7 @@ import jrun.net.LocalAddress;
 import jrun.net.Race;
 import jrun.net.Secret;
 import jrun.net.Sockets;
+import jrun.net.Tls;
 import jrun.oob.Network.DialListener;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +39,7 @@ public final class TcpNetwork implements Network {
 
     private final OobConfig config;
     private final Reactor reactor;
-    private final OpenLinks links;
+    private final OpenConnections connections;
     private final Race.Settings raceSettings;
     private final int queueLength;
     private volatile @Nullable Acceptor acceptor;
@@ -45,7 +48,7 @@ public final class TcpNetwork implements Network {
      * Starts the network thread.
      *
      * @param owner runs every callback, one at a time and in order
-     * @throws UncheckedIOException with a message fit for the user, if the process is out of descriptors
+     * @throws UncheckedIOException with a message fit for the user, if the process is out of descriptors or has no TLS
      */
     public TcpNetwork(OobConfig config, Executor owner) {
         this(
@@ -58,25 +61,29 @@ public final class TcpNetwork implements Network {
         Secret.warmUp();
         this.config = config;
         this.queueLength = queueLength;
+        Tls tls;
         try {
+            tls = config.encrypt() ? new Tls(config.secret()) : null;
             this.reactor = new Reactor(owner);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e.getMessage(), e);
         } catch (ChannelException e) {
             throw new UncheckedIOException("cannot start the network: " + Sockets.describe(e), new IOException(e));
         }
-        this.links = new OpenLinks(reactor, config.heartbeatTimeout());
+        this.connections = new OpenConnections(reactor, config, tls);
         this.raceSettings = new Race.Settings(config.connectTimeout(), config.dialTimeout(), Sockets::sourceFor);
-        reactor.repeat(links::onTick, Heartbeat.tick(config.heartbeatTimeout()));
+        reactor.repeat(connections::onTick, config.timing().tick());
     }
 
     @Override
-    public int listen(Consumer<Link> accepted) throws IOException {
+    public int listen(Consumer<Connection> accepted) throws IOException {
         if (acceptor != null) {
             throw new IllegalStateException("the network is listening already");
         }
         ServerSocketChannel socket = Sockets.listen(config.ports(), config.loopbackOnly());
         InetSocketAddress bound = (InetSocketAddress) socket.getLocalAddress();
-        Acceptor started =
-                new Acceptor(socket, reactor, new PendingHandshakes(config, reactor, links, accepted, queueLength));
+        Acceptor started = new Acceptor(
+                socket, reactor, new PendingHandshakes(config, reactor, connections, accepted, queueLength));
         acceptor = started;
         if (!reactor.execute(started::start)) {
             socket.close();
@@ -87,22 +94,24 @@ public final class TcpNetwork implements Network {
     }
 
     @Override
-    public void dial(Contact peer, List<InetAddress> likely, DialListener listener) {
+    public Runnable dial(Contact peer, List<InetAddress> likely, Race.Retry retry, DialListener listener) {
+        AtomicReference<Dial> dial = new AtomicReference<>();
         List<InetAddress> preferred = List.copyOf(likely);
         reactor.execute(() -> {
             List<InetSocketAddress> addresses = peer.addresses();
             List<InetSocketAddress> targets =
                     addresses.size() > 1 ? DialOrder.of(addresses, preferred, ownAddresses()) : addresses;
-            run(Race.dial(targets, raceSettings, config.name(), System.nanoTime()), peer, listener);
+            dial.set(run(Race.dial(targets, raceSettings, retry, config.name(), System.nanoTime()), peer, listener));
         });
+        return () -> reactor.execute(() -> Objects.requireNonNull(dial.get()).cancel());
     }
 
     @Override
     public void probe(Contact peer, Consumer<List<Attempt>> done) {
         DialListener listener = new DialListener() {
             @Override
-            public void onLinked(Link link) {
-                throw new IllegalStateException("a probe makes no link");
+            public void onConnected(Connection connection) {
+                throw new IllegalStateException("a probe makes no connection");
             }
 
             @Override
@@ -128,7 +137,8 @@ public final class TcpNetwork implements Network {
         try {
             try {
                 if (reactor.execute(() -> closeAll(allClosed))) {
-                    allClosed.await(TcpLink.CLOSE_TIMEOUT.plus(STOP_TIMEOUT).toNanos(), TimeUnit.NANOSECONDS);
+                    allClosed.await(
+                            TcpConnection.CLOSE_TIMEOUT.plus(STOP_TIMEOUT).toNanos(), TimeUnit.NANOSECONDS);
                 }
             } finally {
                 reactor.stop(STOP_TIMEOUT);
@@ -141,8 +151,10 @@ public final class TcpNetwork implements Network {
         }
     }
 
-    private void run(Race race, Contact peer, DialListener listener) {
-        new Dial(config, reactor, links, peer.name(), race, listener).onTime();
+    private Dial run(Race race, Contact peer, DialListener listener) {
+        Dial dial = new Dial(config, reactor, connections, peer.name(), race, listener);
+        dial.onTime();
+        return dial;
     }
 
     private void closeAll(CountDownLatch allClosed) {
@@ -150,7 +162,7 @@ public final class TcpNetwork implements Network {
         if (listening != null) {
             listening.close();
         }
-        links.closeAll(allClosed::countDown);
+        connections.closeAll(allClosed::countDown);
     }
 
     private static List<LocalAddress> ownAddresses() {

@@ -26,7 +26,8 @@ class DialTest extends NetworkFixture {
     }
 
     private InetSocketAddress anotherJob() throws Exception {
-        return endpoint(new OobConfig(0, Secret.generate(), PortRange.ANY, true, LONG, LONG, LONG))
+        return endpoint(new OobConfig(
+                        0, Secret.generate(), PortRange.ANY, true, LONG, LONG, new LinkTiming(LONG), false))
                 .listen();
     }
 

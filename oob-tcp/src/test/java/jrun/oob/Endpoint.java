@@ -17,6 +17,7 @@ import jrun.net.Addresses;
 import jrun.net.Attempt;
 import jrun.net.Contact;
 import jrun.net.PortRange;
+import jrun.net.Race;
 import jrun.net.Secret;
 
 /** A real network with its owner's thread, and queues of all that it reports. */
@@ -36,7 +37,15 @@ final class Endpoint implements AutoCloseable {
     }
 
     static OobConfig config(int name, Duration connectTimeout, Duration dialTimeout, Duration heartbeatTimeout) {
-        return new OobConfig(name, SECRET, PortRange.ANY, true, connectTimeout, dialTimeout, heartbeatTimeout);
+        return new OobConfig(
+                name,
+                SECRET,
+                PortRange.ANY,
+                true,
+                connectTimeout,
+                dialTimeout,
+                new LinkTiming(heartbeatTimeout),
+                false);
     }
 
     static InetSocketAddress loopback(int port) {
@@ -54,14 +63,14 @@ final class Endpoint implements AutoCloseable {
     }
 
     void dial(int name, InetSocketAddress... addresses) {
-        network.dial(new Contact(name, List.of(addresses)), List.of(), new Network.DialListener() {
+        network.dial(new Contact(name, List.of(addresses)), List.of(), Race.Retry.IF_BUSY, new Network.DialListener() {
             @Override
             public void onAttemptFailed(Attempt attempt) {
                 failedAttempts.add(attempt);
             }
 
             @Override
-            public void onLinked(Link link) {
+            public void onConnected(Connection link) {
                 adopt(link);
             }
 
@@ -88,24 +97,28 @@ final class Endpoint implements AutoCloseable {
         owner.shutdownNow();
     }
 
-    private void adopt(Link link) {
+    private void adopt(Connection link) {
         Peer peer = new Peer(link);
         link.start(peer);
         linked.add(peer);
     }
 
     /** One link, as its owner sees it. */
-    final class Peer implements Link.Receiver {
+    final class Peer implements Connection.Receiver {
         final BlockingQueue<byte[]> messages = new LinkedBlockingQueue<>();
         final BlockingQueue<String> losses = new LinkedBlockingQueue<>();
-        final Link link;
+        final BlockingQueue<Connection.Ending> endings = new LinkedBlockingQueue<>();
+        final BlockingQueue<Receipt> receipts = new LinkedBlockingQueue<>();
+        final BlockingQueue<Boolean> silences = new LinkedBlockingQueue<>();
+        final BlockingQueue<Boolean> pauses = new LinkedBlockingQueue<>();
+        final Connection link;
 
-        Peer(Link link) {
+        Peer(Connection link) {
             this.link = link;
         }
 
         /** Uses the link on its owner's thread, and waits for that. */
-        void use(Consumer<Link> action) {
+        void use(Consumer<Connection> action) {
             CompletableFuture.runAsync(() -> action.accept(link), owner).join();
         }
 
@@ -119,7 +132,23 @@ final class Endpoint implements AutoCloseable {
         }
 
         @Override
-        public void onLost(String reason) {
+        public void onReceipt(Receipt receipt) {
+            receipts.add(receipt);
+        }
+
+        @Override
+        public void onSilence(boolean silent) {
+            silences.add(silent);
+        }
+
+        @Override
+        public void onPause(boolean paused) {
+            pauses.add(paused);
+        }
+
+        @Override
+        public void onEnded(Connection.Ending ending, String reason) {
+            endings.add(ending);
             losses.add(reason);
         }
     }

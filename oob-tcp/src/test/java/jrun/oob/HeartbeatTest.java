@@ -2,46 +2,51 @@ package jrun.oob;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
-import jrun.oob.Heartbeat.Verdict;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class HeartbeatTest {
-    private final Heartbeat heartbeat = new Heartbeat(Duration.ofSeconds(30));
+    private final Heartbeat dialer = new Heartbeat(true);
+    private final Heartbeat listener = new Heartbeat(false);
 
-    private List<Verdict> tick(int count, boolean reading) {
-        List<Verdict> verdicts = new ArrayList<>();
-        for (int i = 0; i < count; i++) {
-            verdicts.add(heartbeat.onTick(reading));
-            if (verdicts.get(i) == Verdict.SEND_HEARTBEAT) {
-                heartbeat.onSent();
-            }
-        }
-        return verdicts;
+    /** Returns how many heartbeats are sent. */
+    private static long tick(Heartbeat end, int count, boolean reading) {
+        return IntStream.range(0, count).filter(any -> end.onTick(reading)).count();
     }
 
     @Test
-    void thirtySecondsHoldSixHeartbeatsAndAnyByteRestartsThem() {
-        assertThat(Heartbeat.tick(Duration.ofSeconds(30))).isEqualTo(Duration.ofSeconds(1));
-        assertThat(tick(30, true)).filteredOn(Verdict.SEND_HEARTBEAT::equals).hasSize(6);
-        heartbeat.onHeard();
-        assertThat(tick(31, true).indexOf(Verdict.PEER_SILENT)).isEqualTo(30);
+    void aPeerIsSilentOnceItHasMissedThreeTicksAndAnyByteEndsThat() {
+        tick(dialer, 3, true);
+        assertThat(dialer.isPeerSilent()).isFalse();
+        tick(dialer, 1, true);
+        assertThat(dialer.isPeerSilent()).isTrue();
+
+        dialer.onHeard();
+        assertThat(dialer.isPeerSilent()).isFalse();
+    }
+
+    @Test
+    void onlyTheDialerGoesOnBeatingForASilentPeer() {
+        assertThat(tick(dialer, 100, true)).isEqualTo(100);
+        assertThat(tick(listener, 100, true)).isEqualTo(LinkTiming.SILENT_TICKS);
     }
 
     @Test
     void aPausedPeerIsLeftAloneUnlessItsResumeMayBeUnread() {
-        heartbeat.setPeerPaused(true);
-        assertThat(tick(100, true)).containsOnly(Verdict.NOTHING);
-        assertThat(tick(100, false)).containsOnly(Verdict.NOTHING, Verdict.SEND_HEARTBEAT);
+        dialer.setPeerPaused(true);
+
+        assertThat(tick(dialer, 100, true)).isZero();
+        assertThat(tick(dialer, 100, false)).isEqualTo(100);
+        assertThat(dialer.isPeerSilent()).isFalse();
     }
 
     @Test
-    void aPausedProcessBlamesNobody() {
-        heartbeat.setSelfPaused(true);
-        assertThat(tick(100, true)).doesNotContain(Verdict.PEER_SILENT);
-        heartbeat.setSelfPaused(false);
-        assertThat(tick(31, true).indexOf(Verdict.PEER_SILENT)).isEqualTo(30);
+    void aProcessThatIsPausedOrNotReadingBlamesNobody() {
+        listener.setSelfPaused(true);
+        tick(listener, 100, true);
+        tick(dialer, 100, false);
+
+        assertThat(listener.isPeerSilent()).isFalse();
+        assertThat(dialer.isPeerSilent()).isFalse();
     }
 }

@@ -47,6 +47,12 @@ record RawPeer(Socket socket) implements AutoCloseable {
         return ByteBuffer.wrap(socket.getInputStream().readNBytes(count));
     }
 
+    /** That of the next frame that is no heartbeat. */
+    int nextHeader() throws IOException {
+        int header = read(Frame.HEADER_BYTES).getInt();
+        return header == Frame.HEARTBEAT.header(0) ? nextHeader() : header;
+    }
+
     void write(ByteBuffer bytes) throws IOException {
         socket.getOutputStream().write(bytes.array(), bytes.position(), bytes.remaining());
     }

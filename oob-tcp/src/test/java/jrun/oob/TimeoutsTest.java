@@ -21,35 +21,40 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 class TimeoutsTest extends NetworkFixture {
     private static final Duration BRIEF = Duration.ofMillis(500);
 
-    /** Lets twice the brief time-out pass, as another network counts it. */
+    /** Lets twice the time to fall silent pass, as other networks count it. */
     private void outlastTheBriefTimeout() throws Exception {
-        next(rawPair(BRIEF.multipliedBy(3)).real().losses);
+        next(rawPair(BRIEF).real().silences);
+        next(rawPair(BRIEF).real().silences);
     }
 
     @Test
     void closeGivesUpOnAPeerThatNeverAnswers() throws Exception {
         RawPair pair = rawPair(LONG);
-        pair.real().use(Link::close);
-        assertThat(pair.raw().read(4).getInt()).isEqualTo(Frame.GOODBYE.header(0));
+        pair.real().use(Connection::close);
+        assertThat(pair.raw().nextHeader()).isEqualTo(Frame.GOODBYE.header(0));
         assertThat(pair.raw().awaitHangUp()).isZero();
         assertThat(pair.real().losses).isEmpty();
     }
 
     @Test
-    void aSilentPeerGetsHeartbeatsAndIsLost() throws Exception {
+    void aSilentPeerGetsHeartbeatsAndIsReportedUntilItIsHeard() throws Exception {
         RawPair pair = rawPair(BRIEF);
         assertThat(pair.raw().read(4).getInt()).isEqualTo(Frame.HEARTBEAT.header(0));
-        assertThat(next(pair.real().losses)).isEqualTo("nothing was heard from it for 500ms (--heartbeat-timeout)");
+        assertThat(next(pair.real().silences)).isTrue();
+        pair.raw().writeHeader(Frame.HEARTBEAT, 0);
+        assertThat(next(pair.real().silences)).isFalse();
     }
 
     @Test
     void aPausedPeerMayBeSilentUntilItResumes() throws Exception {
         RawPair pair = rawPair(BRIEF);
         pair.raw().writeHeader(Frame.PAUSE, 0);
+        assertThat(next(pair.real().pauses)).isTrue();
+        pair.real().use(link -> pair.real().silences.clear());
         outlastTheBriefTimeout();
-        assertThat(pair.real().losses).isEmpty();
+        assertThat(pair.real().silences).isEmpty();
         pair.raw().writeHeader(Frame.RESUME, 0);
-        assertThat(next(pair.real().losses)).startsWith("nothing was heard");
+        assertThat(next(pair.real().silences)).isTrue();
     }
 
     @Test

@@ -5,15 +5,19 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import jrun.rml.Envelope.Contribution;
 
 /** One round of one gather at one endpoint: the parts so far, and whose are still to come. */
 final class Gathering {
     private final Set<Integer> awaited = new HashSet<>();
     private final List<ByteBuffer> parts = new ArrayList<>();
+    private final Contribution envelope;
     private long bytes;
     private boolean overflowed;
 
-    Gathering(Tree tree, int self, Names members) {
+    Gathering(Tree tree, int self, Contribution envelope) {
+        this.envelope = envelope;
+        Names members = envelope.members();
         if (members.contains(self)) {
             awaited.add(self);
         }
@@ -24,10 +28,19 @@ final class Gathering {
         }
     }
 
-    /** Returns false if no part is due from {@code contributor}, which is a child or this endpoint. */
-    boolean add(int contributor, ByteBuffer part, boolean partOverflowed) {
+    /** That of its first part. */
+    Contribution envelope() {
+        return envelope;
+    }
+
+    void excuseTheGone(Tree tree, int self) {
+        awaited.removeIf(child -> child != self && !tree.subtreeMeets(child, envelope.members()));
+    }
+
+    /** {@code contributor} is a child or this endpoint. */
+    void add(int contributor, ByteBuffer part, boolean partOverflowed) {
         if (!awaited.remove(contributor)) {
-            return false;
+            throw new IllegalStateException(contributor + " owes nothing to " + envelope);
         }
         bytes += part.remaining();
         overflowed |= partOverflowed || bytes > Rml.MAX_GATHERED_BYTES;
@@ -36,7 +49,6 @@ final class Gathering {
         } else {
             parts.add(part);
         }
-        return true;
     }
 
     boolean isComplete() {

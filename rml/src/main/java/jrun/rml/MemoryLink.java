@@ -1,8 +1,8 @@
 package jrun.rml;
 
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.concurrent.Executor;
-import jrun.oob.Link;
 import org.jspecify.annotations.Nullable;
 
 /** One end of a link between two endpoints that share a thread, as the launcher and its own host's daemon do. */
@@ -76,7 +76,7 @@ public final class MemoryLink implements Link {
     private void onClosed() {
         if (!ended && receiver != null) {
             ended = true;
-            receiver.onLost("it closed the link");
+            receiver.onLost(new Loss("it closed the link", Duration.ZERO));
         }
     }
 }

@@ -31,12 +31,22 @@ public final class Names {
         return new Names(bits);
     }
 
+    static Names copyOf(BitSet bits) {
+        return new Names((BitSet) bits.clone());
+    }
+
     static Names fromBytes(ByteBuffer bytes) {
         return new Names(BitSet.valueOf(bytes));
     }
 
     byte[] toBytes() {
         return bits.toByteArray();
+    }
+
+    public Names plus(Collection<Integer> names) {
+        BitSet more = (BitSet) bits.clone();
+        names.forEach(more::set);
+        return new Names(more);
     }
 
     public boolean contains(int name) {

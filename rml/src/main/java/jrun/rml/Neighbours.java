@@ -1,11 +1,11 @@
 package jrun.rml;
 
 import java.net.ProtocolException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import jrun.oob.Link;
 
 /** An endpoint's links, by the name at the other end. */
 final class Neighbours {
@@ -30,14 +30,14 @@ final class Neighbours {
                     listener.onMessage(peer, message);
                 } catch (ProtocolException e) {
                     link.close();
-                    onLost("it broke the protocol: " + e.getMessage());
+                    onLost(new Link.Loss("it broke the protocol: " + e.getMessage(), Duration.ZERO));
                 }
             }
 
             @Override
-            public void onLost(String reason) {
+            public void onLost(Link.Loss loss) {
                 links.remove(peer);
-                listener.onLost(peer, reason);
+                listener.onLost(peer, loss);
             }
         });
         return true;
@@ -51,7 +51,7 @@ final class Neighbours {
         return new ArrayList<>(links.keySet());
     }
 
-    /** A message for a lost neighbour is dropped: the loss has been reported, and fails whatever awaits an answer. */
+    /** A message for a lost neighbour is dropped: its source sends it again if its target is adopted. */
     void send(int peer, byte[] head, byte[] body) {
         Link link = links.get(peer);
         if (link != null) {
@@ -83,6 +83,6 @@ final class Neighbours {
     interface Listener {
         void onMessage(int peer, byte[] message) throws ProtocolException;
 
-        void onLost(int peer, String reason);
+        void onLost(int peer, Link.Loss loss);
     }
 }

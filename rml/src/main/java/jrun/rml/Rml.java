@@ -2,28 +2,38 @@ package jrun.rml;
 
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Executor;
-import jrun.oob.Link;
+import java.util.function.Supplier;
 import jrun.rml.Envelope.Abandon;
+import jrun.rml.Envelope.Ack;
 import jrun.rml.Envelope.Broadcast;
 import jrun.rml.Envelope.Contribution;
 import jrun.rml.Envelope.Direct;
+import jrun.rml.Envelope.Lost;
+import jrun.rml.Envelope.Orphaned;
+import jrun.rml.Envelope.Resent;
 import jrun.rml.Envelope.Reshape;
+import jrun.rml.Envelope.Resume;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One named endpoint. There is exactly one path between any two endpoints and every link is ordered, so all that one
- * endpoint sends to another, directly or by broadcast, arrives in order.
+ * One named endpoint. All that one endpoint sends to another, directly or by broadcast, arrives once and in order, and
+ * nothing arrives before what led to it.
  *
- * <p>Endpoints start as a star round the root, which may {@link #reshape} it once. The tree is never repaired. All
- * calls and callbacks belong to the owner's thread, and payloads must not change once they are handed over.
+ * <p>Endpoints start as a star round the root, which alone may {@link #reshape} it. When orphans are adopted, routes
+ * change and a new epoch begins: the old epoch's messages are dropped wherever they are, every endpoint sends again
+ * what is unacknowledged, and each holds what it gets until the root says that all of that has arrived.
+ *
+ * <p>All calls and callbacks belong to the owner's thread, and payloads must not change once they are handed over.
  *
  * @param <T> the tags, on which all endpoints agree
  */
@@ -33,6 +43,7 @@ public final class Rml<T extends Enum<T>> {
 
     private static final Logger LOG = LoggerFactory.getLogger("jrun.rml");
     private static final byte[] EMPTY = {};
+    private static final int ACKS_PER_WINDOW = 4;
 
     private final int self;
     private final List<T> tags;
@@ -41,18 +52,25 @@ public final class Rml<T extends Enum<T>> {
     private final Neighbours neighbours = new Neighbours(new Inbound());
     private final List<Mailbox> mailboxes = new ArrayList<>();
     private final Map<T, GatherHandler> gatherHandlers;
-    private final Map<Integer, Map<Integer, Gathering>> gatheringsByGroup = new HashMap<>();
+    private final Gathers gathers;
+    private final Sequencer sequencer = new Sequencer();
+    private final SentMessages sent = new SentMessages();
+    private final Map<Integer, Link.Loss> lostChildren = new HashMap<>();
 
-    /** A part may cross the order to abandon its group, or come long after it from a member that was frozen. */
-    private final BitSet abandonedGroups = new BitSet();
+    /** While an epoch is beginning, the children that have yet to say that their subtrees have sent all again. */
+    private @Nullable Set<Integer> resending;
 
     private Tree tree;
+
+    /** Whether a relay could lose a message. Until the first reshape, that is not known. */
+    private boolean relayed = true;
 
     public Rml(int self, int size, Class<T> tagType, Executor owner, Listener listener) {
         this.self = self;
         this.tree = Tree.star(size);
         this.tags = List.of(tagType.getEnumConstants());
         this.gatherHandlers = new EnumMap<>(tagType);
+        this.gathers = new Gathers(self, tree, this::passUp);
         this.owner = owner;
         this.listener = listener;
         tags.forEach(tag -> mailboxes.add(new Mailbox()));
@@ -71,32 +89,40 @@ public final class Rml<T extends Enum<T>> {
         if (!tree.contains(target)) {
             throw new IllegalArgumentException("no endpoint " + target + " among " + tree.size());
         }
-        Direct envelope = new Direct(tags.indexOf(tag), self, target);
+        int index = tags.indexOf(tag);
         if (target == self) {
-            owner.execute(() -> deliver(envelope.tag(), self, ByteBuffer.wrap(payload)));
-        } else {
-            forward(envelope, envelope.encode(), payload);
+            owner.execute(() -> deliver(index, self, ByteBuffer.wrap(payload)));
+            return;
         }
+        long stamp = sequencer.nextStamp();
+        sendAndKeep(stamp, payload, () -> List.of(target), () -> {
+            Direct envelope = new Direct(tree.epoch(), index, self, target, stamp);
+            forward(envelope, envelope.encode(), payload);
+        });
     }
 
     /** From the root only. Each link on the way carries the payload once. */
     public void broadcast(Names targets, T tag, byte[] payload) {
         requireRoot();
-        Broadcast envelope = new Broadcast(tags.indexOf(tag), targets);
+        int index = tags.indexOf(tag);
         if (targets.contains(self)) {
-            owner.execute(() -> deliver(envelope.tag(), self, ByteBuffer.wrap(payload)));
+            owner.execute(() -> deliver(index, self, ByteBuffer.wrap(payload)));
         }
-        sendDown(tag, targets, envelope.encode(), payload);
+        long stamp = sequencer.nextStamp();
+        sendAndKeep(
+                stamp,
+                payload,
+                targets::toList,
+                () -> sendDown(tag, targets, new Broadcast(tree.epoch(), index, stamp, targets).encode(), payload));
     }
 
     /**
      * Gives this member's part to one round of a group's gather. Each endpoint on the way waits for its subtree and
-     * sends up one message, so the root hears once from each child.
+     * sends up one message, so the root hears once from each child. Members that are gone are not waited for. A member
+     * gives to the next round only when the last has been gathered.
      */
     public void contribute(T tag, int group, int round, Names members, byte[] part) {
-        if (!gather(self, new Contribution(tags.indexOf(tag), group, round, false, members), ByteBuffer.wrap(part))) {
-            throw new IllegalStateException(self + " owes nothing to round " + round + " of group " + group);
-        }
+        gathers.contribute(new Contribution(tree.epoch(), tags.indexOf(tag), group, round, 0, false, members), part);
     }
 
     /**
@@ -108,10 +134,29 @@ public final class Rml<T extends Enum<T>> {
         onAbandon(new Abandon(group, members));
     }
 
-    /** From the root only, while no message is under way and once every link of the new tree has been attached. */
+    /**
+     * From the root only, once every link of the new tree has been attached. Within an epoch, routes may change only
+     * the first time, and while no message is under way.
+     */
     public void reshape(Tree next) {
         requireRoot();
         onReshape(new Reshape(next));
+    }
+
+    /** From the root only, before its last messages: nothing is held any longer for the sake of their order. */
+    public void stopRepairing() {
+        requireRoot();
+        if (resending != null) {
+            onResume(new Resume(gathers.abandoned()));
+        }
+    }
+
+    /** For an endpoint that has lost its parent. {@code toRoot} is used unless it still has its first link there. */
+    public void askForAdoption(Supplier<Link> toRoot) {
+        if (!neighbours.has(Tree.ROOT)) {
+            attach(toRoot.get());
+        }
+        neighbours.send(Tree.ROOT, new Orphaned().encode(), EMPTY);
     }
 
     /** Takes the next message with this tag from {@code source}, or the oldest that was kept. */
@@ -150,6 +195,18 @@ public final class Rml<T extends Enum<T>> {
         }
     }
 
+    private void sendAndKeep(long stamp, byte[] payload, Supplier<List<Integer>> targets, Runnable sending) {
+        sending.run();
+        if (relayed) {
+            List<Integer> owing = new ArrayList<>(targets.get());
+            owing.removeIf(target -> target == self || tree.gone().contains(target));
+            if (!sent.add(stamp, payload.length, owing, sending)) {
+                owner.execute(() -> listener.onOverflow(
+                        "over " + (SentMessages.MAX_BYTES >> 20) + " MiB of messages have not been acknowledged"));
+            }
+        }
+    }
+
     private void forward(Direct envelope, byte[] head, byte[] body) {
         int hop = tree.nextHop(self, envelope.target());
         trace(tags.get(envelope.tag()), envelope.source(), envelope.target(), hop, head.length + body.length);
@@ -185,32 +242,35 @@ public final class Rml<T extends Enum<T>> {
         }
     }
 
-    private boolean gather(int contributor, Contribution envelope, ByteBuffer part) {
-        if (abandonedGroups.get(envelope.group())) {
-            return true;
+    private void receive(int tag, int source, long stamp, ByteBuffer payload) {
+        int bytes = payload.remaining();
+        sequencer.onArrived(source, stamp, () -> deliver(tag, source, payload));
+        if (relayed && sequencer.isAckDue(source, bytes, Credit.windowFor(tree.size()) / ACKS_PER_WINDOW)) {
+            onAck(new Ack(self, source, sequencer.lastStampOf(source)));
         }
-        Map<Integer, Gathering> rounds = gatheringsByGroup.computeIfAbsent(envelope.group(), group -> new HashMap<>());
-        Gathering gathering =
-                rounds.computeIfAbsent(envelope.round(), round -> new Gathering(tree, self, envelope.members()));
-        if (!gathering.add(contributor, part, envelope.overflowed())) {
-            return false;
-        }
-        if (gathering.isComplete()) {
-            rounds.remove(envelope.round());
-            if (rounds.isEmpty()) {
-                gatheringsByGroup.remove(envelope.group());
-            }
-            passUp(envelope, gathering);
-        }
-        return true;
     }
 
-    private void passUp(Contribution last, Gathering gathering) {
-        T tag = tags.get(last.tag());
+    private void onAck(Ack ack) {
+        if (ack.target() == self) {
+            sent.onAcknowledged(ack.source(), ack.stamp());
+        } else {
+            neighbours.send(tree.nextHop(self, ack.target()), ack.encode(), EMPTY);
+        }
+    }
+
+    private void passUp(Gathering gathering) {
+        Contribution first = gathering.envelope();
+        T tag = tags.get(first.tag());
         byte[] all = gathering.concatenated();
         if (self != Tree.ROOT) {
-            Contribution envelope =
-                    new Contribution(last.tag(), last.group(), last.round(), gathering.overflowed(), last.members());
+            Contribution envelope = new Contribution(
+                    tree.epoch(),
+                    first.tag(),
+                    first.group(),
+                    first.round(),
+                    sequencer.nextStamp(),
+                    gathering.overflowed(),
+                    first.members());
             trace(tag, self, "gather", tree.parent(self), all.length);
             neighbours.send(tree.parent(self), envelope.encode(), all);
             return;
@@ -219,33 +279,86 @@ public final class Rml<T extends Enum<T>> {
         if (handler == null) {
             throw new IllegalStateException("nothing receives gathers tagged " + tag);
         } else if (gathering.overflowed()) {
-            handler.onOverflow(last.group(), last.round());
+            handler.onOverflow(first.group(), first.round());
         } else {
-            handler.onGathered(last.group(), last.round(), all);
+            handler.onGathered(first.group(), first.round(), all);
         }
     }
 
     private void onAbandon(Abandon envelope) {
-        abandonedGroups.set(envelope.group());
-        gatheringsByGroup.remove(envelope.group());
+        gathers.abandon(envelope.group());
         sendDown("(abandon)", envelope.members(), envelope.encode(), EMPTY);
     }
 
     private void onReshape(Reshape envelope) {
+        boolean newEpoch = envelope.tree().epoch() != tree.epoch();
         tree = envelope.tree();
         sendDown("(reshape)", Names.range(0, tree.size()), envelope.encode(), EMPTY);
-        // The root leaves the closing to the far end, which depends on its link until the new tree has reached it.
-        if (self != Tree.ROOT) {
-            for (int peer : neighbours.names()) {
-                if (!tree.areNeighbours(self, peer)) {
-                    neighbours.close(peer);
-                }
+        for (int peer : neighbours.names()) {
+            // The root leaves the closing to the far end, which depends on its link until the new tree has reached it.
+            if (self == Tree.ROOT ? tree.gone().contains(peer) : !tree.areNeighbours(self, peer)) {
+                neighbours.close(peer);
             }
         }
-        for (int child : tree.children(self)) {
-            if (!neighbours.has(child)) {
-                listener.onLost(child, "its link closed while the tree was being built");
+        tree.gone().toList().forEach(gone -> sent.onAcknowledged(gone, Long.MAX_VALUE));
+        if (newEpoch) {
+            sequencer.hold();
+            sent.sendAgain();
+            resending = tree.livingBranches(self);
+        } else if (resending != null) {
+            resending.retainAll(tree.livingBranches(self));
+        }
+        relayed = tree.hasRelays();
+        if (!relayed) {
+            sent.clear();
+        }
+        gathers.onReshape(tree);
+        reportIfResent();
+        // An earlier report may have been lost with a relay, or have come before there was a tree.
+        tree.children(self).forEach(this::reportIfLost);
+    }
+
+    private void reportIfResent() {
+        if (resending != null && resending.isEmpty()) {
+            resending = null;
+            if (self == Tree.ROOT) {
+                // Not in the middle of the caller's reshape, which a second one may follow.
+                int epoch = tree.epoch();
+                owner.execute(() -> {
+                    if (tree.epoch() == epoch) {
+                        onResume(new Resume(gathers.abandoned()));
+                    }
+                });
+            } else {
+                neighbours.send(tree.parent(self), new Resent(tree.epoch()).encode(), EMPTY);
             }
+        }
+    }
+
+    private void onResume(Resume envelope) {
+        resending = null;
+        sendDown("(resume)", Names.range(0, tree.size()), envelope.encode(), EMPTY);
+        gathers.resume(envelope.abandoned());
+        sequencer.release();
+    }
+
+    private void reportIfLost(int child) {
+        if (tree.areNeighbours(self, child) && !neighbours.has(child)) {
+            Link.Loss loss = lostChildren.getOrDefault(child, new Link.Loss("it has no link", Duration.ZERO));
+            onLost(new Lost(child, self, loss));
+        }
+    }
+
+    private void onLost(Lost report) {
+        if (self != Tree.ROOT) {
+            neighbours.send(tree.parent(self), report.encode(), EMPTY);
+        } else {
+            // Not in the middle of a reshape, since the listener answers with another.
+            owner.execute(() -> {
+                if (tree.areNeighbours(report.parent(), report.name())) {
+                    listener.onLost(report.name(), report.loss());
+                }
+            });
         }
     }
 
@@ -256,32 +369,55 @@ public final class Rml<T extends Enum<T>> {
             Envelope envelope = Envelope.decode(in);
             if (envelope instanceof Direct direct) {
                 require(isTag(direct.tag()) && tree.contains(direct.source()) && tree.contains(direct.target()));
-                if (direct.target() == self) {
-                    deliver(direct.tag(), direct.source(), in);
-                } else {
+                if (direct.epoch() == tree.epoch() && direct.target() == self) {
+                    receive(direct.tag(), direct.source(), direct.stamp(), in);
+                } else if (direct.epoch() == tree.epoch()) {
                     forward(direct, EMPTY, message);
                 }
             } else if (envelope instanceof Broadcast broadcast) {
-                require(isTag(broadcast.tag()));
+                require(isTag(broadcast.tag()) && broadcast.epoch() == tree.epoch());
                 sendDown(tags.get(broadcast.tag()), broadcast.targets(), EMPTY, message);
                 if (broadcast.targets().contains(self)) {
-                    deliver(broadcast.tag(), Tree.ROOT, in);
+                    receive(broadcast.tag(), Tree.ROOT, broadcast.stamp(), in);
                 }
             } else if (envelope instanceof Contribution contribution) {
-                require(isTag(contribution.tag()) && contribution.group() >= 0 && gather(peer, contribution, in));
+                require(isTag(contribution.tag()) && contribution.group() >= 0);
+                sequencer.observe(contribution.stamp());
+                if (contribution.epoch() == tree.epoch() && tree.areNeighbours(self, peer)) {
+                    gathers.add(peer, contribution, in);
+                }
             } else if (envelope instanceof Abandon abandon) {
                 require(abandon.group() >= 0);
                 onAbandon(abandon);
             } else if (envelope instanceof Reshape reshape) {
                 require(reshape.tree().size() == tree.size());
                 onReshape(reshape);
+            } else if (envelope instanceof Ack ack) {
+                require(tree.contains(ack.target()));
+                onAck(ack);
+            } else if (envelope instanceof Lost lost) {
+                Rml.this.onLost(lost);
+            } else if (envelope instanceof Orphaned) {
+                require(self == Tree.ROOT);
+                listener.onOrphaned(peer);
+            } else if (envelope instanceof Resent resent) {
+                if (resent.epoch() == tree.epoch() && resending != null) {
+                    resending.remove(peer);
+                    reportIfResent();
+                }
+            } else if (envelope instanceof Resume resume) {
+                onResume(resume);
             }
         }
 
+        /** A parent's name is always the lower one. */
         @Override
-        public void onLost(int peer, String reason) {
-            if (tree.areNeighbours(self, peer)) {
-                listener.onLost(peer, reason);
+        public void onLost(int peer, Link.Loss loss) {
+            if (peer < self) {
+                listener.onLost(peer, loss);
+            } else {
+                lostChildren.put(peer, loss);
+                reportIfLost(peer);
             }
         }
 
@@ -310,12 +446,15 @@ public final class Rml<T extends Enum<T>> {
         void onOverflow(int group, int round);
     }
 
-    /** Hears of the two things that an endpoint cannot recover from. */
+    /** Hears of what an endpoint cannot put right by itself. */
     public interface Listener {
-        /** A neighbour in the tree is gone, and with it everything behind it. */
-        void onLost(int neighbour, String reason);
+        /** At the root: any endpoint's parent has lost its link to it. Elsewhere: a link towards the root is lost. */
+        void onLost(int name, Link.Loss loss);
 
-        /** A message had to be dropped, since too many are waiting for a receive. */
+        /** At the root: an endpoint has lost its parent, and is linked to the root. */
+        default void onOrphaned(int name) {}
+
+        /** Too many messages are waiting for a receive or an acknowledgement. */
         void onOverflow(String problem);
     }
 }

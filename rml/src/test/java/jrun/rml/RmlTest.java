@@ -150,9 +150,58 @@ class RmlTest {
     }
 
     @Test
-    void onlyItsNeighboursHearOfALostEndpoint() {
+    void theRootAndItsChildrenHearOfALostEndpoint() {
         at(3).close();
-        assertThat(settle()).containsExactlyInAnyOrder("1 lost 3", "7 lost 3");
+        assertThat(settle()).containsExactlyInAnyOrder("0 lost 3", "7 lost 3");
+    }
+
+    @Test
+    void whatALostRelayHadYetToPassOnArrivesOnceAndAfterItsCauses() {
+        at(7).receiveAlways(Rml.ANY_SOURCE, Tag.RED, handler(7));
+        at(0).receiveOnce(5, Tag.BLUE, (source, payload) -> at(0).send(7, Tag.RED, bytes("effect")));
+        at(5).send(7, Tag.RED, bytes("early"));
+        assertThat(settle()).containsExactly("7<5 early");
+        at(3).close();
+        settle();
+        at(5).send(7, Tag.RED, bytes("cause"));
+        at(5).send(0, Tag.BLUE, bytes("news"));
+        assertThat(settle()).isEmpty();
+
+        adoptTheChildOfThree();
+
+        assertThat(settle()).containsExactly("7<5 cause", "7<0 effect");
+    }
+
+    @Test
+    void aGatherWaitsForAnOrphanAndNotForWhoIsGone() {
+        Names members = Names.of(List.of(3, 4, 7));
+        at(7).contribute(Tag.RED, 9, 0, members, bytes("b"));
+        at(4).contribute(Tag.RED, 9, 0, members, bytes("a"));
+        settle();
+        at(3).close();
+        settle();
+        at(0).reshape(at(0).tree().without(3));
+        assertThat(settle()).isEmpty();
+
+        adoptTheChildOfThree();
+
+        assertThat(settle()).containsExactly("9.0 ab");
+    }
+
+    @Test
+    void aSourceKeepsOnlyWhatIsUnacknowledged() {
+        at(7).receiveAlways(Rml.ANY_SOURCE, Tag.RED, (source, payload) -> {});
+        byte[] large = new byte[16 << 20];
+
+        for (long sent = 0; sent < 2 * SentMessages.MAX_BYTES; sent += large.length) {
+            at(0).send(7, Tag.RED, large);
+            assertThat(settle()).isEmpty();
+        }
+    }
+
+    private void adoptTheChildOfThree() {
+        link(0, 7);
+        at(0).reshape(at(0).tree().without(3).adopting(List.of(7)));
     }
 
     private WeakReference<byte[]> contribute(int name, Names members) {
@@ -187,7 +236,7 @@ class RmlTest {
     private Rml.Listener listener(int name) {
         return new Rml.Listener() {
             @Override
-            public void onLost(int neighbour, String reason) {
+            public void onLost(int neighbour, Link.Loss loss) {
                 heard.add(name + " lost " + neighbour);
             }
 

@@ -134,7 +134,8 @@ class DiagnosesIT {
     @Alone
     void theCallBackFails(String network, Way way, String address, String outcome, String cure, Testbed testbed) {
         Result result = way.stage(testbed.cluster(Testbed.USUAL_CLUSTER + " --network " + network))
-                .jrun("--connect-timeout 1s --callback-timeout 10m hostname")
+                .jrun("--connect-timeout 1s --callback-timeout " + (outcome.equals("timed out") ? "8s" : "10m")
+                        + " hostname")
                 .run();
 
         result.assertFailure(125, "n[1-2]", "dial", "eth0", "10.128.128.1").assertLines();

@@ -68,14 +68,13 @@ class LossesIT {
         cut.mendOnceTheNodeIsClean();
     }
 
-    @ParameterizedTest(name = "{1}")
-    @CsvSource({"SSH, ssh", "SLURM, srun"})
-    void theProgramThatStartedTheDaemonsIsKilled(Way way, String program, Testbed testbed) {
-        Run job = way.stage(testbed).idleRanks("", RankEndingsIT.STRAYS);
+    @Test
+    void srunIsKilled(Testbed testbed) {
+        Run job = Way.SLURM.stage(testbed).idleRanks("", RankEndingsIT.STRAYS);
 
-        job.process(program).signal("KILL");
+        job.process("srun").signal("KILL");
 
-        job.await().assertFailure(125, program);
+        job.await().assertFailure(125, "srun");
     }
 
     @Test

@@ -249,17 +249,19 @@ class PoolIT {
     }
 
     @Test
-    void aLostHostLeavesWithThoseBelowItAndFailsOnlyTheirJobs(Testbed testbed) {
+    void aLostHostFailsOnlyItsOwnJobsAndThoseBelowItAreAdopted(Testbed testbed) {
         Held pool = new Held(testbed.cluster(), "-H n1,n2,n3 --radix 1");
         Run safe = pool.jrun("-H n1 sh -c", HOLD).start().awaitOut("n1");
-        Run below = pool.jrun("-H n3 sh -c", IDLE).start().awaitOut("up");
+        Run lost = pool.jrun("-H n2 sh -c", IDLE).start().awaitOut("up");
+        Run below = pool.jrun("-H n3 cat").start().type("before\n").awaitOut("before");
 
         pool.site.host("n2").daemon().signal("KILL");
 
-        below.await().assertFailure(125, "lost the daemon on n2");
+        below.type("after\n").closeStdin().await().assertSuccess().assertLines("before", "after");
+        lost.await().assertFailure(125, "lost the daemon on n2");
         safe.closeStdin().await().assertSuccess();
-        pool.jrun("hostname").run().assertSuccess().assertLines("n1");
-        assertThat(pool.end().assertStatus(0).err()).contains("n[2-3] left the pool");
+        pool.jrun("hostname").run().assertSuccess().assertLines("n1", "n3");
+        assertThat(pool.end().assertStatus(0).err()).contains("n2 left the pool");
     }
 
     @Test

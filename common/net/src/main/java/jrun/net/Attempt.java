@@ -31,6 +31,8 @@ public record Attempt(String target, String source, Outcome outcome, Duration el
         VERSION_MISMATCH("version mismatch"),
         /** The peer hung up in the middle of the handshake. */
         CLOSED("closed by the peer"),
+        /** A probe passed the handshake, and its large packets did not arrive. The detail has the MTU. */
+        LARGE_PACKETS_LOST("loses large packets"),
         /** Another address won. */
         ABANDONED("abandoned"),
         ERROR("failed");

@@ -21,10 +21,13 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A mac covers its role's letter and all that precedes the first mac: the nonces defeat replay and the letter
  * reflection. The Welcome tells the dialer that it was not dropped at the last moment.
+ *
+ * <p>A probe's Proof is mac('P') and padding, and is answered with a Welcome and padding. That is more than a jumbo
+ * frame each way, and so finds a path that loses large packets.
  */
 public abstract sealed class Handshake {
     /** Raise it with any change to what peers send each other, at any layer. */
-    public static final int VERSION = 1;
+    public static final int VERSION = 2;
 
     private static final byte[] MAGIC = {'J', 'R', 'U', 'N'};
     private static final int PREAMBLE_BYTES = MAGIC.length + Integer.BYTES;
@@ -33,6 +36,7 @@ public abstract sealed class Handshake {
     private static final int GREETING_BYTES = NAME_AT + Integer.BYTES;
     private static final int MAC_BYTES = 32;
     private static final int LONGEST_MESSAGE_BYTES = 128;
+    private static final int PADDING_BYTES = 12 << 10;
     private static final byte WELCOME = 'W';
 
     final Secret secret;
@@ -73,7 +77,7 @@ public abstract sealed class Handshake {
         if (step == null && !message.hasRemaining()) {
             step = greeted ? onConfirmation(message.array()) : onGreeting(message.array());
             greeted = true;
-            message = ByteBuffer.allocate(this instanceof Listener ? MAC_BYTES : 1);
+            message = ByteBuffer.allocate(nextMessageBytes());
         }
         over = step instanceof Established || step instanceof Rejected;
         return step;
@@ -92,8 +96,10 @@ public abstract sealed class Handshake {
     /** Takes the peer's first message, a Hello or a Challenge. */
     abstract Step onGreeting(byte[] greeting);
 
-    /** Takes the peer's second message, a Proof or a Welcome. */
-    abstract Step onConfirmation(byte[] confirmation);
+    /** Takes the peer's second message, a Proof or a Welcome. Returns null if padding is to follow. */
+    abstract @Nullable Step onConfirmation(byte[] confirmation);
+
+    abstract int nextMessageBytes();
 
     /** Judges as early as it can, since the messages of another program or of another version may have any length. */
     private @Nullable Rejected checkPreamble() {
@@ -142,14 +148,30 @@ public abstract sealed class Handshake {
     public static final class Dialer extends Handshake {
         private final int wanted;
         private final byte[] hello;
+        private final int padding;
 
         public Dialer(Secret secret, int name, int wanted) {
+            this(secret, name, wanted, 0);
+        }
+
+        private Dialer(Secret secret, int name, int wanted, int padding) {
             super(secret, GREETING_BYTES + MAC_BYTES);
+            this.padding = padding;
             this.wanted = wanted;
             this.hello = ByteBuffer.allocate(GREETING_BYTES + Integer.BYTES)
                     .put(greeting(name))
                     .putInt(wanted)
                     .array();
+        }
+
+        /** One that tries large packets, and that the listener makes no link of. */
+        public static Dialer probing(Secret secret, int name, int wanted) {
+            return new Dialer(secret, name, wanted, PADDING_BYTES);
+        }
+
+        @Override
+        int nextMessageBytes() {
+            return 1 + padding;
         }
 
         public ByteBuffer hello() {
@@ -164,7 +186,8 @@ public abstract sealed class Handshake {
             }
             int name = ByteBuffer.wrap(challenge).getInt(NAME_AT);
             return name == wanted
-                    ? new Verified(ByteBuffer.wrap(mac('D', hello, challenge)))
+                    ? new Verified(ByteBuffer.wrap(
+                            Arrays.copyOf(mac(padding == 0 ? 'D' : 'P', hello, challenge), MAC_BYTES + padding)))
                     : wrongPeer("another name: peer " + name + " of this job, not " + wanted);
         }
 
@@ -178,7 +201,9 @@ public abstract sealed class Handshake {
     public static final class Listener extends Handshake {
         private final int name;
         private int claimedName;
-        private byte @Nullable [] expectedProof;
+        private byte[] hello = {};
+        private byte[] greeting = {};
+        private boolean probed;
 
         public Listener(Secret secret, int name) {
             super(secret, GREETING_BYTES + Integer.BYTES);
@@ -187,7 +212,8 @@ public abstract sealed class Handshake {
 
         @Override
         Step onGreeting(byte[] hello) {
-            byte[] greeting = greeting(name);
+            this.hello = hello;
+            greeting = greeting(name);
             ByteBuffer challenge = ByteBuffer.allocate(GREETING_BYTES + MAC_BYTES)
                     .put(greeting)
                     .put(mac('L', hello, greeting))
@@ -198,15 +224,28 @@ public abstract sealed class Handshake {
                 return new Rejected(Outcome.WRONG_PEER, "it wanted peer " + wanted, challenge);
             }
             claimedName = ByteBuffer.wrap(hello).getInt(NAME_AT);
-            expectedProof = mac('D', hello, greeting);
+
             return new Challenge(challenge);
         }
 
         @Override
+        int nextMessageBytes() {
+            return probed ? PADDING_BYTES : MAC_BYTES;
+        }
+
+        @Override
+        @Nullable
         Step onConfirmation(byte[] proof) {
-            return MessageDigest.isEqual(proof, expectedProof)
-                    ? new Established(claimedName, ByteBuffer.wrap(new byte[] {WELCOME}))
-                    : wrongPeer("its proof is false");
+            if (probed) {
+                return new Rejected(
+                        Outcome.CONNECTED,
+                        "it was a probe",
+                        ByteBuffer.allocate(1 + PADDING_BYTES).put(0, WELCOME));
+            } else if (MessageDigest.isEqual(proof, mac('D', hello, greeting))) {
+                return new Established(claimedName, ByteBuffer.wrap(new byte[] {WELCOME}));
+            }
+            probed = MessageDigest.isEqual(proof, mac('P', hello, greeting));
+            return probed ? null : wrongPeer("its proof is false");
         }
     }
 }

@@ -24,21 +24,25 @@ import org.jspecify.annotations.Nullable;
  * WAITING -> CONNECTING -> GREETING -> PROVING -> won
  * </pre>
  *
- * <p>An address that fails is DONE, unless it had connected and met only silence or a hang-up, as a busy peer would
- * give: then it is WAITING again. At most one address is PROVING, and the rest wait meanwhile. That address has until
- * the dial's deadline, since the peer may already count it as the link.
+ * <p>An address that fails is DONE, or WAITING again if its {@link Retry} says so. At most one address is PROVING, and
+ * the rest wait meanwhile. In a first dial that address has until the deadline, since the peer may already count it as
+ * the link.
  */
 public final class Race {
     private static final long MAX_STAGGER_NANOS = 50_000_000;
     private static final long ALL_STARTED_NANOS = 400_000_000;
     private static final long FIRST_BACKOFF_NANOS = 50_000_000;
     private static final long MAX_BACKOFF_NANOS = 1_000_000_000;
+    /** TCP doubles its wait for each lost SYN, so a new attempt finds sooner that an outage is over. */
+    private static final long REDIAL_ATTEMPT_NANOS = 2_000_000_000L;
+
+    private static final long LARGE_PACKETS_NANOS = 5_000_000_000L;
     private static final long FOREVER = Long.MAX_VALUE / 4;
 
     private final List<Entry> entries = new ArrayList<>();
     private final Queue<Action> actions = new ArrayDeque<>();
     private final Settings settings;
-    private final boolean probing;
+    private final Retry retry;
     private final long startNanos;
     private final SplittableRandom jitter;
 
@@ -56,6 +60,18 @@ public final class Race {
      */
     public record Settings(
             Duration connectTimeout, Duration dialTimeout, Function<InetSocketAddress, String> sourceFor) {}
+
+    /** After which failures an address is tried again. */
+    public enum Retry {
+        /** For a probe. */
+        NEVER,
+        /** Silence or a hang-up, as a busy peer would give. */
+        IF_BUSY,
+        /** Also when this host has a route, but its packets do not get through. */
+        IF_UNREACHED,
+        /** For a link that has lost its connection: after any failure, briskly, until the race is cancelled. */
+        ALWAYS
+    }
 
     /** What the caller is to do. The last action of a race is {@link Won} or {@link Ended}. */
     public sealed interface Action {}
@@ -111,12 +127,12 @@ public final class Race {
         }
     }
 
-    private Race(List<InetSocketAddress> targets, Settings settings, boolean probing, long seed, long nowNanos) {
+    private Race(List<InetSocketAddress> targets, Settings settings, Retry retry, long seed, long nowNanos) {
         this.settings = settings;
-        this.probing = probing;
+        this.retry = retry;
         this.startNanos = nowNanos;
         this.jitter = new SplittableRandom(seed);
-        this.deadline = probing ? FOREVER : nanos(settings.dialTimeout());
+        this.deadline = retry == Retry.NEVER || retry == Retry.ALWAYS ? FOREVER : nanos(settings.dialTimeout());
         long stagger = Math.min(MAX_STAGGER_NANOS, ALL_STARTED_NANOS / Math.max(1, targets.size()));
         for (InetSocketAddress target : targets) {
             entries.add(new Entry(entries.size(), target, entries.size() * stagger));
@@ -130,16 +146,32 @@ public final class Race {
      * @param seed differs between dialers, so that those dropped together do not come back together
      */
     public static Race dial(List<InetSocketAddress> targets, Settings settings, long seed, long nowNanos) {
-        return new Race(targets, settings, false, seed, nowNanos);
+        return dial(targets, settings, Retry.IF_BUSY, seed, nowNanos);
     }
 
-    /** A race that nobody wins: each address is tried once, as far as the peer's proof of identity. */
+    public static Race dial(List<InetSocketAddress> targets, Settings settings, Retry retry, long seed, long nowNanos) {
+        return new Race(targets, settings, retry, seed, nowNanos);
+    }
+
+    /** A race that nobody wins: each address is tried once, with a {@link Handshake.Dialer#probing} handshake. */
     public static Race probe(List<InetSocketAddress> targets, Settings settings, long nowNanos) {
-        return new Race(targets, settings, true, 0, nowNanos);
+        return new Race(targets, settings, Retry.NEVER, 0, nowNanos);
     }
 
     public @Nullable Action poll() {
         return actions.poll();
+    }
+
+    public boolean isProbe() {
+        return retry == Retry.NEVER;
+    }
+
+    /** Ends it as its deadline would. */
+    public void cancel(long nowNanos) {
+        if (!over) {
+            giveUp(nowNanos - startNanos);
+            advance(nowNanos - startNanos);
+        }
     }
 
     public boolean isOver() {
@@ -150,7 +182,7 @@ public final class Race {
     public long nanosToWait(long nowNanos) {
         long wake = deadline;
         for (Entry entry : entries) {
-            if (proving == null && entry.state != State.DONE) {
+            if (isTimed(entry) && entry.state != State.DONE) {
                 wake = Math.min(wake, entry.due);
             }
         }
@@ -165,9 +197,9 @@ public final class Race {
         }
         if (now >= deadline) {
             giveUp(now);
-        } else if (proving == null) {
+        } else {
             for (Entry entry : entries) {
-                if (entry.isOpen() && entry.due <= now) {
+                if (isTimed(entry) && entry.isOpen() && entry.due <= now) {
                     fail(entry, overdue(entry), "", now);
                 }
             }
@@ -190,14 +222,13 @@ public final class Race {
         if (entry.state != State.GREETING) {
             return;
         }
-        if (probing) {
-            close(entry, attempt(entry, Outcome.CONNECTED, entry.roundTrip, ""), State.DONE);
-            advance(now);
+        entry.state = State.PROVING;
+        entry.due = now + (isProbe() ? Math.min(LARGE_PACKETS_NANOS, attemptNanos()) : attemptNanos());
+        actions.add(new Prove(index, proof));
+        if (isProbe()) {
             return;
         }
-        entry.state = State.PROVING;
         proving = entry;
-        actions.add(new Prove(index, proof));
         for (Entry other : entries) {
             if (other.index != index && other.isOpen()) {
                 close(other, attempt(other, Outcome.ABANDONED, now - other.started, ""), State.WAITING);
@@ -208,7 +239,10 @@ public final class Race {
 
     private void onEstablished(int index, long nowNanos) {
         Entry entry = entries.get(index);
-        if (entry.state == State.PROVING) {
+        if (entry.state == State.PROVING && isProbe()) {
+            close(entry, attempt(entry, Outcome.CONNECTED, entry.roundTrip, ""), State.DONE);
+            advance(nowNanos - startNanos);
+        } else if (entry.state == State.PROVING) {
             entry.state = State.DONE;
             over = true;
             actions.add(new Won(index, attempt(entry, Outcome.CONNECTED, nowNanos - startNanos - entry.started, "")));
@@ -245,16 +279,39 @@ public final class Race {
 
     private void fail(Entry entry, Outcome outcome, String detail, long now) {
         proving = null;
-        entry.due = now + entry.backoff / 2 + jitter.nextLong(entry.backoff);
-        entry.backoff = Math.min(2 * entry.backoff, MAX_BACKOFF_NANOS);
-        boolean again = !probing && (outcome == Outcome.SILENT || outcome == Outcome.CLOSED) && entry.due < deadline;
-        close(entry, attempt(entry, outcome, now - entry.started, detail), again ? State.WAITING : State.DONE);
+        // An attempt that has run out its time has waited enough.
+        entry.due = now + (outcome == Outcome.TIMED_OUT ? 0 : entry.backoff / 2 + jitter.nextLong(entry.backoff));
+        entry.backoff = Math.min(2 * entry.backoff, retry == Retry.ALWAYS ? MAX_BACKOFF_NANOS / 2 : MAX_BACKOFF_NANOS);
+        Attempt failed = attempt(entry, outcome, now - entry.started, detail);
+        close(entry, failed, isWorthRetrying(failed) && entry.due < deadline ? State.WAITING : State.DONE);
         for (Entry next : entries) {
             if (next.state == State.WAITING && next.last == null && next.due > now) {
                 next.due = now;
                 break;
             }
         }
+    }
+
+    private boolean isWorthRetrying(Attempt failed) {
+        Outcome outcome = failed.outcome();
+        boolean busy = outcome == Outcome.SILENT || outcome == Outcome.CLOSED;
+        boolean unreached = outcome == Outcome.TIMED_OUT
+                || (outcome == Outcome.NO_ROUTE && !failed.source().isEmpty());
+        return switch (retry) {
+            case NEVER -> false;
+            case IF_BUSY -> busy;
+            case IF_UNREACHED -> busy || unreached;
+            case ALWAYS -> true;
+        };
+    }
+
+    /** Whether its {@code due} counts at present. */
+    private boolean isTimed(Entry entry) {
+        return proving == null || (retry == Retry.ALWAYS && entry.state == State.PROVING);
+    }
+
+    private long attemptNanos() {
+        return retry == Retry.ALWAYS ? REDIAL_ATTEMPT_NANOS : nanos(settings.connectTimeout());
     }
 
     private void giveUp(long now) {
@@ -280,7 +337,7 @@ public final class Race {
             if (entry.state == State.WAITING && entry.due <= now && proving == null) {
                 entry.state = State.CONNECTING;
                 entry.started = now;
-                entry.due = now + nanos(settings.connectTimeout());
+                entry.due = now + attemptNanos();
                 actions.add(new Open(entry.index, entry.target));
             }
             allDone &= entry.state == State.DONE;
@@ -304,10 +361,16 @@ public final class Race {
     private Attempt attempt(Entry entry, Outcome outcome, long elapsedNanos, String detail) {
         String source =
                 entry.source != null ? entry.source : settings.sourceFor().apply(entry.target);
-        return new Attempt(Addresses.format(entry.target), source, outcome, Duration.ofNanos(elapsedNanos), detail);
+        String said = outcome == Outcome.LARGE_PACKETS_LOST
+                ? Addresses.parseLiteral(source).map(Sockets::describeMtu).orElse("")
+                : detail;
+        return new Attempt(Addresses.format(entry.target), source, outcome, Duration.ofNanos(elapsedNanos), said);
     }
 
-    private static Outcome overdue(Entry entry) {
+    private Outcome overdue(Entry entry) {
+        if (isProbe() && entry.state == State.PROVING) {
+            return Outcome.LARGE_PACKETS_LOST;
+        }
         return entry.state == State.CONNECTING ? Outcome.TIMED_OUT : Outcome.SILENT;
     }
 

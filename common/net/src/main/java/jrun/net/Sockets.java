@@ -7,9 +7,12 @@ import java.io.InputStream;
 import java.net.BindException;
 import java.net.ConnectException;
 import java.net.Inet4Address;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.NetworkInterface;
 import java.net.NoRouteToHostException;
 import java.net.ProtocolFamily;
+import java.net.SocketException;
 import java.net.StandardProtocolFamily;
 import java.nio.channels.DatagramChannel;
 import java.nio.channels.ServerSocketChannel;
@@ -66,6 +69,16 @@ public final class Sockets {
                     (InetSocketAddress) channel.connect(target).getLocalAddress();
             return Addresses.format(local.getAddress());
         } catch (IOException | UnsupportedOperationException noRoute) {
+            return "";
+        }
+    }
+
+    /** Such as {@code the MTU of eth0 is 1500}, for the interface that has this address; empty if none has. */
+    public static String describeMtu(InetAddress local) {
+        try {
+            NetworkInterface device = NetworkInterface.getByInetAddress(local);
+            return device == null ? "" : "the MTU of " + device.getName() + " is " + device.getMTU();
+        } catch (SocketException vanished) {
             return "";
         }
     }

@@ -30,6 +30,7 @@ class RaceTest {
         BUSY_FOR_12_SECONDS(null),
         SHEDS_THE_FIRST_PROOF(null),
         DROPS(Outcome.TIMED_OUT),
+        DROPS_FOR_12_SECONDS(Outcome.TIMED_OUT),
         REFUSES(Outcome.REFUSED),
         MUTE(Outcome.SILENT),
         HANGS_UP(Outcome.CLOSED),
@@ -44,7 +45,7 @@ class RaceTest {
 
     @Property
     void aDialWinsIfAnyAddressCanAndOtherwiseExplainsEach(@ForAll @Size(max = 6) List<Host> hosts, @ForAll long seed) {
-        Trial trial = new Trial(hosts, false, seed);
+        Trial trial = new Trial(hosts, Race.Retry.IF_BUSY, seed);
         assertThat(trial.millis()).isLessThanOrEqualTo(30_000);
         if (hosts.stream().anyMatch(host -> host.failure == null)) {
             int winner = ((Race.Won) trial.last).index();
@@ -62,19 +63,19 @@ class RaceTest {
     void theLastOfFortyAddressesStartsWithin400Milliseconds() {
         List<Host> hosts = new ArrayList<>(Collections.nCopies(39, Host.DROPS));
         hosts.add(Host.GOOD);
-        assertThat(new Trial(hosts, false, 0).millis()).isBetween(300L, 400L);
+        assertThat(new Trial(hosts, Race.Retry.IF_BUSY, 0).millis()).isBetween(300L, 400L);
     }
 
     @Test
     void aFailureStartsTheNextAtOnceAndAQuickWinStartsNoMore() {
-        Trial trial = new Trial(List.of(Host.REFUSES, Host.GOOD, Host.GOOD), false, 0);
+        Trial trial = new Trial(List.of(Host.REFUSES, Host.GOOD, Host.GOOD), Race.Retry.IF_BUSY, 0);
         assertThat(trial.millis()).isEqualTo(4);
         assertThat(trial.opens).isEqualTo(2);
     }
 
     @Test
     void finalFailuresAreNotTriedAgain() {
-        Trial trial = new Trial(List.of(Host.DROPS, Host.REFUSES, Host.STRANGER), false, 0);
+        Trial trial = new Trial(List.of(Host.DROPS, Host.REFUSES, Host.STRANGER), Race.Retry.IF_BUSY, 0);
         assertThat(trial.opens).isEqualTo(3);
         assertThat(trial.attempts())
                 .map(Attempt::describe)
@@ -85,13 +86,29 @@ class RaceTest {
     }
 
     @Test
-    void aProbeTriesEachAddressOnceAndProvesNothing() {
-        Trial trial = new Trial(List.of(Host.GOOD, Host.MUTE, Host.GOOD), true, 0);
+    void aProbeTriesEachAddressOnce() {
+        Trial trial = new Trial(List.of(Host.GOOD, Host.MUTE, Host.GOOD), Race.Retry.NEVER, 0);
         assertThat(trial.opens).isEqualTo(3);
-        assertThat(trial.proofs).isZero();
+        assertThat(trial.proofs).isEqualTo(2);
         assertThat(trial.attempts())
                 .map(attempt -> attempt.outcome() + " " + attempt.elapsed().toMillis())
                 .containsExactly("CONNECTED 1", "SILENT 5000", "CONNECTED 1");
+    }
+
+    @Test
+    void aCallBackOutlastsAnOutageAndARedialFindsItsEndSooner() {
+        List<Host> hosts = List.of(Host.REFUSES, Host.DROPS_FOR_12_SECONDS);
+
+        assertThat(new Trial(hosts, Race.Retry.IF_UNREACHED, 0).millis()).isBetween(15_000L, 15_100L);
+        assertThat(new Trial(hosts, Race.Retry.ALWAYS, 0).millis()).isBetween(12_000L, 12_100L);
+    }
+
+    @Test
+    void aCallBackGivesUpAtItsDeadline() {
+        Trial trial = new Trial(List.of(Host.DROPS), Race.Retry.IF_UNREACHED, 0);
+
+        assertThat(trial.millis()).isEqualTo(30_000);
+        assertThat(trial.attempts()).map(Attempt::outcome).containsExactly(Outcome.TIMED_OUT);
     }
 
     /** Runs a race to its end on a virtual clock, which wraps round on the way; each exchange takes 1 ms. */
@@ -111,12 +128,14 @@ class RaceTest {
         private long time;
         private boolean proofInFlight;
 
-        Trial(List<Host> hosts, boolean probe, long seed) {
+        Trial(List<Host> hosts, Race.Retry retry, long seed) {
             this.hosts = hosts;
             List<InetSocketAddress> targets = IntStream.range(0, hosts.size())
                     .mapToObj(i -> Fixtures.at("10.0.0." + i))
                     .toList();
-            race = probe ? Race.probe(targets, SETTINGS, ORIGIN) : Race.dial(targets, SETTINGS, seed, ORIGIN);
+            race = retry == Race.Retry.NEVER
+                    ? Race.probe(targets, SETTINGS, ORIGIN)
+                    : Race.dial(targets, SETTINGS, retry, seed, ORIGIN);
             race.onTime(ORIGIN);
             for (int steps = 0; act(); steps++) {
                 assertThat(steps).isLessThan(10_000);
@@ -158,6 +177,13 @@ class RaceTest {
 
         private void connect(int index) {
             Host host = hosts.get(index);
+            if (host == Host.DROPS_FOR_12_SECONDS) {
+                host = millis() < 12_000 ? Host.DROPS : Host.GOOD;
+            }
+            connect(index, host);
+        }
+
+        private void connect(int index, Host host) {
             if (host == Host.REFUSES) {
                 after(1, index, () -> race.onFailed(index, host.failure, "", ORIGIN + time));
             } else if (host != Host.DROPS) {
@@ -174,7 +200,7 @@ class RaceTest {
         }
 
         private void prove(int index) {
-            assertThat(proofInFlight).isFalse();
+            assertThat(proofInFlight && !race.isProbe()).isFalse();
             proofInFlight = true;
             boolean shed = proofs++ == 0 && hosts.get(index) == Host.SHEDS_THE_FIRST_PROOF;
             after(1, index, () -> {

@@ -16,6 +16,6 @@ public sealed interface ClusterReport extends Message {
     /** The sender has been told to end, and will once the launcher has stopped its jobs. */
     record WindingDown(String reason) implements ClusterReport {}
 
-    /** A daemon is gone, or is about to go: the sender's child, or the sender itself. */
-    record Lost(int daemon, String reason) implements ClusterReport {}
+    /** The sender is about to go. */
+    record Leaving(String reason) implements ClusterReport {}
 }

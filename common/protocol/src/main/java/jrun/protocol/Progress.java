@@ -45,6 +45,11 @@ public record Progress(Kind kind, String text) {
         TRACE
     }
 
+    /** Of an {@link Kind#EXIT}. */
+    public int exitStatus() {
+        return text.matches("\\d{1,3}") ? Integer.parseInt(text) : 1;
+    }
+
     public String toLine() {
         return MARKER + kind.name().toLowerCase(Locale.ROOT) + " " + text.replace('\n', ' ');
     }

@@ -78,6 +78,14 @@ public final class Logins implements Starter {
     }
 
     @Override
+    public void dismiss(int daemon) {
+        Login login = logins.get(daemon);
+        if (login != null && login.process != null) {
+            login.process.release(true);
+        }
+    }
+
+    @Override
     public void cut(int daemon) {
         Login login = logins.get(daemon);
         if (login != null) {

@@ -65,6 +65,11 @@ public final class SlurmStep implements Starter {
     }
 
     @Override
+    public void dismiss(int daemon) {
+        // All tasks share one stdin.
+    }
+
+    @Override
     public void cut(int daemon) {
         if (process != null && notEndedByHost.containsValue(daemon)) {
             process.kill();
@@ -111,7 +116,7 @@ public final class SlurmStep implements Starter {
         }
         if (notEndedByHost.size() > 1) {
             notEndedByHost.remove(host);
-            events.onEnded(daemon, progress.text().matches("\\d{1,3}") ? Integer.parseInt(progress.text()) : 1);
+            events.onEnded(daemon, progress.exitStatus());
         } else {
             // The last one ends with srun, so that nobody goes on without waiting for that.
             release(Set.of());

@@ -1,7 +1,7 @@
 package jrun.start;
 
-import jrun.oob.Link;
 import jrun.protocol.Progress;
+import jrun.rml.Link;
 
 /** What is heard of daemons from outside their links. */
 public interface StartEvents {

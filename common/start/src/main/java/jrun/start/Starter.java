@@ -11,6 +11,9 @@ public interface Starter {
     /** Closes each daemon's stdin, on which one that has no link yet gives up, and one that is frozen is woken. */
     void release(Set<Integer> lost);
 
+    /** Closes the stdin of one daemon that is lost, if it has one of its own, and so wakes it if it is frozen. */
+    void dismiss(int daemon);
+
     /** Kills the ssh or srun of one daemon, which then counts as ended. */
     void cut(int daemon);
 }

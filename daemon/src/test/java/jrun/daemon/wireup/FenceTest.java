@@ -18,6 +18,7 @@ import jrun.protocol.Tag;
 import jrun.protocol.spec.Binding;
 import jrun.protocol.spec.JobSpec;
 import jrun.protocol.spec.RankMap;
+import jrun.rml.Link;
 import jrun.rml.Rml;
 import jrun.rml.ThreadLoop;
 import org.junit.jupiter.api.BeforeEach;
@@ -112,7 +113,7 @@ class FenceTest implements Rml.GatherHandler, Rml.Listener, WireUp.Waiter {
     }
 
     @Override
-    public void onLost(int neighbour, String reason) {
-        events.add(reason);
+    public void onLost(int name, Link.Loss loss) {
+        events.add(loss.reason());
     }
 }

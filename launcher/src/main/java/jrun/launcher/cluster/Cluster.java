@@ -2,19 +2,17 @@ package jrun.launcher.cluster;
 
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 import jrun.daemon.Daemon;
 import jrun.daemon.job.Machine;
 import jrun.launcher.console.Event;
 import jrun.launcher.console.Terminal;
 import jrun.net.Attempt;
-import jrun.oob.Link;
+import jrun.oob.LinkTiming;
 import jrun.os.ExitStatus;
 import jrun.os.hardware.NodeFacts;
 import jrun.protocol.Bootstrap.Member;
@@ -26,6 +24,7 @@ import jrun.protocol.Progress;
 import jrun.protocol.Tag;
 import jrun.rml.EventLoop;
 import jrun.rml.EventLoop.Timer;
+import jrun.rml.Link;
 import jrun.rml.MemoryLink;
 import jrun.rml.Names;
 import jrun.rml.Rml;
@@ -59,7 +58,7 @@ public final class Cluster {
     private final DaemonTable daemons;
     private final CallBackWait callBacks;
     private final DaemonShutdown shutdown;
-    private final Set<Integer> lost = new HashSet<>();
+    private final Losses losses;
     private final Map<Integer, Consumer<List<Attempt>>> probes = new HashMap<>();
     private @Nullable TreeBuilder treeBuilder;
     private State state = State.CALLING_BACK;
@@ -94,6 +93,7 @@ public final class Cluster {
         this.shutdown = new DaemonShutdown(loop, remote);
         this.messenger =
                 new Messenger(new Rml<>(Messenger.LAUNCHER, daemons.size(), Tag.class, loop, new LinkFaults()));
+        this.losses = new Losses(messenger.rml(), new LinkTiming(config.heartbeatTimeout()), loop, this::onLost);
         messenger.receiveAlways(ClusterReport.class, this::onReport);
     }
 
@@ -141,24 +141,25 @@ public final class Cluster {
 
     /** The longest that a daemon may be out of touch and not be lost. */
     public Duration longestOutage() {
-        return config.heartbeatTimeout();
+        return losses.longestOutage();
     }
 
     /** Gives up on a daemon, unless it is lost already. The listener hears of it as of any other loss. */
     public void drop(int daemon, String reason) {
-        onLost(daemon, reason);
+        losses.drop(daemon, reason);
     }
 
     /** Runs {@code then} once a lost daemon has certainly ended its ranks, which get so much grace. */
     public void whenVacated(int daemon, Duration killGrace, Runnable then) {
-        loop.schedule(config.heartbeatTimeout().plus(killGrace), then);
+        losses.whenVacated(daemon, killGrace, then);
     }
 
     /** Ends every daemon, within a deadline. Call it once. */
     public void close(Runnable done) {
         enter(State.CLOSING);
+        losses.close();
         messenger.broadcast(Names.range(1, daemons.size()), new ClusterOrder.Shutdown());
-        shutdown.await(lost, () -> {
+        shutdown.await(losses.all(), () -> {
             enter(State.CLOSED);
             messenger.rml().close();
             done.run();
@@ -197,19 +198,20 @@ public final class Cluster {
         state = State.LINKING;
         TreeBuilder builder = new TreeBuilder(daemons.plannedTree(), messenger, daemons::named, () -> {
             enter(State.READY);
+            losses.onTreeBuilt();
             listener.onReady();
         });
         treeBuilder = builder;
         // A daemon's own dial gives up after one such time, and says so.
         linkDeadline = loop.schedule(
                 config.callbackTimeout().multipliedBy(2),
-                () -> onLost(builder.awaited().get(0), "it neither linked to its parent nor said why not"));
+                () -> drop(builder.awaited().get(0), "it neither linked to its parent nor said why not"));
         builder.start();
     }
 
     private void onReport(int source, ClusterReport report) {
-        if (report instanceof ClusterReport.Lost loss) {
-            onLost(loss.daemon(), loss.reason());
+        if (report instanceof ClusterReport.Leaving leaving) {
+            drop(source, leaving.reason());
         } else if (report instanceof ClusterReport.WindingDown parting) {
             if (isOpen()) {
                 listener.onTrouble(daemon(source), parting.reason());
@@ -230,15 +232,12 @@ public final class Cluster {
     }
 
     private void onLost(int name, String reason) {
-        if (isOpen() && !lost.contains(name)) {
-            LOG.debug("lost daemon {}: {}", name, reason);
-            Names subtree = messenger.rml().tree().subtree(name);
-            lost.addAll(subtree.toList());
-            // Before its hello, the end of its ssh or srun explains more than this can.
-            if (daemon(name).stage() == DaemonStatus.Stage.UP) {
-                subtree.toList().forEach(each -> listener.onTrouble(daemon(each), reason));
-                listener.onGone(subtree);
-            }
+        LOG.debug("lost daemon {}: {}", name, reason);
+        // Before its hello, the end of its ssh or srun explains more than this can.
+        if (daemon(name).stage() == DaemonStatus.Stage.UP) {
+            remote.dismiss(name);
+            listener.onTrouble(daemon(name), reason);
+            listener.onGone(Names.of(List.of(name)));
         }
     }
 
@@ -291,6 +290,9 @@ public final class Cluster {
             } else if (isOfInterest(name)) {
                 LOG.debug("{}: {} {}", daemon(name).host().name(), progress.kind(), progress.text());
                 daemon(name).onProgress(progress, Duration.ofNanos(loop.nanoTime() - begunAtNs.getOrDefault(name, 0L)));
+                if (progress.kind() == Progress.Kind.EXIT && daemon(name).stage() == DaemonStatus.Stage.UP) {
+                    losses.onExited(name, daemon(name).said(Progress.Kind.FAILED));
+                }
             }
         }
 
@@ -311,7 +313,10 @@ public final class Cluster {
             }
             if (state == State.CALLING_BACK && wasAwaited) {
                 callBacks.onSettled(daemon);
-            } else if (isOpen() && endedWithoutAWord(daemon)) {
+            } else if (isOpen()
+                    && daemon.stage() == DaemonStatus.Stage.UP
+                    && !losses.isLost(name)
+                    && !remote.daemonsOutliveTheirLogins()) {
                 // The daemon may still be alive and linked, and then it ends its ranks in good order.
                 listener.onTrouble(daemon, "");
             }
@@ -320,9 +325,11 @@ public final class Cluster {
 
         @Override
         public void onLinked(Link link) {
-            if (state == State.CALLING_BACK
+            if (isOpen()
+                    && state != State.FAILED
                     && daemons.has(link.peer())
-                    && !daemon(link.peer()).hasFailed()) {
+                    && !daemon(link.peer()).hasFailed()
+                    && !losses.isLost(link.peer())) {
                 messenger.rml().attach(link);
             } else {
                 link.close();
@@ -337,12 +344,6 @@ public final class Cluster {
             }
         }
 
-        /** One that said why it gave up may only have lost its parent, whose loss is reported through the tree. */
-        private boolean endedWithoutAWord(DaemonStatus daemon) {
-            return daemon.stage() == DaemonStatus.Stage.UP
-                    && daemon.said(Progress.Kind.FAILED).isEmpty();
-        }
-
         /** How a daemon that was given up on takes being told so is no part of why it failed. */
         private boolean isOfInterest(int name) {
             return !daemon(name).timedOut();
@@ -351,8 +352,13 @@ public final class Cluster {
 
     private final class LinkFaults implements Rml.Listener {
         @Override
-        public void onLost(int neighbour, String reason) {
-            Cluster.this.onLost(neighbour, reason);
+        public void onLost(int name, Link.Loss loss) {
+            losses.onLinkLost(name, loss);
+        }
+
+        @Override
+        public void onOrphaned(int name) {
+            losses.onOrphaned(name);
         }
 
         @Override
@@ -370,7 +376,7 @@ public final class Cluster {
 
         void onUnable(int status, String why);
 
-        /** A daemon that was up can no longer be relied on. {@code reason} is empty if its ssh or srun just ended. */
+        /** A daemon that was up can no longer be relied on. {@code reason} is empty if it or its srun just ended. */
         void onTrouble(DaemonStatus daemon, String reason);
 
         /** Nothing more will be heard from these daemons. It follows {@link #onTrouble}. */

@@ -147,6 +147,11 @@ public final class DaemonStatus {
                 }
             }
             case ATTEMPT -> onAttempt(progress.text());
+            case EXIT -> {
+                if (stage == Stage.UP) {
+                    onEnded(progress.exitStatus());
+                }
+            }
             default -> {}
         }
     }

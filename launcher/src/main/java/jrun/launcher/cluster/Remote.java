@@ -9,4 +9,7 @@ import jrun.start.Starter;
 public interface Remote extends Starter {
     /** Starts these daemons. {@code events} hears of them on the loop; during this call, only that they have begun. */
     void start(List<Member> members, int clusterSize, StartEvents events);
+
+    /** As over ssh, and unlike the tasks of an srun or a daemon whose link is inside its login. */
+    boolean daemonsOutliveTheirLogins();
 }

@@ -1,6 +1,7 @@
 package jrun.launcher.cluster;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
@@ -16,6 +17,7 @@ import jrun.launcher.plan.WorkingDirectory;
 import jrun.net.Contact;
 import jrun.net.PortRange;
 import jrun.net.Secret;
+import jrun.oob.LinkTiming;
 import jrun.oob.Network;
 import jrun.oob.OobConfig;
 import jrun.oob.TcpNetwork;
@@ -27,6 +29,7 @@ import jrun.protocol.Bootstrap.Member;
 import jrun.protocol.Bootstrap.Route;
 import jrun.protocol.Messenger;
 import jrun.rml.EventLoop;
+import jrun.rml.link.Linker;
 import jrun.start.BootstrapInput;
 import jrun.start.Host;
 import jrun.start.LoginCommand;
@@ -119,6 +122,16 @@ public final class RemoteHosts implements Remote {
         starters.forEach(starter -> starter.cut(daemon));
     }
 
+    @Override
+    public void dismiss(int daemon) {
+        starters.forEach(starter -> starter.dismiss(daemon));
+    }
+
+    @Override
+    public boolean daemonsOutliveTheirLogins() {
+        return plan.startMethod() != StartMethod.SLURM && route() != Route.TUNNEL;
+    }
+
     /** After the loop has stopped. */
     public void close() {
         Network current = network;
@@ -137,6 +150,7 @@ public final class RemoteHosts implements Remote {
     private void listen(Advertisement advertisement, int clusterSize, BootstrapInput input, StartEvents events) {
 
         try {
+            LinkTiming timing = new LinkTiming(settings.heartbeatTimeout());
             Network listening = new TcpNetwork(
                     new OobConfig(
                             Messenger.LAUNCHER,
@@ -145,16 +159,17 @@ public final class RemoteHosts implements Remote {
                             route() != Route.NETWORK,
                             settings.connectTimeout(),
                             settings.callbackTimeout(),
-                            settings.heartbeatTimeout()),
+                            timing,
+                            settings.encrypt()),
                     loop);
             network = listening;
-            int port = listening.listen(events::onLinked);
+            int port = new Linker(listening, timing, loop).listen(events::onLinked);
             advertised = advertisement.addresses(port);
             String contact = new Contact(Messenger.LAUNCHER, advertised).toUri();
             input.complete(
                     new InetSocketAddress(InetAddress.getLoopbackAddress(), port),
                     members -> bootstrap(contact, clusterSize, members));
-        } catch (IOException e) {
+        } catch (IOException | UncheckedIOException e) {
             loop.execute(() -> events.onUnable(ExitStatus.JRUN_FAILED, ErrorText.describe(e)));
         }
     }

@@ -32,7 +32,12 @@ final class NetworkFaults {
                 + (context.couldTunnel() ? "--oob-tunnel, which needs no way in to this host; or " : "");
         Attempt mismatch = seen.get(Outcome.VERSION_MISMATCH);
         Attempt stranger = seen.get(Outcome.WRONG_PEER);
-        if (mismatch != null) {
+        if (seen.containsKey(Outcome.LARGE_PACKETS_LOST)) {
+            return new Diagnosis(
+                    "large packets are lost",
+                    "something on the way has a smaller MTU than the hosts, and does not say so",
+                    "the same MTU on the hosts and all between them; or " + first + ADVERTISE);
+        } else if (mismatch != null) {
             return new Diagnosis(
                     "version mismatch", mismatch.detail(), "install the same version of jrun on all hosts");
         } else if (seen.containsKey(Outcome.SILENT) || seen.containsKey(Outcome.CLOSED)) {

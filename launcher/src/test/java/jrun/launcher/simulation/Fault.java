@@ -8,7 +8,11 @@ enum Fault {
     DAEMON_TERMINATED(Node::terminateDaemon),
     DAEMON_FROZEN(node -> node.station().freeze()),
     HOST_CUT_OFF(node -> node.station().cutOff()),
-    SSH_KILLED(Node::killSsh);
+    /** Only its links can tell of its death. */
+    DAEMON_KILLED_WITH_ITS_SSH(node -> {
+        node.killSsh();
+        node.killDaemon();
+    });
 
     private final Consumer<Node> effect;
 

@@ -6,13 +6,13 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import jrun.daemon.Daemon;
 import jrun.net.Attempt;
-import jrun.oob.Link;
-import jrun.oob.Network;
 import jrun.os.ExitStatus;
 import jrun.os.Signal;
 import jrun.protocol.Bootstrap.Member;
 import jrun.protocol.Progress;
 import jrun.protocol.json.Json;
+import jrun.rml.Link;
+import jrun.rml.link.Linker;
 import jrun.start.StartEvents;
 
 /** A remote host: the ssh that leads to it, and the process round its real {@link Daemon}. */
@@ -34,6 +34,7 @@ final class Node {
     private boolean loggedIn;
     private boolean linked;
     private boolean sshEnded;
+    private boolean stdinOpen = true;
 
     Node(World world, Member self, int clusterSize, Station launcher, StartEvents events, Consumer<Node> loginOver) {
         this.self = self;
@@ -42,7 +43,8 @@ final class Node {
         this.loginOver = loginOver;
         this.station = new Station(self.name(), world);
         this.machine = new SimulatedMachine(world, station.loop());
-        this.daemon = new Daemon(self.name(), clusterSize, station.loop(), machine, Optional.of(station), this::onGone);
+        this.daemon = new Daemon(
+                self.name(), clusterSize, station.loop(), machine, Optional.of(station.linker()), this::onGone);
         this.words = new Channel(world.scheduler(), world.latency());
         this.stdin = new Channel(world.scheduler(), world.latency());
         station.tap(world::onDaemonSaid);
@@ -77,7 +79,7 @@ final class Node {
 
     void killDaemon() {
         machine.onDaemonKilled();
-        exit(ExitStatus.of(Signal.KILL));
+        exit(ExitStatus.of(Signal.KILL), station::kill);
     }
 
     /** The daemon outlives it, as a remote command does. */
@@ -93,16 +95,15 @@ final class Node {
 
     /** Wakes a frozen daemon, and ends one that has no link. */
     void closeStdin() {
-        stdin.send(() -> {
-            if (!station.isCutOff()) {
-                station.loop().thaw();
-                station.loop().execute(() -> {
-                    if (!linked) {
-                        daemon.quit("the launcher gave up waiting");
-                    }
-                });
-            }
-        });
+        stdin.send(() -> station.whenOnline(() -> {
+            station.loop().thaw();
+            station.loop().execute(() -> {
+                stdinOpen = false;
+                if (!linked) {
+                    daemon.quit("the launcher gave up waiting");
+                }
+            });
+        }));
     }
 
     private void onLoggedIn() {
@@ -114,9 +115,9 @@ final class Node {
     }
 
     private void callBack() {
-        station.listen(daemon::onChildLinked);
+        station.serve(daemon::onChildLinked);
         say(Progress.Kind.DIALING, "");
-        station.dial(launcher.contact(), List.of(), new Network.DialListener() {
+        station.linker().dialRoot(launcher.contact(), List.of(), () -> stdinOpen, new Linker.Caller() {
             @Override
             public void onLinked(Link link) {
                 linked = true;
@@ -133,12 +134,13 @@ final class Node {
 
     private void onGone(Optional<String> failure) {
         failure.ifPresent(text -> say(Progress.Kind.FAILED, text));
-        exit(failure.isPresent() ? ExitStatus.JRUN_FAILED : ExitStatus.SUCCESS);
+        exit(failure.isPresent() ? ExitStatus.JRUN_FAILED : ExitStatus.SUCCESS, station::close);
     }
 
-    private void exit(int status) {
+    private void exit(int status, Runnable end) {
         if (!station.loop().isDead()) {
-            station.close();
+            end.run();
+            say(Progress.Kind.EXIT, Integer.toString(status));
             overSsh(() -> {
                 sshEnded = true;
                 endSsh(status);
@@ -154,12 +156,12 @@ final class Node {
     }
 
     private void overSsh(Runnable heard) {
-        if (begun && !station.isCutOff()) {
-            words.send(() -> launcher.loop().take(() -> {
+        if (begun) {
+            station.whenOnline(() -> words.send(() -> launcher.loop().take(() -> {
                 if (!sshEnded) {
                     heard.run();
                 }
-            }));
+            })));
         }
     }
 

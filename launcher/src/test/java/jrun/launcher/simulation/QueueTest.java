@@ -84,7 +84,7 @@ class QueueTest {
             pool.run().runUntil(() -> !pool.lostHosts().isEmpty());
             pool.finish();
 
-            assertThat(pool.lostHosts()).contains(victim.host());
+            assertThat(pool.lostHosts()).containsExactly(victim.host());
             int slotsLeft = hosts.size() - pool.lostHosts().size() * hosts.ranksPerHost();
             for (SimulatedJob job : jobs) {
                 JobSpec spec = job.submitted().placement().orElseThrow().spec();

@@ -38,7 +38,9 @@ class ScaleTest {
                         .as("messages for a fence: one from each child, and one back")
                         .isEqualTo(2 * RADIX);
             }
-            assertThat(run.messages()).containsExactly("lost the daemon on n2 (rank 1): it fell silent");
+            assertThat(run.messages())
+                    .containsExactly(
+                            "lost the daemon on n2 (rank 1): nothing was heard from it for 30s (--heartbeat-timeout)");
         });
     }
 

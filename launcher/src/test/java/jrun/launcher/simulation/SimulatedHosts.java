@@ -34,7 +34,7 @@ final class SimulatedHosts implements Remote {
 
     @Override
     public void start(List<Member> members, int clusterSize, StartEvents events) {
-        launcher.listen(events::onLinked);
+        launcher.serve(events::onLinked);
         for (Member member : members) {
             Node node = new Node(world, member, clusterSize, launcher, events, this::makeRoom);
             nodes.put(member.name(), node);
@@ -52,6 +52,16 @@ final class SimulatedHosts implements Remote {
     public void release(Set<Integer> lost) {
         world.timeline().reach(Stage.CLOSING);
         nodes.values().forEach(Node::closeStdin);
+    }
+
+    @Override
+    public void dismiss(int daemon) {
+        node(daemon).closeStdin();
+    }
+
+    @Override
+    public boolean daemonsOutliveTheirLogins() {
+        return true;
     }
 
     @Override

@@ -150,6 +150,7 @@ final class Simulation {
 
     void killLauncher() {
         head.onDaemonKilled();
+        launcher.kill();
         exitLauncher();
     }
 

@@ -1,35 +1,49 @@
 package jrun.launcher.simulation;
 
+import java.io.IOException;
 import java.net.InetAddress;
-import java.time.Duration;
+import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import jrun.net.Attempt;
 import jrun.net.Contact;
-import jrun.oob.Link;
+import jrun.net.Race;
+import jrun.oob.Connection;
+import jrun.oob.LinkTiming;
 import jrun.oob.Network;
-import jrun.oob.Network.DialListener;
 import jrun.protocol.Messenger;
-import jrun.rml.EventLoop.Timer;
+import jrun.rml.Link;
+import jrun.rml.link.Linker;
 
 /** A process as the network sees it, and all that can befall it there. */
 final class Station implements Network {
     private final int name;
     private final World world;
     private final VirtualLoop loop;
+    private final Linker linker;
     private final Set<Wire> wires = new LinkedHashSet<>();
-    private Consumer<Link> acceptor = Link::close;
+    private final Set<Station> unreachable = new HashSet<>();
+    private final List<Runnable> whenOnline = new ArrayList<>();
+    private final Set<byte[]> tapped = Collections.newSetFromMap(new IdentityHashMap<>());
+    private Consumer<Connection> acceptor = Connection::close;
     private Consumer<byte[]> tap = message -> {};
     private boolean firewalled;
-    private boolean cutOff;
+    private int outages;
+    private int largestMessage = Integer.MAX_VALUE;
     private long messagesHandled;
 
     Station(int name, World world) {
         this.name = name;
         this.world = world;
         this.loop = new VirtualLoop(world.scheduler());
+        this.linker = new Linker(this, new LinkTiming(world.settings().heartbeatTimeout()), loop);
+        loop.whenThawed(this::onChanged);
         world.stations().put(name, this);
     }
 
@@ -41,8 +55,16 @@ final class Station implements Network {
         return loop;
     }
 
+    Linker linker() {
+        return linker;
+    }
+
+    InetSocketAddress address() {
+        return new InetSocketAddress(InetAddress.getLoopbackAddress(), 1 + name);
+    }
+
     Contact contact() {
-        return new Contact(name, List.of());
+        return new Contact(name, List.of(address()));
     }
 
     int openLinks() {
@@ -55,14 +77,22 @@ final class Station implements Network {
     }
 
     boolean isCutOff() {
-        return cutOff;
+        return outages > 0;
     }
 
-    boolean isAudible() {
-        return !cutOff && loop.isAwake();
+    boolean isFirewalled() {
+        return firewalled;
     }
 
-    /** Shows {@code listener} the payload of each message that starts here. */
+    boolean reaches(Station other) {
+        return !isCutOff() && !other.isCutOff() && !unreachable.contains(other) && !other.unreachable.contains(this);
+    }
+
+    int largestMessage() {
+        return largestMessage;
+    }
+
+    /** Shows {@code listener} the payload of each message that starts here, once however often it is sent. */
     void tap(Consumer<byte[]> listener) {
         tap = listener;
     }
@@ -72,45 +102,99 @@ final class Station implements Network {
         firewalled = true;
     }
 
+    /** From now on a larger message blocks its connection, to or from this station. */
+    void loseMessagesOver(int bytes) {
+        largestMessage = bytes;
+    }
+
     void cutOff() {
-        cutOff = true;
-        for (Wire wire : wires) {
-            wire.watchForSilence();
-            wire.farEnd().watchForSilence();
+        outages++;
+        onChanged();
+    }
+
+    /** Undoes one {@link #cutOff}. */
+    void reconnect() {
+        outages--;
+        onChanged();
+        List<Runnable> waiting = List.copyOf(whenOnline);
+        whenOnline.clear();
+        waiting.forEach(this::whenOnline);
+    }
+
+    /** For what ssh carries, which an outage only delays. */
+    void whenOnline(Runnable event) {
+        if (isCutOff()) {
+            whenOnline.add(event);
+        } else {
+            event.run();
         }
+    }
+
+    /** Only the path between these two fails, for good. */
+    void partFrom(Station other) {
+        unreachable.add(other);
+        onChanged();
+    }
+
+    void resetConnections() {
+        List.copyOf(wires).forEach(Wire::reset);
+    }
+
+    /** Only this end finds out at once. */
+    void abortConnections() {
+        List.copyOf(wires).forEach(Wire::resetHere);
     }
 
     void freeze() {
         loop.freeze();
-        wires.forEach(wire -> wire.farEnd().watchForSilence());
+        onChanged();
     }
 
-    /** The process ends, and the kernel closes its sockets. */
+    /** The kernel closes its sockets. */
+    void kill() {
+        loop.die();
+        List.copyOf(wires).forEach(Wire::onKilled);
+    }
+
+    /** The process says its goodbyes and ends. */
     @Override
     public void close() {
         loop.die();
         List.copyOf(wires).forEach(Wire::close);
     }
 
-    @Override
-    public int listen(Consumer<Link> accepted) {
-        acceptor = accepted;
-        return 1;
+    /** Hands over each new link that a caller makes. */
+    void serve(Consumer<Link> taker) {
+        try {
+            linker.listen(taker);
+        } catch (IOException e) {
+            throw new AssertionError("a station can always listen", e);
+        }
     }
 
     @Override
-    public void dial(Contact peer, List<InetAddress> likely, DialListener listener) {
-        Station target = world.stations().get(peer.name());
+    public int listen(Consumer<Connection> accepted) {
+        acceptor = accepted;
+        return address().getPort();
+    }
+
+    @Override
+    public Runnable dial(Contact peer, List<InetAddress> likely, Race.Retry retry, DialListener listener) {
         if (peer.name() != Messenger.LAUNCHER) {
             world.timeline().reach(Stage.LINKING);
         }
-        Call call = new Call(target, listener);
-        world.scheduler().after(world.scheduler().upTo(world.latency()), () -> target.loop.take(call::ring));
+        Call call = new Call(world, this, world.stations().get(peer.name()), retry, listener);
+        call.attempt();
+        return call::cancel;
     }
 
     @Override
     public void probe(Contact peer, Consumer<List<Attempt>> done) {
         throw new UnsupportedOperationException("no job probes");
+    }
+
+    void accept(Connection connection) {
+        acceptor.accept(connection);
     }
 
     void onOpened(Wire wire) {
@@ -124,7 +208,7 @@ final class Station implements Network {
     void onSent(byte[] head, byte[] body) {
         messagesHandled++;
         // A message that is only relayed has its envelope in its body.
-        if (head.length > 0) {
+        if (name != Messenger.LAUNCHER && head.length > 0 && body.length > 0 && tapped.add(body)) {
             tap.accept(body);
         }
     }
@@ -133,38 +217,10 @@ final class Station implements Network {
         messagesHandled++;
     }
 
-    /** One dial. Either side may be the first to have the link. */
-    private final class Call {
-        private final Station target;
-        private final DialListener listener;
-        private Timer deadline;
-        private boolean abandoned;
-
-        Call(Station target, DialListener listener) {
-            this.target = target;
-            this.listener = listener;
-            this.deadline = loop.schedule(world.settings().connectTimeout(), this::abandon);
-        }
-
-        void ring() {
-            if (abandoned || cutOff || loop.isDead() || target.cutOff || target.firewalled) {
-                return;
-            }
-            deadline.cancel();
-            deadline = loop.schedule(world.settings().callbackTimeout(), this::abandon);
-            Wire wire = new Wire(world, Station.this, target);
-            wire.handOver(link -> {
-                deadline.cancel();
-                listener.onLinked(link);
-            });
-            wire.farEnd().handOver(target.acceptor);
-            wire.farEnd().watchForSilence();
-        }
-
-        private void abandon() {
-            abandoned = true;
-            Duration waited = world.settings().connectTimeout();
-            listener.onFailed(List.of(new Attempt("192.0.2.1:1", "", Attempt.Outcome.TIMED_OUT, waited, "")));
+    private void onChanged() {
+        for (Wire wire : List.copyOf(wires)) {
+            wire.onWorldChanged();
+            wire.farEnd().onWorldChanged();
         }
     }
 }

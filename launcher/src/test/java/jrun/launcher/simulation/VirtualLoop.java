@@ -10,6 +10,7 @@ public final class VirtualLoop implements EventLoop {
     private final Scheduler scheduler;
     private final Deque<Runnable> held = new ArrayDeque<>();
     private State state = State.AWAKE;
+    private Runnable onThawed = () -> {};
     private long frozenAtNs;
     private long timeFrozenNs;
 
@@ -69,11 +70,16 @@ public final class VirtualLoop implements EventLoop {
         }
     }
 
+    void whenThawed(Runnable listener) {
+        onThawed = listener;
+    }
+
     void thaw() {
         if (state == State.FROZEN) {
             state = State.AWAKE;
             timeFrozenNs += scheduler.nowNs() - frozenAtNs;
             scheduler.after(Duration.ZERO, this::catchUp);
+            onThawed.run();
         }
     }
 

@@ -1,30 +1,57 @@
 package jrun.launcher.simulation;
 
+import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
-import jrun.oob.Link;
+import jrun.oob.Connection;
+import jrun.oob.LinkTiming;
+import jrun.oob.Receipt;
+import jrun.rml.EventLoop.Timer;
 
-/** One end of a simulated link. Heartbeats are not sent: their absence is noticed when it would be. */
-final class Wire implements Link {
-    private static final int BEATS_PER_TIMEOUT = 6;
-
+/** One end of a simulated connection. Heartbeats are not sent: their absence is noticed when it would be. */
+final class Wire implements Connection {
     private final World world;
+    private final LinkTiming timing;
     private final Station owner;
+    private final boolean dialer;
     private final Wire farEnd;
     private final Channel inbound;
+
+    /** What TCP will send again, once it notices that the path is back. */
+    private final Deque<Runnable> delayed = new ArrayDeque<>();
+
     private Receiver receiver;
+    private boolean flowing = true;
+    private long stalledAtNs;
+    private boolean blocked;
+    private boolean silent;
+    private boolean selfPaused;
     private boolean peerPaused;
     private boolean ended;
+    private Expected expected = Expected.NOTHING;
+    private Timer expectation = Timer.NONE;
 
-    Wire(World world, Station owner, Station peer) {
-        this(world, owner, near -> new Wire(world, peer, far -> near));
+    private enum Expected {
+        NOTHING,
+        SILENCE,
+        HEARTBEAT,
+        KEEPALIVE_FAILURE
     }
 
-    private Wire(World world, Station owner, UnaryOperator<Wire> farEndOf) {
+    /** The dialer's end. */
+    Wire(World world, Station owner, Station peer) {
+        this(world, owner, true, near -> new Wire(world, peer, false, far -> near));
+    }
+
+    private Wire(World world, Station owner, boolean dialer, UnaryOperator<Wire> farEndOf) {
         this.world = world;
+        this.timing = new LinkTiming(world.settings().heartbeatTimeout());
         this.owner = owner;
+        this.dialer = dialer;
         this.inbound = new Channel(world.scheduler(), world.latency());
         this.farEnd = farEndOf.apply(this);
         owner.onOpened(this);
@@ -35,27 +62,64 @@ final class Wire implements Link {
     }
 
     /** The last step of the handshake, which comes before any message. */
-    void handOver(Consumer<Link> taker) {
-        arrive(() -> taker.accept(this));
+    void handOver(Consumer<Connection> taker) {
+        arrive(() -> {
+            taker.accept(this);
+            watch();
+        });
     }
 
-    /** The last heartbeat came some time ago, so the ends of different links notice one silence at different times. */
-    void watchForSilence() {
-        if (isInTouch()) {
-            return;
+    /** The path has gone down or come back, or the peer has been frozen or thawed. */
+    void onWorldChanged() {
+        boolean up = owner.reaches(farEnd.owner);
+        if (flowing && !up) {
+            flowing = false;
+            stalledAtNs = world.scheduler().nowNs();
+        } else if (!flowing && up) {
+            // TCP's back-off has grown as long as the outage.
+            long backOffNs =
+                    world.scheduler().random().nextLong(1 + world.scheduler().nowNs() - stalledAtNs);
+            world.scheduler().after(Duration.ofNanos(backOffNs), this::flowAgain);
         }
-        long timeoutNs = world.settings().heartbeatTimeout().toNanos();
-        long sinceLastBeatNs = world.scheduler().random().nextLong(timeoutNs / BEATS_PER_TIMEOUT);
-        owner.loop().schedule(Duration.ofNanos(timeoutNs - sinceLastBeatNs), () -> {
-            if (!peerPaused && !isInTouch()) {
-                lose("it fell silent");
-            }
+        watch();
+    }
+
+    /** Each end finds out in its own time, and what is still under way then is lost. */
+    void reset() {
+        for (Wire end : new Wire[] {this, farEnd}) {
+            end.owner.loop().soon(world.latency(), () -> end.end(Ending.BROKEN, "the connection was reset"));
+        }
+    }
+
+    void resetHere() {
+        owner.loop().take(() -> {
+            toPeer(() -> farEnd.end(Ending.BROKEN, "the connection was reset"));
+            end(Ending.BROKEN, "the connection was reset");
         });
+    }
+
+    /** The process has died. With unread bytes, its kernel resets the connection. */
+    void onKilled() {
+        if (world.scheduler().random().nextInt(4) == 0) {
+            abort();
+        } else {
+            leave(Ending.HUNG_UP, "the connection closed unexpectedly");
+        }
     }
 
     @Override
     public int peer() {
         return farEnd.owner.name();
+    }
+
+    @Override
+    public InetSocketAddress remoteAddress() {
+        return farEnd.owner.address();
+    }
+
+    @Override
+    public String describeMtu() {
+        return "the MTU of eth0 is 1500";
     }
 
     @Override
@@ -67,47 +131,100 @@ final class Wire implements Link {
     public void send(byte[] head, byte[] body) {
         if (!ended) {
             owner.onSent(head, body);
-            farEnd.arrive(() -> farEnd.receive(head, body));
+            farEnd.blocked |=
+                    head.length + body.length > Math.min(owner.largestMessage(), farEnd.owner.largestMessage());
+            toPeer(() -> farEnd.receive(head, body));
+            farEnd.watch();
         }
     }
 
     @Override
+    public void send(Receipt receipt) {
+        toPeer(() -> farEnd.receiver.onReceipt(receipt));
+    }
+
+    @Override
     public void pause(Runnable sent) {
-        farEnd.arrive(() -> farEnd.peerPaused = true);
+        setPaused(true);
         owner.loop().execute(sent);
     }
 
     @Override
     public void resume() {
-        farEnd.arrive(() -> farEnd.peerPaused = false);
+        setPaused(false);
     }
 
     @Override
     public void close() {
+        leave(Ending.FINAL, "the peer closed the link");
+    }
+
+    @Override
+    public void abort() {
+        farEnd.blocked = false;
+        leave(Ending.BROKEN, "the connection was reset");
+    }
+
+    private void setPaused(boolean paused) {
+        selfPaused = paused;
+        watch();
+        toPeer(() -> {
+            farEnd.peerPaused = paused;
+            farEnd.receiver.onPause(paused);
+            farEnd.watch();
+        });
+    }
+
+    private void leave(Ending ending, String reason) {
+        toPeer(() -> farEnd.end(ending, reason));
+        shut();
+    }
+
+    private void end(Ending ending, String reason) {
         if (!ended) {
-            ended = true;
-            owner.onClosed(this);
-            farEnd.arrive(() -> farEnd.lose("it closed the link"));
+            shut();
+            if (receiver != null) {
+                receiver.onEnded(ending, reason);
+            }
         }
     }
 
-    private boolean isInTouch() {
-        return !owner.isCutOff() && farEnd.owner.isAudible();
+    private void shut() {
+        ended = true;
+        expectation.cancel();
+        owner.onClosed(this);
+        farEnd.watch();
+    }
+
+    private void toPeer(Runnable event) {
+        if (!ended && !farEnd.blocked) {
+            farEnd.arrive(event);
+        }
     }
 
     private void arrive(Runnable event) {
         inbound.send(() -> {
-            if (owner.isCutOff() || farEnd.owner.isCutOff()) {
-                // Even if it was the far end's goodbye.
-                watchForSilence();
-                return;
-            }
+            delayed.add(event);
+            deliver();
+        });
+    }
+
+    private void flowAgain() {
+        flowing |= owner.reaches(farEnd.owner);
+        deliver();
+        watch();
+    }
+
+    private void deliver() {
+        while (flowing && !delayed.isEmpty()) {
+            Runnable event = delayed.remove();
             owner.loop().take(() -> {
+                setSilent(false);
                 if (!ended) {
                     event.run();
                 }
             });
-        });
+        }
     }
 
     private void receive(byte[] head, byte[] body) {
@@ -118,12 +235,42 @@ final class Wire implements Link {
                 .array());
     }
 
-    private void lose(String reason) {
-        if (!ended) {
-            close();
-            if (receiver != null) {
-                receiver.onLost(reason);
-            }
+    private void setSilent(boolean now) {
+        if (now != silent && !ended) {
+            silent = now;
+            receiver.onSilence(now);
+            watch();
+            farEnd.watch();
         }
+    }
+
+    /** Sets the timer for what the heartbeats would show next. */
+    private void watch() {
+        Expected next = ended || receiver == null ? Expected.NOTHING : expect();
+        if (next == expected) {
+            return;
+        }
+        expected = next;
+        expectation.cancel();
+        Duration phase = Duration.ofNanos(
+                world.scheduler().random().nextLong(timing.tick().toNanos()));
+        VirtualLoop loop = owner.loop();
+        expectation = switch (next) {
+            case NOTHING -> Timer.NONE;
+            case SILENCE -> loop.schedule(timing.ticks(LinkTiming.SILENT_TICKS).plus(phase), () -> setSilent(true));
+            case HEARTBEAT -> loop.schedule(phase, () -> setSilent(false));
+            case KEEPALIVE_FAILURE -> loop.schedule(timing.timeout(), () -> end(Ending.TIMED_OUT, "it timed out"));
+        };
+    }
+
+    private Expected expect() {
+        if (selfPaused || peerPaused) {
+            return owner.reaches(farEnd.owner) ? Expected.NOTHING : Expected.KEEPALIVE_FAILURE;
+        }
+        boolean beating = !farEnd.ended && farEnd.owner.loop().isAwake() && (farEnd.dialer || !farEnd.silent);
+        if (beating && flowing && !blocked) {
+            return silent ? Expected.HEARTBEAT : Expected.NOTHING;
+        }
+        return silent ? Expected.NOTHING : Expected.SILENCE;
     }
 }

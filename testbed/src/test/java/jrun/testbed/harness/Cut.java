@@ -20,6 +20,10 @@ public final class Cut {
         node.processes().stream()
                 .filter(process -> process.arguments().get(0).matches("sshd(-session)?: [^/].*|slurmstepd.*"))
                 .forEach(process -> process.signal("KILL"));
+        mend();
+    }
+
+    public void mend() {
         setPort("master lan");
     }
 

@@ -119,7 +119,7 @@ public final class Doctor implements Client, JobRuntime.Listener {
             List<DaemonStatus> daemons = runtime.cluster().daemons();
             Findings findings = examiner.get().conclude(daemons, List.copyOf(links.values()));
             terminal.list(command.json() ? Json.toIndentedText(findings) + "\n" : FindingsText.of(findings));
-            done.accept(examiner.get().obstacles(daemons));
+            done.accept(examiner.get().obstacles(daemons, List.copyOf(links.values())));
         });
     }
 

@@ -43,7 +43,9 @@ final class Examiner {
                 .map(daemon -> daemon.host().local() ? ownHost(daemon) : remoteHost(daemon))
                 .toList();
         return new Findings(
-                jobCauses.isEmpty() && hosts.stream().allMatch(HostFindings::ok),
+                jobCauses.isEmpty()
+                        && largePacketLosses(daemons, links).isEmpty()
+                        && hosts.stream().allMatch(HostFindings::ok),
                 JsonWords.of(context.method()),
                 directory.name(),
                 context.settings().oobTunnel() ? List.of() : context.advertised(),
@@ -53,7 +55,7 @@ final class Examiner {
     }
 
     /** What would end a job on these hosts, with the status that it would have. */
-    List<Cause> obstacles(List<DaemonStatus> daemons) {
+    List<Cause> obstacles(List<DaemonStatus> daemons, List<NodeLink> links) {
         List<Cause> causes = new ArrayList<>();
         if (daemons.stream().anyMatch(DaemonStatus::hasFailed)) {
             causes.add(new Cause.StartFailed(daemons));
@@ -64,7 +66,35 @@ final class Examiner {
                 .forEach(daemon -> causes.add(
                         new Cause.Problem(ExitStatus.BAD_INPUT, daemon.host().name(), text)));
         causes.addAll(jobCauses);
+        causes.addAll(largePacketLosses(daemons, links));
         return causes;
+    }
+
+    /** Even where another path works, since an MPI library may well choose this one, and then hangs. */
+    private static List<Cause.Problem> largePacketLosses(List<DaemonStatus> daemons, List<NodeLink> links) {
+        List<Cause.Problem> losses = new ArrayList<>();
+        for (DaemonStatus daemon : daemons) {
+            if (!daemon.hasFailed()) {
+                addLosses(
+                        daemon.host().name(),
+                        "the launcher",
+                        daemon.attempts().stream().map(Reach::of).toList(),
+                        losses);
+            }
+        }
+        links.forEach(link -> addLosses(link.from(), link.to(), link.attempts(), losses));
+        return losses;
+    }
+
+    private static void addLosses(String from, String to, List<Reach> attempts, List<Cause.Problem> losses) {
+        attempts.stream()
+                .filter(Reach::losesLargePackets)
+                .forEach(reach -> losses.add(new Cause.Problem(
+                        ExitStatus.JRUN_FAILED,
+                        from,
+                        "large packets are lost on the way to or from " + to + " at " + reach.address()
+                                + (reach.detail().isEmpty() ? "" : "; " + reach.detail())
+                                + ", and something on the way may have a smaller MTU")));
     }
 
     private HostFindings remoteHost(DaemonStatus daemon) {
@@ -153,8 +183,19 @@ final class Examiner {
                             : "ranks start in the home directory there;"
                                     + " --wdir chooses another, and --preload-files brings their input"));
         }
-        List<String> cutOff =
-                links.stream().filter(link -> !link.ok()).map(NodeLink::from).toList();
+        List<String> lossy = largePacketLosses(daemons, links).stream()
+                .map(Cause.Problem::host)
+                .distinct()
+                .toList();
+        if (!lossy.isEmpty()) {
+            advice.add(
+                    Folding.hosts(lossy)
+                            + " (large packets are lost): the same MTU on the hosts and all between them, or --oob-exclude to leave that network out");
+        }
+        List<String> cutOff = links.stream()
+                .filter(link -> !link.ok() && link.attempts().stream().noneMatch(Reach::losesLargePackets))
+                .map(NodeLink::from)
+                .toList();
         if (!cutOff.isEmpty()) {
             advice.add(Folding.hosts(cutOff) + " (cannot reach another node): --oob-ports with a range that is open"
                     + " between nodes, or --radix " + hosts.size() + " to spare the daemons trying;"

@@ -51,6 +51,10 @@ record Findings(
             return outcome.equals(JsonWords.of(Attempt.Outcome.CONNECTED));
         }
 
+        boolean losesLargePackets() {
+            return outcome.equals(JsonWords.of(Attempt.Outcome.LARGE_PACKETS_LOST));
+        }
+
         String describeOutcome() {
             return Attempt.Outcome.valueOf(outcome.toUpperCase(Locale.ROOT)).describe();
         }

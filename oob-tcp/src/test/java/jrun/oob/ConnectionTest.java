@@ -4,33 +4,44 @@ import static jrun.oob.Endpoint.EMPTY;
 import static jrun.oob.Endpoint.LONG;
 import static jrun.oob.Endpoint.next;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.SplittableRandom;
 import java.util.concurrent.CountDownLatch;
+import jrun.net.PortRange;
 import jrun.oob.Endpoint.Peer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
-class LinkTest extends NetworkFixture {
+class ConnectionTest extends NetworkFixture {
     private static final int MIB = 1 << 20;
 
     private record Pair(Endpoint listener, Peer atListener, Endpoint dialer, Peer atDialer) {}
 
+    private static OobConfig config(int name, boolean encrypt) {
+        return new OobConfig(name, Endpoint.SECRET, PortRange.ANY, true, LONG, LONG, new LinkTiming(LONG), encrypt);
+    }
+
     private Pair pair() throws Exception {
-        Endpoint listener = endpoint(0);
-        Endpoint dialer = endpoint(7);
+        return pair(false);
+    }
+
+    private Pair pair(boolean encrypt) throws Exception {
+        Endpoint listener = endpoint(config(0, encrypt));
+        Endpoint dialer = endpoint(config(7, encrypt));
         dialer.dial(0, listener.listen());
         return new Pair(listener, listener.nextLink(), dialer, dialer.nextLink());
     }
 
-    @Test
-    void messagesOfEverySizeArriveWholeAndInOrderBothWays() throws Exception {
-        Pair pair = pair();
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void messagesOfEverySizeArriveWholeAndInOrderBothWays(boolean encrypt) throws Exception {
+        Pair pair = pair(encrypt);
         assertThat(pair.atListener().link.peer()).isEqualTo(7);
         assertThat(pair.atDialer().link.peer()).isZero();
-        for (int size : new int[] {0, 1, 9000, Frame.MAX_PAYLOAD_BYTES + 1, Link.MAX_MESSAGE_BYTES}) {
+        for (int size : new int[] {0, 1, 9000, Frame.MAX_PAYLOAD_BYTES + 1, Connection.MAX_MESSAGE_BYTES}) {
             byte[] message = new byte[size];
             new SplittableRandom(size).nextBytes(message);
             byte[] head = Arrays.copyOf(message, Math.min(size, 5));
@@ -42,10 +53,25 @@ class LinkTest extends NetworkFixture {
     }
 
     @Test
-    void anOversizedMessageIsRefused() throws Exception {
-        Peer peer = pair().atDialer();
-        assertThatThrownBy(() -> peer.use(link -> link.send(new byte[1], new byte[Link.MAX_MESSAGE_BYTES])))
-                .hasMessageContaining("the limit is 50331648");
+    void aReceiptArrivesAsItWasSent() throws Exception {
+        Pair pair = pair();
+        Receipt receipt = new Receipt(Receipt.Kind.CAUGHT_UP, 2, 3, 1L << 40);
+
+        pair.atDialer().use(link -> link.send(receipt));
+
+        assertThat(next(pair.atListener().receipts)).isEqualTo(receipt);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void anAbortIsNeitherAGoodbyeNorAHangUp(boolean encrypt) throws Exception {
+        Pair pair = pair(encrypt);
+        pair.atDialer().send(EMPTY);
+        next(pair.atListener().messages);
+
+        pair.atDialer().use(Connection::abort);
+
+        assertThat(next(pair.atListener().endings)).isEqualTo(Connection.Ending.BROKEN);
     }
 
     @Test
@@ -89,8 +115,8 @@ class LinkTest extends NetworkFixture {
     @Test
     void aClosingLinkDeliversNothingThatCrossedItsGoodbye() throws Exception {
         RawPair pair = rawPair(LONG);
-        pair.real().use(Link::close);
-        assertThat(pair.raw().read(4).getInt()).isEqualTo(Frame.GOODBYE.header(0));
+        pair.real().use(Connection::close);
+        assertThat(pair.raw().nextHeader()).isEqualTo(Frame.GOODBYE.header(0));
         pair.raw().writeHeader(Frame.MESSAGE, 0);
         pair.raw().writeHeader(Frame.GOODBYE, 0);
         assertThat(pair.raw().awaitHangUp()).isZero();
@@ -101,8 +127,9 @@ class LinkTest extends NetworkFixture {
     void aPeerThatDiesIsLostAfterItsLastMessage() throws Exception {
         RawPair pair = rawPair(LONG);
         pair.raw().writeHeader(Frame.MESSAGE, 0);
-        pair.raw().close();
+        pair.raw().socket().shutdownOutput();
         assertThat(next(pair.real().losses)).isEqualTo("the connection closed unexpectedly");
+        assertThat(pair.real().endings).containsExactly(Connection.Ending.HUNG_UP);
         assertThat(pair.real().messages).hasSize(1);
     }
 
@@ -115,15 +142,16 @@ class LinkTest extends NetworkFixture {
     }
 
     @Test
-    void aPeerThatDoesNotReadIsLostAtTheBound() throws Exception {
-        RawPair pair = rawPair(LONG);
-        byte[] shared = new byte[MIB];
-        pair.real().use(link -> {
-            for (int i = 0; i < 300; i++) {
-                link.send(EMPTY, shared);
-            }
-        });
-        assertThat(next(pair.real().losses)).contains("not keeping up", "128 MiB");
+    void anEncryptingEndTakesNoFrameInClear() throws Exception {
+        Endpoint listener = endpoint(config(0, true));
+        RawPeer raw = connect(listener.listen());
+        raw.authenticate(1);
+        Peer real = listener.nextLink();
+
+        raw.write(ByteBuffer.allocate(64).putInt(0, Frame.MESSAGE.header(60)));
+
+        assertThat(next(real.losses)).contains("not an SSL/TLS record");
+        assertThat(real.messages).isEmpty();
     }
 
     @Test
@@ -135,9 +163,9 @@ class LinkTest extends NetworkFixture {
             link.pause(sent::countDown);
         });
         sent.await();
-        pair.real().use(Link::resume);
-        ByteBuffer frames = pair.raw().read(12);
-        assertThat(new int[] {frames.getInt(), frames.getInt(), frames.getInt()})
+        pair.real().use(Connection::resume);
+        RawPeer raw = pair.raw();
+        assertThat(new int[] {raw.nextHeader(), raw.nextHeader(), raw.nextHeader()})
                 .containsExactly(Frame.MESSAGE.header(0), Frame.PAUSE.header(0), Frame.RESUME.header(0));
     }
 }
