@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Function;
@@ -55,28 +56,65 @@ class RestartsTest {
     @EnumSource
     void aJobOutlivesAFaultAtAnyMoment(Fault fault) {
         Seeds.each(SEEDS, (seed, random) -> {
-            Simulation run = launchedOnAnyTree(seed, random);
-            strikeSoon(run, fault, random);
+            Simulation run = launchedOnAnyTree(1, seed, random);
+            Node victim = shuffledNodes(run, random).get(0);
+            soon(run, random, () -> fault.strike(victim));
 
-            assertOutlivedItsFaults(run.finish().world().jobs().get(0));
-        });
-    }
-
-    @Test
-    void aJobOutlivesSeveralFaults() {
-        Seeds.each(4 * SEEDS, (seed, random) -> {
-            Simulation run = launchedOnAnyTree(seed, random);
-            for (int i = 0; i < 3; i++) {
-                strikeSoon(run, Fault.values()[random.nextInt(Fault.values().length)], random);
-            }
-
-            assertOutlivedItsFaults(run.finish().world().jobs().get(0));
+            assertThat(run.finish().causes()).isEmpty();
         });
     }
 
     @ParameterizedTest
     @EnumSource
-    void jobsInAPoolOutliveAFaultAtAnyMoment(Fault fault) {
+    void aGlitchCostsNoRestart(Glitch glitch) {
+        Seeds.each(SEEDS, (seed, random) -> {
+            Simulation run = start(Scenario.anyTree(random).with("--max-restarts", "9"), seed, failing(2))
+                    .runUntil(Stage.LAUNCH);
+            Node victim = shuffledNodes(run, random).get(0);
+            soon(run, random, () -> glitch.strike(run, victim, random));
+
+            assertThat(run.finish().causes()).isEmpty();
+            assertThat(run.terminal().restarts())
+                    .map(Event.Restarting::status)
+                    .containsExactly(CULPRIT_STATUS, CULPRIT_STATUS + 1);
+        });
+    }
+
+    /** It may be back in time, or just too late, or when the next attempt is running. */
+    @Test
+    void aHostThatWasCutOffMayComeBackAtAnyTime() {
+        Seeds.each(4 * SEEDS, (seed, random) -> {
+            Simulation run = launchedOnAnyTree(1, seed, random);
+            Station victim = shuffledNodes(run, random).get(0).station();
+            soon(run, random, () -> {
+                victim.cutOff();
+                run.after(Duration.ofMillis(25_000 + random.nextInt(30_000)), victim::reconnect);
+            });
+
+            assertThat(run.finish().causes()).isEmpty();
+        });
+    }
+
+    @Test
+    void aJobOutlivesSeveralFaultsAmidResets() {
+        Seeds.each(4 * SEEDS, (seed, random) -> {
+            Simulation run = launchedOnAnyTree(3, seed, random);
+            for (int i = 0; i < 20; i++) {
+                Station station = shuffledNodes(run, random).get(0).station();
+                run.after(Duration.ofMillis(random.nextInt(100_000)), station::resetConnections);
+            }
+            for (Node victim : shuffledNodes(run, random).subList(0, 3)) {
+                Fault fault = Fault.values()[random.nextInt(Fault.values().length)];
+                soon(run, random, () -> fault.strike(victim));
+            }
+
+            assertThat(run.finish().causes()).isEmpty();
+        });
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void jobsInAPoolOutliveAFaultAndAGlitchAtAnyMoment(Fault fault) {
         Seeds.each(SEEDS / 2, (seed, random) -> {
             Scenario hosts = Scenario.anyTree(random);
             SimulatedPool pool = new SimulatedPool(hosts, seed);
@@ -86,17 +124,17 @@ class RestartsTest {
                 jobs.add(pool.submit(size, rank -> List.of(), "--max-restarts", "9")
                         .running(failing(random.nextInt(3))));
             }
-            pool.run().runUntil(() -> jobs.get(0).launch().isPresent());
-            strikeSoon(pool.run(), fault, random);
+            Simulation run = pool.run().runUntil(() -> jobs.get(0).launch().isPresent());
+            List<Node> nodes = shuffledNodes(run, random);
+            Glitch glitch =
+                    List.of(Glitch.RESET, Glitch.MANY_RESETS, Glitch.SSH_KILLED).get(random.nextInt(3));
+            soon(run, random, () -> fault.strike(nodes.get(0)));
+            soon(run, random, () -> glitch.strike(run, nodes.get(1), random));
 
             pool.finish();
 
-            for (SimulatedJob job : jobs) {
-                // With one host lost there is room for each, but those below it in the tree may go with it.
-                assertThat(job.causes().isEmpty() || pool.lostHosts().size() > 1)
-                        .as("%s", job.causes())
-                        .isTrue();
-            }
+            assertThat(jobs).allSatisfy(job -> assertThat(job.causes()).isEmpty());
+            assertThat(pool.lostHosts()).isSubsetOf(nodes.get(0).host());
         });
     }
 
@@ -270,10 +308,10 @@ class RestartsTest {
         return run;
     }
 
-    /** The job shrinks, or has a spare host. */
-    private static Simulation launchedOnAnyTree(long seed, Random random) throws UsageException {
+    /** The job shrinks, or has so many spare hosts. */
+    private static Simulation launchedOnAnyTree(int spares, long seed, Random random) throws UsageException {
         Scenario tree = Scenario.anyTree(random);
-        int size = random.nextBoolean() ? 0 : tree.size() - tree.ranksPerHost();
+        int size = random.nextBoolean() ? 0 : tree.size() - spares * tree.ranksPerHost();
         return start(tree.with("-np", "" + size, "--max-restarts", "9"), seed, failing(random.nextInt(3)))
                 .runUntil(Stage.LAUNCH);
     }
@@ -287,28 +325,21 @@ class RestartsTest {
                 .runUntil(Stage.RUNNING);
     }
 
+    private static List<Node> shuffledNodes(Simulation run, Random random) {
+        List<Node> nodes = new ArrayList<>(run.cluster().nodes());
+        Collections.shuffle(nodes, random);
+        return nodes;
+    }
+
     /** Half of the time it is aimed at the first moments of a restart, which are few and short. */
-    private static void strikeSoon(Simulation run, Fault fault, Random random) {
-        Node victim =
-                run.cluster().nodes().get(random.nextInt(run.cluster().nodes().size()));
+    private static void soon(Simulation run, Random random, Runnable event) {
         SimulatedJob job = run.world().jobs().get(0);
         if (random.nextBoolean()) {
-            run.after(Duration.ofMillis(random.nextInt(1 << random.nextInt(17))), () -> fault.strike(victim));
+            run.after(Duration.ofMillis(random.nextInt(1 << random.nextInt(17))), event);
         } else {
             int restarts = job.terminal().restarts().size();
             run.runUntil(() -> job.hasEnded() || job.terminal().restarts().size() > restarts);
-            run.after(Duration.ofMillis(random.nextInt(1 << random.nextInt(9))), () -> fault.strike(victim));
-        }
-    }
-
-    /** Only a lack of hosts may end it. */
-    private static void assertOutlivedItsFaults(SimulatedJob job) {
-        if (!job.causes().isEmpty()) {
-            assertThat(job.causes().get(job.causes().size() - 1))
-                    .isInstanceOfSatisfying(
-                            Cause.Problem.class,
-                            refusal -> assertThat(refusal.text())
-                                    .matches("cannot restart the job: without n\\[.*(too few slots|is left).*"));
+            run.after(Duration.ofMillis(random.nextInt(1 << random.nextInt(9))), event);
         }
     }
 
