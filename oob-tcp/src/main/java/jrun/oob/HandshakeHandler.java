@@ -10,7 +10,7 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import jrun.net.Handshake;
 
-/** Runs one side of a {@link Handshake}. It is a connection's only handler until {@link OpenConnections#add} replaces it. */
+/** Runs one side of a {@link Handshake}. It is the only handler until {@link OpenConnections#add} replaces it. */
 // A write that fails is not reported: the read side reports the end, after all that the peer had sent.
 @SuppressWarnings("FutureReturnValueIgnored")
 abstract class HandshakeHandler extends ByteToMessageDecoder {

@@ -7,8 +7,8 @@ import io.netty.handler.codec.MessageToMessageEncoder;
 import java.util.List;
 
 /**
- * Makes frames of messages, which are {@link ByteBuf}s, of receipts, and of signals, which are {@link Frame}s. A payload is a slice
- * of its message, so a broadcast is in memory once.
+ * Makes frames of messages, which are {@link ByteBuf}s, of receipts, and of signals, which are {@link Frame}s. A
+ * payload is a slice of its message, so a broadcast is in memory once.
  */
 final class MessageEncoder extends MessageToMessageEncoder<Object> {
     private static final List<Receipt.Kind> KINDS = List.of(Receipt.Kind.values());

@@ -38,14 +38,13 @@ class LinksIT {
                         mkfifo copy; cksum <copy >sent &
                         until [ -e enough ]; do seq 100000; done | tee copy |
                           jrun $OPTIONS --radix 1 -H n1,n2 --stdin 1 sh -c 'touch up$JRUN_RANK; cat' | cksum >received &&
-                          wait && cmp sent received""")
-                .env("OPTIONS", PATIENT + options)
-                .start();
+                          wait && cmp sent received""").env("OPTIONS", PATIENT + options).start();
         site.awaitFile("up1");
 
         for (int i = 0; i < 20; i++) {
             Host host = site.host("n" + (1 + i % 2));
-            Wait.until("a connection to reset", () -> !links(site, host, "--kill").isEmpty());
+            Wait.until(
+                    "a connection to reset", () -> !links(site, host, "--kill").isEmpty());
         }
 
         site.write("enough", "");
@@ -148,7 +147,12 @@ class LinksIT {
     void aPathThatLosesLargePacketsIsNamed(String lossyHost, String words, Testbed testbed) {
         Site site = testbed.privateCluster("--nodes 1");
         // Otherwise the kernel passes on many packets as one.
- for (Host host : site.hosts()) { site.command("ip link set eth0 gso_max_size 1500 gso_max_segs 1").on(host).run().assertSuccess(); }
+        for (Host host : site.hosts()) {
+            site.command("ip link set eth0 gso_max_size 1500 gso_max_segs 1")
+                    .on(host)
+                    .run()
+                    .assertSuccess();
+        }
         drop(site, lossyHost, "tcp dport != 22 tcp sport != 22 meta length > 1400");
 
         site.jrun(words).env("LARGE", "x".repeat(3000)).run().assertFailure(125, "n1", "large", "MTU of eth0 is 1500");

@@ -190,7 +190,8 @@ final class Examiner {
         if (!lossy.isEmpty()) {
             advice.add(
                     Folding.hosts(lossy)
-                            + " (large packets are lost): the same MTU on the hosts and all between them, or --oob-exclude to leave that network out");
+                            + " (large packets are lost): the same MTU on the hosts and all between them,"
++ " or --oob-exclude to leave that network out");
         }
         List<String> cutOff = links.stream()
                 .filter(link -> !link.ok() && link.attempts().stream().noneMatch(Reach::losesLargePackets))
