@@ -153,7 +153,7 @@ class LinksIT {
                     .run()
                     .assertSuccess();
         }
-        drop(site, lossyHost, "tcp dport != 22 tcp sport != 22 meta length > 1400");
+        drop(site, lossyHost, "tcp " + (lossyHost.equals("head") ? "sport" : "dport") + " != 22 meta length > 1400");
 
         site.jrun(words).env("LARGE", "x".repeat(3000)).run().assertFailure(125, "n1", "large", "MTU of eth0 is 1500");
     }

@@ -313,12 +313,8 @@ public final class Cluster {
             }
             if (state == State.CALLING_BACK && wasAwaited) {
                 callBacks.onSettled(daemon);
-            } else if (isOpen()
-                    && daemon.stage() == DaemonStatus.Stage.UP
-                    && !losses.isLost(name)
-                    && !remote.daemonsOutliveTheirLogins()) {
-                // The daemon may still be alive and linked, and then it ends its ranks in good order.
-                listener.onTrouble(daemon, "");
+            } else if (daemon.stage() == DaemonStatus.Stage.UP && !remote.daemonsOutliveTheirLogins()) {
+                drop(name, "");
             }
             shutdown.onEnded(name);
         }

@@ -188,10 +188,9 @@ final class Examiner {
                 .distinct()
                 .toList();
         if (!lossy.isEmpty()) {
-            advice.add(
-                    Folding.hosts(lossy)
-                            + " (large packets are lost): the same MTU on the hosts and all between them,"
-+ " or --oob-exclude to leave that network out");
+            advice.add(Folding.hosts(lossy)
+                    + " (large packets are lost): the same MTU on the hosts and all between them,"
+                    + " or --oob-exclude to leave that network out");
         }
         List<String> cutOff = links.stream()
                 .filter(link -> !link.ok() && link.attempts().stream().noneMatch(Reach::losesLargePackets))
