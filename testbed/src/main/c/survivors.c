@@ -2,9 +2,10 @@
  * What the tests of --with-ft ulfm run. Each argument is RANK:DEED, and makes that rank do one of these:
  *
  *   kill1, kill2, ...  die in that round of the work        quit    exit with 0 in round 1
- *   fork               die in round 1, and leave a child    abort   call MPI_Abort in round 2
- *   wait               idle in round 1, for the test to act fail    exit with 3 after MPI_Finalize
+ *   fork               die in round 2, and leave a child    abort   call MPI_Abort in round 2
+ *   wait               idle in round 1, for the test to act
  *   before             die before MPI_Init                  late    die just before MPI_Finalize
+ *   skip               never call MPI_Finalize
  *   fence1 to fence4   die at that PMIx fence of MPI_Init   final   die at that of MPI_Finalize
  *
  * The survivors shrink their communicator after each failure, and in the end print who is left in it.
@@ -56,7 +57,7 @@ static void misbehave(int round) {
   die_if("kill%d", round);
   if (round == 1 && does("quit")) {
     exit(0);
-  } else if (round == 1 && does("fork")) {
+  } else if (round == 2 && does("fork")) {
     if (fork() == 0) {
       pause();
     }
@@ -92,6 +93,8 @@ int main(int argc, char **argv) {
   deeds = argv + 1;
   rank = atoi(getenv("OMPI_COMM_WORLD_RANK"));
   setvbuf(stdout, NULL, _IOLBF, 0);
+  /* Open MPI may write to the connection of a rank that has just died. */
+  signal(SIGPIPE, SIG_IGN);
   die_if("before", 0);
   MPI_Init(&argc, &argv);
   MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
@@ -102,7 +105,9 @@ int main(int argc, char **argv) {
   }
   die_if("late", 0);
   finalizing = 1;
-  MPI_Finalize();
+  if (!does("skip")) {
+    MPI_Finalize();
+  }
   printf("rank %d has finished with", rank);
   for (int other = 0; left >> other; other++) {
     if (left >> other & 1) {
@@ -110,5 +115,5 @@ int main(int argc, char **argv) {
     }
   }
   puts("");
-  return does("fail") ? 3 : 0;
+  return 0;
 }

@@ -21,6 +21,8 @@ import jrun.os.ExitStatus;
 import jrun.protocol.MpiLibrary;
 import jrun.protocol.PeerMessage;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Jobs with {@code --with-ft ulfm}, whose ranks go from fence to fence while others die. */
 class UlfmTest {
@@ -79,11 +81,38 @@ class UlfmTest {
         });
     }
 
+    @ParameterizedTest
+    @EnumSource
+    void hostsAreLostAtAnyLevelOfTheTreeWhileRanksDie(Fault fault) {
+        Seeds.each(SEEDS, (seed, random) -> {
+            begin(Scenario.anyTree(random));
+            int victim = random.nextInt(scenario.size());
+            Simulation run =
+                    start(seed, rank -> program(random, rank == victim)).runUntil(() -> initialized);
+            List<Node> nodes = new ArrayList<>(run.cluster().nodes());
+            Collections.shuffle(nodes, random);
+            List<Node> struck = nodes.subList(0, 1 + random.nextInt(2));
+            struck.forEach(node -> run.after(run.world().scheduler().upTo(ROUND), () -> fault.strike(node)));
+            end(run);
+
+            List<String> hosts = struck.stream().map(Node::host).toList();
+            assertThat(run.causes()).isEmpty();
+            assertThat(finalized)
+                    .containsExactlyInAnyOrderElementsOf(shuffledRanks(random).stream()
+                            .filter(rank -> rank != victim && !hosts.contains(scenario.hostOf(rank)))
+                            .toList());
+            assertThat(run.terminal().said())
+                    .filteredOn(line -> line.startsWith("lost the daemon on "))
+                    .extracting(line -> line.replaceFirst("lost the daemon on (\\w+) .*", "$1"))
+                    .containsExactlyInAnyOrderElementsOf(hosts);
+        });
+    }
+
     @Test
     void theLossOfTheLastLivingRanksIsTheCause() {
         Seeds.each(SEEDS, (seed, random) -> {
             begin(Scenario.of(3, false, 2, 64));
-            Simulation run = start(seed, rank -> rank < 4 ? program(random, true) : afterInit(Step.hang()));
+            Simulation run = start(seed, rank -> afterInit(rank < 4 ? Step.exit(DEATH) : Step.hang()));
             run.runUntil(() -> initialized);
             run.after(ROUND.multipliedBy(10), run.cluster().nodes().get(2)::killDaemon);
 

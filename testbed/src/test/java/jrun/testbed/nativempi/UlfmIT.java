@@ -3,6 +3,7 @@ package jrun.testbed.nativempi;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Arrays;
+import jrun.testbed.harness.Cut;
 import jrun.testbed.harness.Result;
 import jrun.testbed.harness.Run;
 import jrun.testbed.harness.Site;
@@ -22,7 +23,7 @@ class UlfmIT {
     @ParameterizedTest
     @EnabledIf(OPEN_MPI_5)
     @CsvSource({
-        "-np 5, 0:kill1 2:fork 3:quit, 1 4",
+        "-np 5, 3:quit 0:kill2 2:fork, 1 4",
         "'-H n1:2,n2:2,n3 --radix 1', 2:kill1 3:kill2 0:kill3, 1 4",
     })
     void theSurvivorsShrinkAndFinalize(String options, String deeds, String left, Testbed testbed) {
@@ -30,6 +31,37 @@ class UlfmIT {
 
         assertFinished(result, left);
         assertThat(result.messages()).hasSize(3).allMatch(line -> line.endsWith(GOING_ON));
+    }
+
+    @ParameterizedTest
+    @EnabledIf(OPEN_MPI_5)
+    @CsvSource({"'--radix 1 -H n1:2,n2,n3', KILL", "'-H n1:2,n2,n3', TERM", "'', KILL"})
+    void aDaemonIsEnded(String hosts, String signal, Testbed testbed) {
+        Site site = testbed.cluster();
+        if (hosts.isEmpty()) {
+            site.allocate("--nodelist=n1,n2,n3 --ntasks=4");
+        }
+        Run job = start(site, hosts, "0:wait").awaitOut("ready\n");
+
+        site.host("n1").daemon().signal(signal);
+
+        Result result = job.await();
+        assertFinished(result, "2 3");
+        assertThat(result.messages()).singleElement().asString().contains("on n1 (ranks 0-1)", GOING_ON);
+    }
+
+    @Test
+    @EnabledIf(OPEN_MPI_5)
+    void aHostIsCutOff(Testbed testbed) {
+        Site site = testbed.privateCluster("--nodes 2");
+        Run job = start(site, "--heartbeat-timeout 4s -H n1:2,n2", "2:wait").awaitOut("ready\n");
+
+        Cut cut = new Cut(site, site.host("n2"));
+
+        Result result = job.await();
+        assertFinished(result, "0 1");
+        assertThat(result.messages()).singleElement().asString().contains("on n2 (rank 2)", GOING_ON);
+        cut.mendOnceTheNodeIsClean();
     }
 
     @ParameterizedTest
@@ -44,6 +76,13 @@ class UlfmIT {
 
         result.assertStatus(status).assertLines();
         assertThat(result.messages()).last().asString().contains(cause).doesNotContain(GOING_ON);
+    }
+
+    /** To jrun it looks just so if a death cuts their MPI_Finalize short. */
+    @Test
+    @EnabledIf(OPEN_MPI_5)
+    void afterACrashTheSurvivorsNeedNotFinalize(Testbed testbed) {
+        assertFinished(start(testbed.cluster(), "-np 2", "1:kill1 0:skip").await(), "0");
     }
 
     /** Open MPI may crash on the news, if the machine is too busy for the others to reach the fence first. */

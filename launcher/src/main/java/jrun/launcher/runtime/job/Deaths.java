@@ -50,6 +50,7 @@ final class Deaths {
     private State state;
     private int program = 1;
     private int fencesOfProgram;
+    private boolean anyCrashed;
 
     private enum State {
         WIRING_UP,
@@ -116,6 +117,10 @@ final class Deaths {
     /** Takes every exit, and returns whether it is a failure of the job. */
     boolean onEnded(RankExit exit) {
         int rank = exit.rank();
+        if (state == State.TOLERANT && dead.get(rank) && anyCrashed && exit.isUnfinalized()) {
+            // A death during MPI_Finalize makes the others return from it without a word to jrun.
+            return false;
+        }
         boolean isNews = untold.get(rank);
         untold.clear(rank);
         if (!exit.failed() || lost.get(rank)) {
@@ -125,6 +130,7 @@ final class Deaths {
         if (state != State.TOLERANT || !dead.get(rank) || hopeful.isEmpty()) {
             return true;
         }
+        anyCrashed |= !exit.isUnfinalized();
         if (isNews) {
             Cause death = new Cause.RankFailed(exit, daemons.launch().hostOf(rank));
             terminal.say(CauseText.of(List.of(death)).get(0) + GOING_ON);
@@ -144,6 +150,7 @@ final class Deaths {
         }
         ranks.forEach(lost::set);
         untold.andNot(lost);
+        anyCrashed = true;
         terminal.say("lost the daemon on " + daemon.host().name() + " (" + Folding.ranks(ranks) + ")"
                 + (reason.isEmpty() ? "" : ": " + reason) + GOING_ON);
         // It may only be winding down.
@@ -152,7 +159,7 @@ final class Deaths {
         return true;
     }
 
-    /** From now on ranks die because the job is being ended. */
+    /** The job is being ended, or is over. */
     void close() {
         state = State.INTOLERANT;
     }

@@ -404,6 +404,7 @@ public final class JobRun {
         state = State.DONE;
         deadline.cancel();
         insistence.cancel();
+        deaths.close();
         notices.flush();
         files.close();
         statuses.close();
