@@ -37,8 +37,8 @@ class LinksIT {
         Run job = site.shell("""
                         mkfifo copy; cksum <copy >sent &
                         until [ -e enough ]; do seq 100000; done | tee copy |
-                          jrun $OPTIONS --radix 1 -H n1,n2 --stdin 1 sh -c 'touch up$JRUN_RANK; cat' | cksum >received &&
-                          wait && cmp sent received""").env("OPTIONS", PATIENT + options).start();
+                          jrun $OPTIONS --radix 1 -H n1,n2 --stdin 1 sh -c 'touch up$JRUN_RANK; cat' |
+                          cksum >received && wait && cmp sent received""").env("OPTIONS", PATIENT + options).start();
         site.awaitFile("up1");
 
         for (int i = 0; i < 20; i++) {
