@@ -197,7 +197,7 @@ class ConnectionsTest {
                 fails(MPI.ERR_OTHER, attempt, () -> world.send(null, 0, MPI.INT, 1, 0));
                 fails(
                         MPI.ERR_OTHER,
-                        "rank 0 cannot reach rank 1",
+                        "rank 0 on n0 cannot reach rank 1 on n0",
                         () -> world.recv(null, 0, MPI.INT, MPI.ANY_SOURCE, 0));
             }
             ranks.meet();

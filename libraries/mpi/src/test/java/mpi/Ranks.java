@@ -20,6 +20,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import jrun.net.Secret;
 import mpi.internal.connect.PeerRegistry;
@@ -57,10 +58,13 @@ final class Ranks {
     private final Map<String, String> environment =
             new HashMap<>(Map.of("JRUN_LOOPBACK", "1", "JRUN_OVERSUBSCRIBED", "1"));
     private int threadLevel = MPI.THREAD_SINGLE;
+    private int ranksPerHost;
+    private UnaryOperator<byte[]> published = UnaryOperator.identity();
 
     Ranks(int size, Transport transport) {
         this.size = size;
         this.transport = transport;
+        this.ranksPerHost = transport == Transport.MIXED ? 2 : size;
         this.fence = new CyclicBarrier(size);
     }
 
@@ -78,6 +82,13 @@ final class Ranks {
 
     Ranks with(String variable, String value) {
         environment.put(variable, value);
+        return this;
+    }
+
+    /** Gives each rank a host of its own, with these relays between them. */
+    Ranks apart(Relays relays) {
+        ranksPerHost = 1;
+        published = relays::standBefore;
         return this;
     }
 
@@ -174,17 +185,17 @@ final class Ranks {
 
         @Override
         public int localSize() {
-            return transport == Transport.MIXED ? Math.min(2, size - rank / 2 * 2) : size;
+            return Math.min(ranksPerHost, size - rank / ranksPerHost * ranksPerHost);
         }
 
         @Override
         public String host() {
-            return "n" + (transport == Transport.MIXED ? rank / 2 : 0);
+            return "n" + rank / ranksPerHost;
         }
 
         @Override
         public void exchange(byte[] contact) {
-            contacts.put(rank, contact);
+            contacts.put(rank, published.apply(contact));
             meet();
         }
 

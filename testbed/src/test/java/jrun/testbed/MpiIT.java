@@ -79,7 +79,7 @@ class MpiIT {
     void anUnreachablePeerIsAnErrorThatListsTheAttemptsUntilThePortsAreChosen(Testbed testbed) {
         Site site = testbed.privateCluster("--nodes 2 --network firewall");
         String job = "--oob-ports 50000-50004 -H n1,n2 examples.jar heat";
-        Result blocked = site.jrun("--mca btl_tcp_port_min_v4 40000 " + job)
+        Result blocked = site.jrun("--heartbeat-timeout 6s --mca btl_tcp_port_min_v4 40000 " + job)
                 .allowingStackTrace()
                 .run()
                 .assertFailure(16, "cannot reach rank");

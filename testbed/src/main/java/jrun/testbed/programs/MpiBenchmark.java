@@ -25,7 +25,12 @@ public final class MpiBenchmark {
     }
 
     public static void main(String[] args) {
+        long startNanos = System.nanoTime();
         MPI.Init(args);
+        MPI.COMM_WORLD.barrier();
+        if (MPI.COMM_WORLD.getRank() == 0) {
+            System.out.println("init-and-barrier " + (System.nanoTime() - startNanos) / 1000 + " 0");
+        }
         for (boolean reducing : new boolean[] {false, true}) {
             for (int bytes : new int[] {8, 1 << 20}) {
                 new MpiBenchmark(reducing, bytes).measure();

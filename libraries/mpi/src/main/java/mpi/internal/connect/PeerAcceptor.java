@@ -8,10 +8,12 @@ import java.nio.channels.Selector;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.util.LinkedHashSet;
+import java.util.Objects;
 import java.util.Set;
 import jrun.net.Handshake;
-import jrun.net.Secret;
 import jrun.net.Sockets;
+import mpi.internal.link.PlainWire;
+import mpi.internal.link.Wire;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class PeerAcceptor {
     interface Listener {
-        void onCaller(SocketChannel channel, Greeting greeting);
+        void onCaller(Wire wire, Greeting greeting, boolean local) throws IOException;
 
         void onCannotAccept(String why);
     }
@@ -35,46 +37,54 @@ final class PeerAcceptor {
     /** Oldest first. */
     private final Set<Caller> unproven = new LinkedHashSet<>();
 
+    /** The proven callers over TCP that have yet to greet, oldest first. Their path may have died. */
+    private final Set<Caller> proven = new LinkedHashSet<>();
+
     PeerAcceptor(Selector selector, int rank, Listener listener) {
         this.selector = selector;
         this.rank = rank;
         this.listener = listener;
     }
 
-    /** Without a secret, everyone who can reach the socket is trusted. */
-    void serve(ServerSocketChannel server, @Nullable Secret secret) throws IOException {
+    /** Without a network it is a Unix socket, and everyone who can reach it is trusted. */
+    void serve(ServerSocketChannel server, @Nullable TcpNetwork network) throws IOException {
         server.configureBlocking(false).register(selector, SelectionKey.OP_ACCEPT, new Selectable() {
             @Override
             public void onReady() {
-                accept(server, secret);
+                accept(server, network);
             }
         });
     }
 
     void onTime() {
-        while (!unproven.isEmpty() && System.nanoTime() - oldest().arrivedNanos > TIMEOUT_NANOS) {
-            oldest().drop();
+        dropOverdue(unproven);
+        dropOverdue(proven);
+    }
+
+    private static void dropOverdue(Set<Caller> callers) {
+        while (!callers.isEmpty() && System.nanoTime() - oldest(callers).arrivedNanos > TIMEOUT_NANOS) {
+            oldest(callers).drop();
         }
     }
 
-    private void accept(ServerSocketChannel server, @Nullable Secret secret) {
+    private void accept(ServerSocketChannel server, @Nullable TcpNetwork network) {
         try {
             SocketChannel channel = server.accept();
             if (channel != null) {
-                new Caller(channel, secret == null ? null : new Handshake.Listener(secret, rank)).enter();
+                new Caller(channel, network).enter();
             }
         } catch (IOException e) {
             if (unproven.isEmpty()) {
                 Sockets.closeQuietly(server);
                 listener.onCannotAccept(Sockets.describe(e));
             } else {
-                oldest().drop();
+                oldest(unproven).drop();
             }
         }
     }
 
-    private Caller oldest() {
-        return unproven.iterator().next();
+    private static Caller oldest(Set<Caller> callers) {
+        return callers.iterator().next();
     }
 
     private final class Caller implements Selectable {
@@ -82,14 +92,19 @@ final class PeerAcceptor {
         private final long arrivedNanos = System.nanoTime();
         private final ByteBuffer inbox = Greeting.newInbox();
 
+        private final @Nullable TcpNetwork network;
+        private Wire wire;
+
         /** Null once the caller is trusted. */
         private @Nullable Handshake handshake;
 
         private int provenRank = -1;
 
-        Caller(SocketChannel channel, @Nullable Handshake handshake) {
+        Caller(SocketChannel channel, @Nullable TcpNetwork network) {
             this.channel = channel;
-            this.handshake = handshake;
+            this.network = network;
+            this.wire = new PlainWire(channel);
+            this.handshake = network == null ? null : new Handshake.Listener(network.secret, rank);
         }
 
         void enter() {
@@ -103,7 +118,7 @@ final class PeerAcceptor {
                 drop();
             }
             if (unproven.size() > MAX_UNPROVEN) {
-                oldest().drop();
+                oldest(unproven).drop();
             }
         }
 
@@ -113,7 +128,7 @@ final class PeerAcceptor {
                 if (handshake != null) {
                     onStep(handshake.read(channel));
                 } else {
-                    onGreeting(Greeting.read(channel, inbox));
+                    onGreeting(Greeting.read(wire, inbox));
                 }
             } catch (IOException e) {
                 drop();
@@ -121,6 +136,7 @@ final class PeerAcceptor {
         }
 
         void drop() {
+            proven.remove(this);
             unproven.remove(this);
             Sockets.closeQuietly(channel);
         }
@@ -133,18 +149,21 @@ final class PeerAcceptor {
                 unproven.remove(this);
                 handshake = null;
                 provenRank = established.peer();
+                proven.add(this);
+                wire = Objects.requireNonNull(network).wire(channel, provenRank, /* dialed= */ false);
             } else if (step instanceof Handshake.Rejected rejected) {
                 channel.write(rejected.reply());
                 drop();
             }
         }
 
-        private void onGreeting(@Nullable Greeting greeting) {
+        private void onGreeting(@Nullable Greeting greeting) throws IOException {
             if (greeting == null) {
                 return;
             }
-            if (provenRank < 0 || provenRank == greeting.rank()) {
-                listener.onCaller(channel, greeting);
+            proven.remove(this);
+            if (network == null || provenRank == greeting.rank()) {
+                listener.onCaller(wire, greeting, /* local= */ network == null);
             } else {
                 drop();
             }

@@ -25,32 +25,46 @@ final class PeerDial {
     interface Listener {
         void onAuthenticated(SocketChannel channel);
 
-        void onFailed(String why);
+        /** The race goes on, unless this abandons it. */
+        void onRefused(InetSocketAddress target);
+
+        /** Gives one attempt for each target, in their order. */
+        void onFailed(List<Attempt> attempts);
     }
 
-    private static final Race.Settings RACE =
-            new Race.Settings(Duration.ofSeconds(5), Duration.ofSeconds(60), new Function<>() {
-                @Override
-                public String apply(InetSocketAddress target) {
-                    return Sockets.sourceFor(target);
-                }
-            });
+    private static final Function<InetSocketAddress, String> SOURCE_FOR = new Function<>() {
+        @Override
+        public String apply(InetSocketAddress target) {
+            return Sockets.sourceFor(target);
+        }
+    };
 
     private final Selector selector;
     private final Secret secret;
     private final int rank;
     private final int peer;
     private final Listener listener;
+    private final List<InetSocketAddress> targets;
     private final Race race;
     private final Map<Integer, Connection> connections = new HashMap<>();
+    private boolean abandoned;
 
-    PeerDial(Selector selector, Secret secret, int rank, int peer, List<InetSocketAddress> targets, Listener listener) {
+    PeerDial(
+            Selector selector,
+            Secret secret,
+            int rank,
+            int peer,
+            List<InetSocketAddress> targets,
+            long timeoutNanos,
+            Listener listener) {
         this.selector = selector;
         this.secret = secret;
         this.rank = rank;
         this.peer = peer;
         this.listener = listener;
-        this.race = Race.dial(targets, RACE, rank, System.nanoTime());
+        this.targets = targets;
+        Duration timeout = Duration.ofNanos(timeoutNanos);
+        this.race = Race.dial(targets, new Race.Settings(timeout, timeout, SOURCE_FOR), rank, System.nanoTime());
     }
 
     void onTime() {
@@ -59,6 +73,7 @@ final class PeerDial {
     }
 
     void abandon() {
+        abandoned = true;
         for (Connection connection : connections.values()) {
             Sockets.closeQuietly(connection.channel);
         }
@@ -66,7 +81,7 @@ final class PeerDial {
     }
 
     private void act() {
-        for (Race.Action action = race.poll(); action != null; action = race.poll()) {
+        for (Race.Action action = race.poll(); action != null && !abandoned; action = race.poll()) {
             if (action instanceof Race.Open open) {
                 open(open.index(), open.target());
             } else if (action instanceof Race.Prove prove) {
@@ -74,10 +89,13 @@ final class PeerDial {
             } else if (action instanceof Race.Close close) {
                 Connection connection = connections.remove(close.index());
                 Sockets.closeQuietly(connection == null ? null : connection.channel);
+                if (close.attempt().outcome() == Attempt.Outcome.REFUSED) {
+                    listener.onRefused(targets.get(close.index()));
+                }
             } else if (action instanceof Race.Won won) {
                 listener.onAuthenticated(Objects.requireNonNull(connections.remove(won.index())).channel);
             } else if (action instanceof Race.Ended ended) {
-                listener.onFailed(describe(ended.attempts()));
+                listener.onFailed(ended.attempts());
             }
         }
     }
@@ -90,15 +108,6 @@ final class PeerDial {
         } catch (IOException e) {
             race.onFailed(index, e, System.nanoTime());
         }
-    }
-
-    private static String describe(List<Attempt> attempts) {
-        StringBuilder text = new StringBuilder("no address led to it");
-        for (Attempt attempt : attempts) {
-            text.append("\n  ").append(attempt.describe());
-        }
-        return text + "\nTo choose the network, use --mca btl_tcp_if_include; to choose the ports for a firewall,"
-                + " --mca btl_tcp_port_min_v4 and btl_tcp_port_range_v4";
     }
 
     private final class Connection implements Selectable {

@@ -20,6 +20,24 @@ record RankContact(String host, String directory, String contact) {
         return new RankContact(parts[0], parts[1], parts[2]);
     }
 
+    /** Writes {@code rank 3 on n2}. */
+    static String describe(PeerRegistry registry, int rank) {
+        try {
+            return "rank " + rank + " on " + of(registry, rank).host();
+        } catch (IOException unknown) {
+            return "rank " + rank;
+        }
+    }
+
+    /** A rank of a job on one host has no TCP port, unless it cannot share memory. */
+    static boolean hasPort(PeerRegistry registry, int rank) {
+        try {
+            return !of(registry, rank).contact().isEmpty();
+        } catch (IOException unknown) {
+            return false;
+        }
+    }
+
     byte[] encode() {
         return String.join("\0", host, directory, contact).getBytes(UTF_8);
     }

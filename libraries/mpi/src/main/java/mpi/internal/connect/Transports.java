@@ -3,6 +3,7 @@ package mpi.internal.connect;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import jrun.net.InterfaceFilter;
 import jrun.net.PortRange;
 
@@ -25,6 +26,23 @@ final class Transports {
     /** Whether all of the job's hosts are this machine. */
     boolean isLoopback() {
         return environment.containsKey("JRUN_LOOPBACK");
+    }
+
+    boolean isEncrypted() {
+        return "1".equals(environment.get("JRUN_ENCRYPT"));
+    }
+
+    LinkTimes times() {
+        String value = environment.getOrDefault("JRUN_HEARTBEAT_MILLIS", "30000");
+        try {
+            long millis = Long.parseLong(value);
+            if (millis > 0) {
+                return new LinkTimes(TimeUnit.MILLISECONDS.toNanos(millis));
+            }
+        } catch (NumberFormatException e) {
+            // Refused below.
+        }
+        throw new IllegalArgumentException("JRUN_HEARTBEAT_MILLIS must be a number above 0, not '" + value + "'");
     }
 
     InterfaceFilter interfaces() {

@@ -12,6 +12,7 @@ import mpi.internal.connect.PeerRegistry;
 import mpi.internal.data.Region;
 import mpi.internal.link.FrameLink;
 import mpi.internal.link.SharedLink;
+import mpi.internal.link.Wire;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -193,11 +194,12 @@ public final class Engine {
             }
         }
         await(new Delivery());
+        finishLinks();
+        await(new Lingering());
+        // Only now, because a link may need healing to deliver its last frames.
         if (connector != null) {
             connector.stop();
         }
-        // Links may have come in while the connector stopped.
-        await(new Delivery());
         closeLinks(finalized);
     }
 
@@ -209,16 +211,20 @@ public final class Engine {
         };
     }
 
-    private void closeLinks(Failure finalized) {
-        lock.lock();
-        try {
+    private void finishLinks() {
+        try (Change change = new Change()) {
             for (Peer peer : matcher.peers()) {
                 FrameLink link = peer.link();
                 if (link != null && link.finish()) {
                     poller.close(peer, null);
                 }
             }
-            await(new Lingering());
+        }
+    }
+
+    private void closeLinks(Failure finalized) {
+        lock.lock();
+        try {
             for (Peer peer : matcher.peers()) {
                 poller.close(peer, null);
             }
@@ -255,9 +261,6 @@ public final class Engine {
     private void install(Peer peer, FrameLink link, int peerCredit) {
         peer.onLink(link, peerCredit);
         poller.add(peer, link);
-        if (closing) {
-            peer.outbox.sayGoodbye();
-        }
         peer.writeQueued();
     }
 
@@ -388,13 +391,18 @@ public final class Engine {
         }
     }
 
-    /** Done when the peers have closed the sockets that this rank has finished with, or have had long enough. */
+    /**
+     * Done when the peers have closed the links that this rank has finished with, or have had long enough. A TCP link
+     * has a time-out of its own, and until it closes, only this rank may have the last of what it sent.
+     */
     private final class Lingering extends Operation {
         private final long startNanos = System.nanoTime();
 
         @Override
         public boolean isDone() {
-            return super.isDone() || !poller.hasLinks() || System.nanoTime() - startNanos > LINGER_NANOS;
+            return super.isDone()
+                    || !poller.hasLinks()
+                    || (System.nanoTime() - startNanos > LINGER_NANOS && !poller.hasTcpLinks());
         }
 
         @Override
@@ -405,9 +413,12 @@ public final class Engine {
 
     private final class Events implements Connector.Listener {
         @Override
-        public void onIncoming(int peer) {
+        public boolean onIncoming(int peer) {
             try (Change change = new Change()) {
-                matcher.peer(peer).onConnecting();
+                if (!closing) {
+                    matcher.peer(peer).onConnecting();
+                }
+                return matcher.peer(peer).state() == Peer.State.CONNECTING;
             }
         }
 
@@ -419,9 +430,27 @@ public final class Engine {
         }
 
         @Override
-        public void onNoLink(int peer, @Nullable String trouble) {
+        public void onReconnected(int peer, Wire wire) {
             try (Change change = new Change()) {
-                poller.close(matcher.peer(peer), trouble == null ? null : new Failure(Failure.Kind.PEER_GONE, trouble));
+                poller.resume(matcher.peer(peer), wire);
+            }
+        }
+
+        @Override
+        public void onNoLink(int rank, @Nullable String trouble) {
+            try (Change change = new Change()) {
+                Peer peer = matcher.peer(rank);
+                FrameLink link = peer.link();
+                if (link != null) {
+                    // What has arrived still counts, and may end the link in good order.
+                    poller.selectNow();
+                    drain();
+                    // With no last frame, which would tell the peer that this rank has ended.
+                    link.close();
+                }
+                if (peer.state() != Peer.State.CLOSED && peer.state() != Peer.State.LOST) {
+                    poller.close(peer, trouble == null ? null : new Failure(Failure.Kind.PEER_GONE, trouble));
+                }
             }
         }
 
@@ -434,6 +463,7 @@ public final class Engine {
 
         @Override
         public void onTick() {
+            poller.onTick();
             if (lock.tryLock()) {
                 try {
                     poller.selectNow();

@@ -91,6 +91,10 @@ final class Peer implements FrameLink.Receiver {
 
     /** The link has ended, or there will be none. That is a loss unless the peer has said goodbye. */
     void onClosed(@Nullable Failure why) {
+        if (link != null) {
+            // Over a healed link, the word that a send has arrived may come together with the end.
+            outbox.completeIfFlushed(link);
+        }
         loss = state == State.FINALIZED ? null : why;
         state = loss == null ? State.CLOSED : State.LOST;
         link = null;
@@ -101,7 +105,7 @@ final class Peer implements FrameLink.Receiver {
             refuse(send);
         }
         for (Receive receive = filling.poll(); receive != null; receive = filling.poll()) {
-            receive.fail(absence(receive));
+            receive.fail(why != null ? why : absence(receive));
         }
     }
 

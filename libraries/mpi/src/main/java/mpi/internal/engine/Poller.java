@@ -13,7 +13,9 @@ import java.util.concurrent.locks.Lock;
 import jrun.net.Sockets;
 import mpi.internal.Failure;
 import mpi.internal.link.FrameLink;
-import mpi.internal.link.StreamLink;
+import mpi.internal.link.SharedLink;
+import mpi.internal.link.TcpLink;
+import mpi.internal.link.Wire;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,7 +41,7 @@ final class Poller {
         Entry(Peer peer, FrameLink link) {
             this.peer = peer;
             this.link = link;
-            this.isStream = link instanceof StreamLink;
+            this.isStream = !(link instanceof SharedLink);
         }
     }
 
@@ -49,6 +51,7 @@ final class Poller {
     private final List<Entry> entries = new ArrayList<>();
     private int streams;
     private boolean selecting;
+    private volatile boolean tickIsDue;
 
     Poller(Lock lock) throws IOException {
         this.lock = lock;
@@ -57,14 +60,46 @@ final class Poller {
 
     void add(Peer peer, FrameLink link) {
         Entry entry = new Entry(peer, link);
-        SocketChannel channel = link.channel();
+        register(entry);
+        entries.add(entry);
+        streams += entry.isStream ? 1 : 0;
+    }
+
+    /** Moves a peer's TCP link to a new connection, unless it has closed meanwhile. */
+    void resume(Peer peer, Wire wire) {
+        for (Entry entry : entries) {
+            if (entry.peer.equals(peer) && entry.link instanceof TcpLink link) {
+                link.resume(wire);
+                register(entry);
+                return;
+            }
+        }
+        Sockets.closeQuietly(wire.channel());
+    }
+
+    private void register(Entry entry) {
+        SocketChannel channel = entry.link.channel();
         try {
             entry.key = channel == null ? null : channel.register(selector, SelectionKey.OP_READ, entry);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        entries.add(entry);
-        streams += entry.isStream ? 1 : 0;
+        // TLS may have read beyond the greeting.
+        entry.selected = true;
+    }
+
+    /** Has the next poll send the heartbeats that are due. It needs no lock, which a busy thread may hold for long. */
+    void onTick() {
+        tickIsDue = true;
+    }
+
+    boolean hasTcpLinks() {
+        for (Entry entry : entries) {
+            if (entry.link instanceof TcpLink) {
+                return true;
+            }
+        }
+        return false;
     }
 
     boolean hasLinks() {
@@ -103,6 +138,9 @@ final class Poller {
         if (streams > FEW_STREAMS) {
             selectNow();
         }
+        if (tickIsDue) {
+            sendHeartbeats();
+        }
         boolean moved = false;
         for (int i = entries.size() - 1; i >= 0; i--) {
             Entry entry = entries.get(i);
@@ -113,6 +151,16 @@ final class Poller {
             moved |= entry.peer.writeQueued();
         }
         return moved;
+    }
+
+    private void sendHeartbeats() {
+        tickIsDue = false;
+        long nowNanos = System.nanoTime();
+        for (Entry entry : entries) {
+            if (entry.link instanceof TcpLink link) {
+                link.onTime(nowNanos);
+            }
+        }
     }
 
     private boolean read(Peer peer, FrameLink link) {
@@ -204,7 +252,7 @@ final class Poller {
     }
 
     private static void watch(Entry entry, int interest) {
-        if (entry.key != null) {
+        if (entry.key != null && entry.key.isValid()) {
             entry.key.interestOps(interest);
         }
     }

@@ -74,6 +74,13 @@ final class SendQueue {
         busy = true;
     }
 
+    void completeIfFlushed(FrameLink link) {
+        if (leaving != null && link.flush()) {
+            leaving.complete();
+            leaving = null;
+        }
+    }
+
     void onAccepted(long offer, long wanted) {
         Send send = offered.remove(offer);
         if (send != null) {

@@ -7,7 +7,7 @@ import mpi.internal.data.Region;
 import org.jspecify.annotations.Nullable;
 
 /** Carries frames both ways between two ranks, in order. No method blocks, and one thread calls at a time. */
-public sealed interface FrameLink permits SharedLink, StreamLink {
+public sealed interface FrameLink permits SharedLink, StreamLink, TcpLink {
     /** Takes a frame. The header and the payload are valid only during the call. */
     interface Receiver {
         void onFrame(Header header, Memory payload, int offset) throws IOException;
@@ -28,7 +28,7 @@ public sealed interface FrameLink permits SharedLink, StreamLink {
      */
     boolean poll(Receiver receiver) throws IOException;
 
-    /** What a sleeping rank selects on; null for a rank's link to itself. */
+    /** What a sleeping rank selects on; null for a rank's link to itself, and for one that waits to be healed. */
     @Nullable
     SocketChannel channel();
 

@@ -1,0 +1,150 @@
+package mpi.internal.connect;
+
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.ByteBuffer;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.SocketChannel;
+import jrun.net.Sockets;
+import mpi.internal.link.FrameLink;
+import mpi.internal.link.PlainWire;
+import mpi.internal.link.SharedLink;
+import mpi.internal.link.StreamLink;
+import mpi.internal.link.Wire;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the link to a rank of this host, which starts as a Unix socket. */
+final class LocalPairing implements Pairing, Selectable {
+    /** How long a rank that has declined a call may take over its own. */
+    private static final long CALL_BACK_NANOS = 60_000_000_000L;
+
+    private enum State {
+        IDLE,
+        /** There is no deadline: the reader is a rank, and the connection ends if that rank does. */
+        GREETED,
+        /** This rank's own call came to nothing, and it hopes to be called. */
+        FAILED,
+        SETTLED
+    }
+
+    private final OwnRank own;
+    private final SharedDirectory directory;
+    private final int peer;
+    private final ByteBuffer inbox = Greeting.newInbox();
+
+    private State state = State.IDLE;
+    private @Nullable Wire greeted;
+    private @Nullable RandomAccessFile reserved;
+    private String failure = "";
+    private long remainingNanos;
+
+    LocalPairing(OwnRank own, SharedDirectory directory, int peer) {
+        this.own = own;
+        this.directory = directory;
+        this.peer = peer;
+    }
+
+    @Override
+    public void dial() {
+        if (state != State.IDLE) {
+            return;
+        }
+        state = State.GREETED;
+        try {
+            reserved = directory.reserve(peer);
+            Wire wire = new PlainWire(directory.call(peer));
+            greeted = wire;
+            wire.channel().configureBlocking(false).register(own.selector(), SelectionKey.OP_READ, this);
+            wire.write(greeting(reserved == null ? 0 : directory.linkBytes()).encode());
+        } catch (IOException e) {
+            fail(Sockets.describe(e), NOTICE_DELAY_NANOS);
+        }
+    }
+
+    @Override
+    public void onCaller(Wire wire, Greeting greeting) {
+        if (state == State.SETTLED || (state == State.GREETED && own.rank() < peer)) {
+            Greeting.refuse(wire, Greeting.DECLINED);
+            return;
+        }
+        enter(State.SETTLED);
+        if (!own.listener().onIncoming(peer)) {
+            Greeting.refuse(wire, Greeting.FINALIZING);
+            return;
+        }
+        ByteBuffer shared = greeting.sharedBytes() > 0 ? directory.attach(peer, greeting.sharedBytes()) : null;
+        greeting(shared == null ? 0 : shared.capacity()).answer(wire);
+        handOver(wire.channel(), shared, greeting.credit());
+    }
+
+    @Override
+    public boolean onTime(long elapsedNanos) {
+        if (state != State.FAILED) {
+            return false;
+        }
+        remainingNanos -= elapsedNanos;
+        if (own.knowsEndOf(peer)) {
+            enter(State.SETTLED);
+            own.reportEndOf(peer);
+        } else if (remainingNanos <= 0) {
+            enter(State.SETTLED);
+            own.listener().onNoLink(peer, own.cannotReach(peer, failure));
+        }
+        return false;
+    }
+
+    @Override
+    public void onReady() {
+        try {
+            Wire wire = greeted;
+            Greeting answer = wire == null ? null : Greeting.read(wire, inbox);
+            if (wire == null || answer == null) {
+                return;
+            }
+            if (answer.rank() == Greeting.FINALIZING) {
+                enter(State.SETTLED);
+                own.listener().onNoLink(peer, null);
+            } else if (answer.rank() != peer) {
+                fail("it declined the connection, and made none of its own", CALL_BACK_NANOS);
+            } else {
+                ByteBuffer agreed = reserved != null && answer.sharedBytes() > 0
+                        ? SharedDirectory.map(reserved, answer.sharedBytes())
+                        : null;
+                greeted = null;
+                enter(State.SETTLED);
+                handOver(wire.channel(), agreed, answer.credit());
+            }
+        } catch (IOException e) {
+            fail(Sockets.describe(e), NOTICE_DELAY_NANOS);
+        }
+    }
+
+    private Greeting greeting(int sharedBytes) {
+        return new Greeting(own.rank(), own.credit(), sharedBytes, 0);
+    }
+
+    private void handOver(SocketChannel channel, @Nullable ByteBuffer shared, int peerCredit) {
+        channel.keyFor(own.selector()).cancel();
+        FrameLink link = shared == null ? new StreamLink(channel) : SharedLink.over(shared, own.rank() < peer, channel);
+        own.listener().onLink(peer, link, peerCredit);
+    }
+
+    private void fail(String why, long timeoutNanos) {
+        enter(State.FAILED);
+        failure = why;
+        remainingNanos = timeoutNanos;
+    }
+
+    /** Ends this rank's own call. */
+    private void enter(State next) {
+        state = next;
+        if (reserved != null) {
+            directory.release(peer, reserved);
+            reserved = null;
+        }
+        if (greeted != null) {
+            Sockets.closeQuietly(greeted.channel());
+            greeted = null;
+        }
+    }
+}

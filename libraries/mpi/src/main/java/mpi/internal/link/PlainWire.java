@@ -1,0 +1,26 @@
+package mpi.internal.link;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.SocketChannel;
+
+/** A connection in clear. */
+public record PlainWire(SocketChannel channel) implements Wire {
+    @Override
+    public int read(ByteBuffer to) throws IOException {
+        return channel.read(to);
+    }
+
+    @Override
+    public boolean hasUnread() {
+        return false;
+    }
+
+    @Override
+    public boolean write(ByteBuffer from) throws IOException {
+        if (from.hasRemaining()) {
+            channel.write(from);
+        }
+        return !from.hasRemaining();
+    }
+}
