@@ -13,7 +13,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import jrun.net.Secret;
 import jrun.net.Sockets;
 import mpi.internal.link.FrameLink;
-import mpi.internal.link.Wire;
+import mpi.internal.link.PeerSocket;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +32,7 @@ public final class Connector {
         void onLink(int peer, FrameLink link, int credit);
 
         /** The peer's TCP link is to go on over this connection. */
-        void onReconnected(int peer, Wire wire);
+        void onReconnected(int peer, PeerSocket socket);
 
         /** There will be no link, or it cannot be healed. With no trouble, the peer has finalized. */
         void onNoLink(int peer, @Nullable String trouble);
@@ -60,7 +60,7 @@ public final class Connector {
     private final PeerAcceptor acceptor;
     private final SharedDirectory directory;
     private final RankContact ownContact;
-    private @Nullable TcpNetwork network;
+    private @Nullable TcpResources resources;
 
     private final Queue<Integer> wanted = new ConcurrentLinkedQueue<>();
     private final Map<Integer, Pairing> pairings = new HashMap<>();
@@ -95,7 +95,7 @@ public final class Connector {
                 : TcpEndpoint.listen(registry.rank(), settings, oneHost || settings.isLoopback());
         if (tcp != null) {
             Secret.warmUp();
-            network = new TcpNetwork(registry, settings, tcp.ownAddresses());
+            resources = new TcpResources(registry, settings, tcp.ownAddresses());
         }
         ownContact = new RankContact(
                 registry.host(),
@@ -108,7 +108,7 @@ public final class Connector {
             acceptor.serve(local, null);
         }
         if (tcp != null) {
-            acceptor.serve(tcp.server(), network);
+            acceptor.serve(tcp.server(), resources);
         }
     }
 
@@ -215,29 +215,29 @@ public final class Connector {
     private @Nullable Pairing pairingWith(int peer, boolean local) throws IOException {
         if (!known.get(peer)) {
             known.set(peer);
-            pairings.put(peer, local ? new LocalPairing(own, directory, peer) : new TcpPairing(own, network(), peer));
+            pairings.put(peer, local ? new LocalPairing(own, directory, peer) : new TcpPairing(own, resources(), peer));
         }
         return pairings.get(peer);
     }
 
     /** A rank with no port of its own may still have to dial one. */
-    private TcpNetwork network() throws IOException {
-        if (network == null) {
-            network = new TcpNetwork(registry, settings, List.of());
+    private TcpResources resources() throws IOException {
+        if (resources == null) {
+            resources = new TcpResources(registry, settings, List.of());
         }
-        return network;
+        return resources;
     }
 
     private final class Incoming implements PeerAcceptor.Listener {
         @Override
-        public void onCaller(Wire wire, Greeting greeting, boolean local) throws IOException {
+        public void onCaller(PeerSocket socket, Greeting greeting, boolean local) throws IOException {
             int peer = greeting.rank();
             boolean isPeer = peer >= 0 && peer < registry.size() && peer != registry.rank();
             Pairing pairing = isPeer ? pairingWith(peer, local) : null;
             if (pairing == null) {
-                Sockets.closeQuietly(wire.channel());
+                Sockets.closeQuietly(socket.channel());
             } else {
-                pairing.onCaller(wire, greeting);
+                pairing.onCaller(socket, greeting);
             }
         }
 

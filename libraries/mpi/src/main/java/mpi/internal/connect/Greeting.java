@@ -4,7 +4,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import jrun.net.Sockets;
-import mpi.internal.link.Wire;
+import mpi.internal.link.PeerSocket;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,8 +30,8 @@ record Greeting(int rank, int credit, int sharedBytes, int serial) {
     }
 
     /** Reads no further than the greeting, and returns null until it is whole. */
-    static @Nullable Greeting read(Wire wire, ByteBuffer inbox) throws IOException {
-        if (wire.read(inbox) < 0) {
+    static @Nullable Greeting read(PeerSocket socket, ByteBuffer inbox) throws IOException {
+        if (socket.read(inbox) < 0) {
             throw new EOFException("it closed the connection");
         }
         return inbox.hasRemaining()
@@ -39,7 +39,7 @@ record Greeting(int rank, int credit, int sharedBytes, int serial) {
                 : new Greeting(inbox.flip().getInt(), inbox.getInt(), inbox.getInt(), inbox.getInt());
     }
 
-    static void refuse(Wire caller, int reason) {
+    static void refuse(PeerSocket caller, int reason) {
         new Greeting(reason, 0, 0, 0).answer(caller);
         Sockets.closeQuietly(caller.channel());
     }
@@ -54,7 +54,7 @@ record Greeting(int rank, int credit, int sharedBytes, int serial) {
     }
 
     /** A new connection always has room for these few bytes. */
-    void answer(Wire caller) {
+    void answer(PeerSocket caller) {
         try {
             caller.write(encode());
         } catch (IOException gone) {

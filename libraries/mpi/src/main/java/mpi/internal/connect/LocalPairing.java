@@ -7,10 +7,10 @@ import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
 import jrun.net.Sockets;
 import mpi.internal.link.FrameLink;
-import mpi.internal.link.PlainWire;
+import mpi.internal.link.PeerSocket;
+import mpi.internal.link.PlainSocket;
 import mpi.internal.link.SharedLink;
 import mpi.internal.link.StreamLink;
-import mpi.internal.link.Wire;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the link to a rank of this host, which starts as a Unix socket. */
@@ -33,7 +33,7 @@ final class LocalPairing implements Pairing, Selectable {
     private final ByteBuffer inbox = Greeting.newInbox();
 
     private State state = State.IDLE;
-    private @Nullable Wire greeted;
+    private @Nullable PeerSocket greeted;
     private @Nullable RandomAccessFile reserved;
     private String failure = "";
     private long remainingNanos;
@@ -52,29 +52,29 @@ final class LocalPairing implements Pairing, Selectable {
         state = State.GREETED;
         try {
             reserved = directory.reserve(peer);
-            Wire wire = new PlainWire(directory.call(peer));
-            greeted = wire;
-            wire.channel().configureBlocking(false).register(own.selector(), SelectionKey.OP_READ, this);
-            wire.write(greeting(reserved == null ? 0 : directory.linkBytes()).encode());
+            PeerSocket socket = new PlainSocket(directory.call(peer));
+            greeted = socket;
+            socket.channel().configureBlocking(false).register(own.selector(), SelectionKey.OP_READ, this);
+            socket.write(greeting(reserved == null ? 0 : directory.linkBytes()).encode());
         } catch (IOException e) {
             fail(Sockets.describe(e), NOTICE_DELAY_NANOS);
         }
     }
 
     @Override
-    public void onCaller(Wire wire, Greeting greeting) {
+    public void onCaller(PeerSocket socket, Greeting greeting) {
         if (state == State.SETTLED || (state == State.GREETED && own.rank() < peer)) {
-            Greeting.refuse(wire, Greeting.DECLINED);
+            Greeting.refuse(socket, Greeting.DECLINED);
             return;
         }
         enter(State.SETTLED);
         if (!own.listener().onIncoming(peer)) {
-            Greeting.refuse(wire, Greeting.FINALIZING);
+            Greeting.refuse(socket, Greeting.FINALIZING);
             return;
         }
         ByteBuffer shared = greeting.sharedBytes() > 0 ? directory.attach(peer, greeting.sharedBytes()) : null;
-        greeting(shared == null ? 0 : shared.capacity()).answer(wire);
-        handOver(wire.channel(), shared, greeting.credit());
+        greeting(shared == null ? 0 : shared.capacity()).answer(socket);
+        handOver(socket.channel(), shared, greeting.credit());
     }
 
     @Override
@@ -96,9 +96,9 @@ final class LocalPairing implements Pairing, Selectable {
     @Override
     public void onReady() {
         try {
-            Wire wire = greeted;
-            Greeting answer = wire == null ? null : Greeting.read(wire, inbox);
-            if (wire == null || answer == null) {
+            PeerSocket socket = greeted;
+            Greeting answer = socket == null ? null : Greeting.read(socket, inbox);
+            if (socket == null || answer == null) {
                 return;
             }
             if (answer.rank() == Greeting.FINALIZING) {
@@ -112,7 +112,7 @@ final class LocalPairing implements Pairing, Selectable {
                         : null;
                 greeted = null;
                 enter(State.SETTLED);
-                handOver(wire.channel(), agreed, answer.credit());
+                handOver(socket.channel(), agreed, answer.credit());
             }
         } catch (IOException e) {
             fail(Sockets.describe(e), NOTICE_DELAY_NANOS);

@@ -1,6 +1,6 @@
 package mpi.internal.connect;
 
-import mpi.internal.link.Wire;
+import mpi.internal.link.PeerSocket;
 
 /**
  * What the connector does about the link to one other rank. The dialer of a connection sends a {@link Greeting}, and
@@ -14,7 +14,7 @@ sealed interface Pairing permits LocalPairing, TcpPairing {
     /** Starts on a link, unless there is or has been one. */
     void dial();
 
-    void onCaller(Wire wire, Greeting greeting);
+    void onCaller(PeerSocket socket, Greeting greeting);
 
     /**
      * Returns whether it is dialing, and so would like the next call soon.

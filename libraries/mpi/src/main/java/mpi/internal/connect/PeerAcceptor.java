@@ -12,8 +12,8 @@ import java.util.Objects;
 import java.util.Set;
 import jrun.net.Handshake;
 import jrun.net.Sockets;
-import mpi.internal.link.PlainWire;
-import mpi.internal.link.Wire;
+import mpi.internal.link.PeerSocket;
+import mpi.internal.link.PlainSocket;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class PeerAcceptor {
     interface Listener {
-        void onCaller(Wire wire, Greeting greeting, boolean local) throws IOException;
+        void onCaller(PeerSocket socket, Greeting greeting, boolean local) throws IOException;
 
         void onCannotAccept(String why);
     }
@@ -46,12 +46,12 @@ final class PeerAcceptor {
         this.listener = listener;
     }
 
-    /** Without a network it is a Unix socket, and everyone who can reach it is trusted. */
-    void serve(ServerSocketChannel server, @Nullable TcpNetwork network) throws IOException {
+    /** Without resources for TCP it is a Unix socket, and everyone who can reach it is trusted. */
+    void serve(ServerSocketChannel server, @Nullable TcpResources resources) throws IOException {
         server.configureBlocking(false).register(selector, SelectionKey.OP_ACCEPT, new Selectable() {
             @Override
             public void onReady() {
-                accept(server, network);
+                accept(server, resources);
             }
         });
     }
@@ -67,11 +67,11 @@ final class PeerAcceptor {
         }
     }
 
-    private void accept(ServerSocketChannel server, @Nullable TcpNetwork network) {
+    private void accept(ServerSocketChannel server, @Nullable TcpResources resources) {
         try {
             SocketChannel channel = server.accept();
             if (channel != null) {
-                new Caller(channel, network).enter();
+                new Caller(channel, resources).enter();
             }
         } catch (IOException e) {
             if (unproven.isEmpty()) {
@@ -92,19 +92,19 @@ final class PeerAcceptor {
         private final long arrivedNanos = System.nanoTime();
         private final ByteBuffer inbox = Greeting.newInbox();
 
-        private final @Nullable TcpNetwork network;
-        private Wire wire;
+        private final @Nullable TcpResources resources;
+        private PeerSocket socket;
 
         /** Null once the caller is trusted. */
         private @Nullable Handshake handshake;
 
         private int provenRank = -1;
 
-        Caller(SocketChannel channel, @Nullable TcpNetwork network) {
+        Caller(SocketChannel channel, @Nullable TcpResources resources) {
             this.channel = channel;
-            this.network = network;
-            this.wire = new PlainWire(channel);
-            this.handshake = network == null ? null : new Handshake.Listener(network.secret, rank);
+            this.resources = resources;
+            this.socket = new PlainSocket(channel);
+            this.handshake = resources == null ? null : new Handshake.Listener(resources.secret, rank);
         }
 
         void enter() {
@@ -128,7 +128,7 @@ final class PeerAcceptor {
                 if (handshake != null) {
                     onStep(handshake.read(channel));
                 } else {
-                    onGreeting(Greeting.read(wire, inbox));
+                    onGreeting(Greeting.read(socket, inbox));
                 }
             } catch (IOException e) {
                 drop();
@@ -150,7 +150,7 @@ final class PeerAcceptor {
                 handshake = null;
                 provenRank = established.peer();
                 proven.add(this);
-                wire = Objects.requireNonNull(network).wire(channel, provenRank, /* dialed= */ false);
+                socket = Objects.requireNonNull(resources).socket(channel, provenRank, /* dialed= */ false);
             } else if (step instanceof Handshake.Rejected rejected) {
                 channel.write(rejected.reply());
                 drop();
@@ -162,8 +162,8 @@ final class PeerAcceptor {
                 return;
             }
             proven.remove(this);
-            if (network == null || provenRank == greeting.rank()) {
-                listener.onCaller(wire, greeting, /* local= */ network == null);
+            if (resources == null || provenRank == greeting.rank()) {
+                listener.onCaller(socket, greeting, /* local= */ resources == null);
             } else {
                 drop();
             }

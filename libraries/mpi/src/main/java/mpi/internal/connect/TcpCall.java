@@ -9,7 +9,7 @@ import java.util.List;
 import jrun.net.Attempt;
 import jrun.net.Attempt.Outcome;
 import jrun.net.Sockets;
-import mpi.internal.link.Wire;
+import mpi.internal.link.PeerSocket;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +22,7 @@ final class TcpCall implements Selectable, PeerDial.Listener {
         Greeting nextGreeting();
 
         /** The call is over, and the connection is the listener's. */
-        void onAnswer(Wire wire, Greeting answer);
+        void onAnswer(PeerSocket socket, Greeting answer);
 
         /** Nothing listens at an address that has led to the rank. */
         void onPortClosed();
@@ -38,7 +38,7 @@ final class TcpCall implements Selectable, PeerDial.Listener {
     private static final int MAX_UNANSWERED = 3;
 
     private final OwnRank own;
-    private final TcpNetwork network;
+    private final TcpResources resources;
     private final PeerAddresses addresses;
     private final int peer;
     private final Listener listener;
@@ -46,7 +46,7 @@ final class TcpCall implements Selectable, PeerDial.Listener {
 
     // A round is first dialing and then greeting. Between rounds both are null.
     private @Nullable PeerDial dial;
-    private @Nullable Wire greeted;
+    private @Nullable PeerSocket greeted;
 
     private List<InetSocketAddress> targets = List.of();
     private ByteBuffer outbox = ByteBuffer.allocate(0);
@@ -59,9 +59,9 @@ final class TcpCall implements Selectable, PeerDial.Listener {
     private long roundNanos;
     private int unanswered;
 
-    TcpCall(OwnRank own, TcpNetwork network, PeerAddresses addresses, int peer, Listener listener) {
+    TcpCall(OwnRank own, TcpResources resources, PeerAddresses addresses, int peer, Listener listener) {
         this.own = own;
-        this.network = network;
+        this.resources = resources;
         this.addresses = addresses;
         this.peer = peer;
         this.listener = listener;
@@ -79,7 +79,7 @@ final class TcpCall implements Selectable, PeerDial.Listener {
     void onTime() {
         if (watch != null && watch.hasFailed()) {
             closeWatch();
-            if (dial != null && roundNanos > network.times.round()) {
+            if (dial != null && roundNanos > resources.times.round()) {
                 endRound();
             }
         }
@@ -111,14 +111,14 @@ final class TcpCall implements Selectable, PeerDial.Listener {
         closeWatch();
         try {
             addresses.onProven(channel);
-            greeted = network.wire(channel, peer, /* dialed= */ true);
+            greeted = resources.socket(channel, peer, /* dialed= */ true);
             channel.register(own.selector(), SelectionKey.OP_READ, this);
         } catch (IOException e) {
             Sockets.closeQuietly(channel);
             fail(Sockets.describe(e), false);
             return;
         }
-        dueNanos = System.nanoTime() + network.times.answer();
+        dueNanos = System.nanoTime() + resources.times.answer();
         inbox.clear();
         outbox = listener.nextGreeting().encode();
         onReady();
@@ -126,15 +126,15 @@ final class TcpCall implements Selectable, PeerDial.Listener {
 
     @Override
     public void onReady() {
-        Wire wire = greeted;
-        if (wire == null) {
+        PeerSocket socket = greeted;
+        if (socket == null) {
             return;
         }
         Greeting answer;
         try {
             // With TLS, the greeting can go only once what is read here has ended the handshake.
-            answer = Greeting.read(wire, inbox);
-            wire.write(outbox);
+            answer = Greeting.read(socket, inbox);
+            socket.write(outbox);
         } catch (IOException e) {
             fail(Sockets.describe(e), false);
             return;
@@ -143,7 +143,7 @@ final class TcpCall implements Selectable, PeerDial.Listener {
             endRound();
         } else if (answer != null) {
             greeted = null;
-            listener.onAnswer(wire, answer);
+            listener.onAnswer(socket, answer);
         }
     }
 
@@ -180,8 +180,8 @@ final class TcpCall implements Selectable, PeerDial.Listener {
             return;
         }
         // Each round leaves a connection in the queue of a stopped rank, and a full queue would look like a dead path.
-        roundNanos = findsPeerStopped() ? 2 * roundNanos : network.times.round();
-        PeerDial started = new PeerDial(own.selector(), network.secret, own.rank(), peer, targets, roundNanos, this);
+        roundNanos = findsPeerStopped() ? 2 * roundNanos : resources.times.round();
+        PeerDial started = new PeerDial(own.selector(), resources.secret, own.rank(), peer, targets, roundNanos, this);
         dial = started;
         started.onTime();
     }
@@ -203,12 +203,12 @@ final class TcpCall implements Selectable, PeerDial.Listener {
             greeted = null;
         }
         dueNanos = System.nanoTime() + pauseNanos;
-        pauseNanos = Math.min(2 * pauseNanos, network.times.round() / 4);
+        pauseNanos = Math.min(2 * pauseNanos, resources.times.round() / 4);
     }
 
     private void openWatch(InetSocketAddress target) {
         try {
-            watch = new PortWatch(own.selector(), target, network.times.round());
+            watch = new PortWatch(own.selector(), target, resources.times.round());
         } catch (IOException unreachable) {
             // The round counts as failed, and the next one says why.
         }

@@ -2,8 +2,8 @@ package mpi.internal.connect;
 
 import java.io.IOException;
 import jrun.net.Sockets;
+import mpi.internal.link.PeerSocket;
 import mpi.internal.link.TcpLink;
-import mpi.internal.link.Wire;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,7 +48,7 @@ final class TcpPairing implements Pairing, TcpCall.Listener {
     }
 
     private final OwnRank own;
-    private final TcpNetwork network;
+    private final TcpResources resources;
     private final LinkTimes times;
     private final PeerAddresses addresses;
     private final int peer;
@@ -66,37 +66,37 @@ final class TcpPairing implements Pairing, TcpCall.Listener {
     private int ownSerial;
     private int peerSerial;
 
-    TcpPairing(OwnRank own, TcpNetwork network, int peer) {
+    TcpPairing(OwnRank own, TcpResources resources, int peer) {
         this.own = own;
-        this.network = network;
-        this.times = network.times;
-        this.addresses = new PeerAddresses(own.registry(), network.ownAddresses, peer);
+        this.resources = resources;
+        this.times = resources.times;
+        this.addresses = new PeerAddresses(own.registry(), resources.ownAddresses, peer);
         this.peer = peer;
     }
 
     @Override
     public void dial() {
         if (!isOver() && link == null && call == null) {
-            call = new TcpCall(own, network, addresses, peer, this);
+            call = new TcpCall(own, resources, addresses, peer, this);
         }
     }
 
     @Override
-    public void onCaller(Wire wire, Greeting greeting) {
+    public void onCaller(PeerSocket socket, Greeting greeting) {
         if (link != null && link.state() == TcpLink.State.CLOSED) {
             end(Greeting.CLOSED);
         }
         boolean ownGreetingWins = call != null && call.hasGreeted() && own.rank() < peer;
         if (isOver()) {
-            Greeting.refuse(wire, refusal);
+            Greeting.refuse(socket, refusal);
         } else if (ownGreetingWins || greeting.serial() < peerSerial) {
-            Greeting.refuse(wire, Greeting.DECLINED);
+            Greeting.refuse(socket, Greeting.DECLINED);
         } else if (link == null && !own.listener().onIncoming(peer)) {
             end(Greeting.FINALIZING);
-            Greeting.refuse(wire, refusal);
+            Greeting.refuse(socket, refusal);
         } else {
-            nextGreeting().answer(wire);
-            handOver(wire, greeting);
+            nextGreeting().answer(socket);
+            handOver(socket, greeting);
         }
     }
 
@@ -126,12 +126,12 @@ final class TcpPairing implements Pairing, TcpCall.Listener {
     }
 
     @Override
-    public void onAnswer(Wire wire, Greeting answer) {
+    public void onAnswer(PeerSocket socket, Greeting answer) {
         if (answer.rank() == peer) {
-            handOver(wire, answer);
+            handOver(socket, answer);
             return;
         }
-        Sockets.closeQuietly(wire.channel());
+        Sockets.closeQuietly(socket.channel());
         giveUp(answer.rank() == Greeting.FINALIZING ? null : explain(cannotReach("it has closed its end of the link")));
     }
 
@@ -173,7 +173,7 @@ final class TcpPairing implements Pairing, TcpCall.Listener {
         } else if (call == null && inbound.isFruitlessFor(times.timeout())) {
             giveUp(cannotReach(LARGE_PACKETS));
         } else if (call == null && (!inbound.isFruitlessFor(0) || silentNanos >= FRUITLESS_PAUSE_NANOS)) {
-            call = new TcpCall(own, network, addresses, peer, this);
+            call = new TcpCall(own, resources, addresses, peer, this);
         }
     }
 
@@ -203,25 +203,25 @@ final class TcpPairing implements Pairing, TcpCall.Listener {
         }
     }
 
-    private void handOver(Wire wire, Greeting theirs) {
+    private void handOver(PeerSocket socket, Greeting theirs) {
         closeCall();
         peerSerial = theirs.serial();
         silentNanos = 0;
         inbound.connections++;
         outbound.connections++;
         try {
-            addresses.onProven(wire.channel());
+            addresses.onProven(socket.channel());
         } catch (IOException closed) {
             // The link finds that too.
         }
-        wire.channel().keyFor(own.selector()).cancel();
+        socket.channel().keyFor(own.selector()).cancel();
         if (link == null) {
             inbound.reset();
             int budget = Math.min(own.credit(), theirs.credit());
-            link = new TcpLink(wire, network.pool, budget, times.heartbeat(), own.selector());
+            link = new TcpLink(socket, resources.pool, budget, times.heartbeat(), own.selector());
             own.listener().onLink(peer, link, theirs.credit());
         } else {
-            own.listener().onReconnected(peer, wire);
+            own.listener().onReconnected(peer, socket);
         }
     }
 

@@ -11,8 +11,8 @@ import mpi.internal.connect.Connector;
 import mpi.internal.connect.PeerRegistry;
 import mpi.internal.data.Region;
 import mpi.internal.link.FrameLink;
+import mpi.internal.link.PeerSocket;
 import mpi.internal.link.SharedLink;
-import mpi.internal.link.Wire;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -430,9 +430,9 @@ public final class Engine {
         }
 
         @Override
-        public void onReconnected(int peer, Wire wire) {
+        public void onReconnected(int peer, PeerSocket socket) {
             try (Change change = new Change()) {
-                poller.resume(matcher.peer(peer), wire);
+                poller.resume(matcher.peer(peer), socket);
             }
         }
 

@@ -13,9 +13,9 @@ import java.util.concurrent.locks.Lock;
 import jrun.net.Sockets;
 import mpi.internal.Failure;
 import mpi.internal.link.FrameLink;
+import mpi.internal.link.PeerSocket;
 import mpi.internal.link.SharedLink;
 import mpi.internal.link.TcpLink;
-import mpi.internal.link.Wire;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,15 +66,15 @@ final class Poller {
     }
 
     /** Moves a peer's TCP link to a new connection, unless it has closed meanwhile. */
-    void resume(Peer peer, Wire wire) {
+    void resume(Peer peer, PeerSocket socket) {
         for (Entry entry : entries) {
             if (entry.peer.equals(peer) && entry.link instanceof TcpLink link) {
-                link.resume(wire);
+                link.resume(socket);
                 register(entry);
                 return;
             }
         }
-        Sockets.closeQuietly(wire.channel());
+        Sockets.closeQuietly(socket.channel());
     }
 
     private void register(Entry entry) {

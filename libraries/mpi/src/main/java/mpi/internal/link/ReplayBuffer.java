@@ -52,17 +52,17 @@ final class ReplayBuffer {
     }
 
     /** Returns whether the kernel now has everything. */
-    boolean writeTo(Wire wire) throws IOException {
+    boolean writeTo(PeerSocket socket) throws IOException {
         for (Chunk chunk = writing; chunk != null && written < end; chunk = chunk.next) {
             writing = chunk;
             ByteBuffer view = chunk.view.limit(chunk.length()).position((int) (written - chunk.start));
-            boolean whole = wire.write(view);
+            boolean whole = socket.write(view);
             written = chunk.start + view.position();
             if (!whole) {
                 return false;
             }
         }
-        return wire.write(nothing);
+        return socket.write(nothing);
     }
 
     /** Takes the low bits of the peer's count. That of a replayed frame may be out of date. */

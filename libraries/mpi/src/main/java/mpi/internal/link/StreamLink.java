@@ -11,7 +11,7 @@ import mpi.internal.data.Region;
 public final class StreamLink implements FrameLink {
     private final SocketChannel channel;
     private final Header header = new Header();
-    private final FrameReader in = new FrameReader();
+    private final FrameDecoder in = new FrameDecoder();
 
     /** At most one frame, of which the bytes from position to limit are unwritten. */
     private final Staging out = new Staging();

@@ -45,7 +45,7 @@ public final class TcpLink implements FrameLink {
     private final long heartbeatNanos;
     private final Selector connector;
     private final ReplayBuffer out;
-    private final FrameReader in = new FrameReader();
+    private final FrameDecoder in = new FrameDecoder();
     private final Header header = new Header();
     private final Header ownFrame = new Header();
 
@@ -54,7 +54,7 @@ public final class TcpLink implements FrameLink {
     private final ByteBuffer peerCount = ByteBuffer.allocate(Long.BYTES);
 
     private volatile State state = State.CONNECTED;
-    private @Nullable Wire wire;
+    private @Nullable PeerSocket socket;
     private boolean writeHasFailed;
     private boolean hasUnwritten;
     private boolean finished;
@@ -73,8 +73,8 @@ public final class TcpLink implements FrameLink {
      * @param budget how much to keep unacknowledged, within limits; both sides must give the same
      * @param connector is woken when the connection is lost
      */
-    public TcpLink(Wire first, ChunkPool pool, int budget, long heartbeatNanos, Selector connector) {
-        this.wire = first;
+    public TcpLink(PeerSocket first, ChunkPool pool, int budget, long heartbeatNanos, Selector connector) {
+        this.socket = first;
         this.out = new ReplayBuffer(pool);
         this.window = Math.max(MIN_WINDOW, Math.min(MAX_WINDOW, budget));
         this.heartbeatNanos = heartbeatNanos;
@@ -94,9 +94,9 @@ public final class TcpLink implements FrameLink {
     }
 
     /** Goes on over another connection, whatever has become of the last. */
-    public void resume(Wire next) {
+    public void resume(PeerSocket next) {
         discardConnection();
-        wire = next;
+        socket = next;
         writeHasFailed = false;
         ownCount.clear().putLong(0, received);
         peerCount.clear();
@@ -138,7 +138,7 @@ public final class TcpLink implements FrameLink {
     @Override
     public boolean poll(Receiver receiver) throws IOException {
         boolean moved = false;
-        for (Wire from = wire; from != null; from = from.hasUnread() ? from : null) {
+        for (PeerSocket from = socket; from != null; from = from.hasUnread() ? from : null) {
             if (!(peerCount.hasRemaining() ? readCount(from) : readFrames(from, receiver))) {
                 break;
             }
@@ -154,7 +154,7 @@ public final class TcpLink implements FrameLink {
 
     @Override
     public @Nullable SocketChannel channel() {
-        return wire == null ? null : wire.channel();
+        return socket == null ? null : socket.channel();
     }
 
     /** Room in the window comes with a frame, so only a full socket is a reason to wait for more than input. */
@@ -182,12 +182,12 @@ public final class TcpLink implements FrameLink {
     @Override
     public void close() {
         Sockets.closeQuietly(channel());
-        wire = null;
+        socket = null;
         out.clear();
         state = State.CLOSED;
     }
 
-    private boolean readCount(Wire from) throws ProtocolException {
+    private boolean readCount(PeerSocket from) throws ProtocolException {
         int count = read(from, peerCount);
         if (!peerCount.hasRemaining()) {
             out.rewindTo(peerCount.getLong(0));
@@ -198,7 +198,7 @@ public final class TcpLink implements FrameLink {
         return count > 0;
     }
 
-    private boolean readFrames(Wire from, Receiver receiver) throws IOException {
+    private boolean readFrames(PeerSocket from, Receiver receiver) throws IOException {
         int count = read(from, in.room());
         if (count == 0) {
             return false;
@@ -216,7 +216,7 @@ public final class TcpLink implements FrameLink {
     }
 
     /** Returns how many bytes it got. If the connection has ended, it keeps none. */
-    private int read(Wire from, ByteBuffer to) {
+    private int read(PeerSocket from, ByteBuffer to) {
         int start = to.position();
         State next = State.BROKEN;
         try {
@@ -255,7 +255,7 @@ public final class TcpLink implements FrameLink {
 
     /** Returns whether there is a connection, and it has taken everything. */
     private boolean write() {
-        Wire to = wire;
+        PeerSocket to = socket;
         if (to == null || writeHasFailed) {
             return false;
         }
@@ -278,7 +278,7 @@ public final class TcpLink implements FrameLink {
     /** Resets it, or the kernel would go on sending into a dead path for minutes. */
     private void discardConnection() {
         SocketChannel channel = channel();
-        wire = null;
+        socket = null;
         hasUnwritten = false;
         if (channel != null) {
             try {

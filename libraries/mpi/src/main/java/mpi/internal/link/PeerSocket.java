@@ -5,7 +5,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
 
 /** The bytes of one connection, in clear or encrypted. No method blocks. */
-public sealed interface Wire permits PlainWire, TlsWire {
+public sealed interface PeerSocket permits PlainSocket, TlsSocket {
     SocketChannel channel();
 
     /** Returns how many bytes it gave, or -1 once the other side has closed. */

@@ -5,7 +5,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
 
 /** A connection in clear. */
-public record PlainWire(SocketChannel channel) implements Wire {
+public record PlainSocket(SocketChannel channel) implements PeerSocket {
     @Override
     public int read(ByteBuffer to) throws IOException {
         return channel.read(to);

@@ -13,7 +13,7 @@ import javax.net.ssl.SSLException;
  * A connection through TLS. Reading and writing also move TLS's own messages, so its handshake needs no call of its
  * own: until that is over, nothing is given or taken.
  */
-public final class TlsWire implements Wire {
+public final class TlsSocket implements PeerSocket {
     /** How many records one system call moves, once the connection has carried a long message. */
     private static final int BATCH_RECORDS = 4;
 
@@ -27,7 +27,7 @@ public final class TlsWire implements Wire {
     private ByteBuffer incoming;
     private ByteBuffer outgoing;
 
-    public TlsWire(SocketChannel channel, SSLEngine engine) throws SSLException {
+    public TlsSocket(SocketChannel channel, SSLEngine engine) throws SSLException {
         this.channel = channel;
         this.engine = engine;
         recordBytes = engine.getSession().getPacketBufferSize();

@@ -5,7 +5,7 @@ import java.nio.ByteBuffer;
 import mpi.internal.data.Memory;
 
 /** Cuts the bytes of a socket into frames. */
-final class FrameReader {
+final class FrameDecoder {
     /** The bytes from {@link #parsed} to position are undelivered. */
     private final Staging in = new Staging();
 

@@ -7,13 +7,13 @@ import jrun.net.LocalAddress;
 import jrun.net.Secret;
 import jrun.net.Tls;
 import mpi.internal.link.ChunkPool;
-import mpi.internal.link.PlainWire;
-import mpi.internal.link.TlsWire;
-import mpi.internal.link.Wire;
+import mpi.internal.link.PeerSocket;
+import mpi.internal.link.PlainSocket;
+import mpi.internal.link.TlsSocket;
 import org.jspecify.annotations.Nullable;
 
 /** What all of a rank's TCP links share. */
-final class TcpNetwork {
+final class TcpResources {
     final Secret secret;
     final LinkTimes times;
     final List<LocalAddress> ownAddresses;
@@ -22,7 +22,7 @@ final class TcpNetwork {
     private final PeerRegistry registry;
     private final @Nullable Tls tls;
 
-    TcpNetwork(PeerRegistry registry, Transports settings, List<LocalAddress> ownAddresses) throws IOException {
+    TcpResources(PeerRegistry registry, Transports settings, List<LocalAddress> ownAddresses) throws IOException {
         this.registry = registry;
         this.ownAddresses = ownAddresses;
         secret = registry.secret();
@@ -31,11 +31,11 @@ final class TcpNetwork {
     }
 
     /** Takes a connection that has just passed the handshake. */
-    Wire wire(SocketChannel channel, int peer, boolean dialed) throws IOException {
+    PeerSocket socket(SocketChannel channel, int peer, boolean dialed) throws IOException {
         if (tls == null || RankContact.of(registry, peer).host().equals(registry.host())) {
-            return new PlainWire(channel);
+            return new PlainSocket(channel);
         }
         int rank = registry.rank();
-        return new TlsWire(channel, dialed ? tls.forDialer(rank, peer) : tls.forListener(peer, rank));
+        return new TlsSocket(channel, dialed ? tls.forDialer(rank, peer) : tls.forListener(peer, rank));
     }
 }
