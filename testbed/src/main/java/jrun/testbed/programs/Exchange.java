@@ -3,14 +3,16 @@ package jrun.testbed.programs;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Random;
 import jrun.api.Job;
 
 /**
- * Uses every way that ranks have to talk, checks what arrives, and prints where each rank believes it is. With the
- * argument {@code forever}, it goes on until it is ended.
+ * Uses every way that ranks have to talk, checks what arrives, and prints where each rank believes it is. Given the
+ * name of a file, a job that has not been restarted goes on until that exists.
  */
 public final class Exchange {
     private static final int NUMBERED = 1;
@@ -31,10 +33,17 @@ public final class Exchange {
                                 .isEmpty(),
                         "a message never sent");
                 job.fence();
-            } while (args.length > 0);
+            } while (args.length > 0 && agreeToGoOn(job, Path.of(args[0])));
             System.out.println(job.rank() + "/" + job.size() + " is " + job.localRank() + "/" + job.localSize() + " on "
                     + job.host(job.rank()));
         }
+    }
+
+    private static boolean agreeToGoOn(Job job, Path enough) {
+        boolean goOn = "0".equals(System.getenv("JRUN_RESTART_COUNT")) && !Files.exists(enough);
+        job.put("go on", new byte[goOn ? 1 : 0]);
+        job.fence();
+        return job.get(0, "go on").orElseThrow().length > 0;
     }
 
     private static void shareValues(Job job) {

@@ -10,6 +10,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.stream.LongStream;
 import jrun.testbed.soak.Trial.Outcome;
 import jrun.testbed.soak.Trial.Verdict;
 
@@ -24,16 +25,16 @@ public final class Soak {
         int jobs = Integer.parseInt(args[0]);
         long firstSeed = Long.parseLong(args[1]);
         ExecutorService workers = Executors.newFixedThreadPool(AT_ONCE);
-        List<Future<Verdict>> verdicts = new ArrayList<>();
-        for (long seed = firstSeed; seed < firstSeed + jobs; seed++) {
-            Trial trial = Trial.of(seed);
-            verdicts.add(workers.submit(trial::run));
-        }
+        List<Trial> trials = LongStream.range(firstSeed, firstSeed + jobs)
+                .mapToObj(Trial::of)
+                .toList();
+        List<Future<Verdict>> verdicts =
+                trials.stream().map(trial -> workers.submit(trial::run)).toList();
         workers.shutdown();
 
         Map<Fault, List<Outcome>> outcomes = new EnumMap<>(Fault.class);
         for (int job = 0; job < jobs; job++) {
-            Trial trial = Trial.of(firstSeed + job);
+            Trial trial = trials.get(job);
             Verdict verdict = verdicts.get(job).get();
             outcomes.computeIfAbsent(trial.fault(), fault -> new ArrayList<>()).add(verdict.outcome());
             System.err.println("seed " + (firstSeed + job) + ": " + verdict.outcome() + " " + trial);
@@ -41,8 +42,14 @@ public final class Soak {
         }
 
         List<Outcome> all = outcomes.values().stream().flatMap(List::stream).toList();
-        System.out.println(jobs + " jobs from seed " + firstSeed);
-        printRow("fault", "jobs", "hangs", "leftovers", "wrong status");
+        System.out.printf(
+                "%d jobs from seed %d: %d pools, %d with --max-restarts, %d with --encrypt%n",
+                jobs,
+                firstSeed,
+                trials.stream().filter(Trial::pooled).count(),
+                trials.stream().filter(Trial::restarts).count(),
+                trials.stream().filter(Trial::encrypted).count());
+        printRow("fault", "jobs", "hangs", "leftovers", "wrong status", "two attempts");
         outcomes.forEach((fault, ofFault) ->
                 printCounts(fault.name().toLowerCase(Locale.ROOT).replace('_', ' '), ofFault));
         printCounts("all", all);
@@ -55,10 +62,11 @@ public final class Soak {
                 outcomes.size(),
                 Collections.frequency(outcomes, Outcome.HANG),
                 Collections.frequency(outcomes, Outcome.LEFTOVER),
-                Collections.frequency(outcomes, Outcome.WRONG_STATUS));
+                Collections.frequency(outcomes, Outcome.WRONG_STATUS),
+                Collections.frequency(outcomes, Outcome.OVERLAP));
     }
 
     private static void printRow(Object... cells) {
-        System.out.printf("%-16s %5s %6s %10s %13s%n", cells);
+        System.out.printf("%-16s %5s %6s %10s %13s %13s%n", cells);
     }
 }
