@@ -23,16 +23,35 @@ public final class OutputFormat {
     private final JobSpec spec;
     private final Optional<Supplier<String>> time;
     private final RankFiles files;
+    private final int attempt;
+
+    /** Of the first attempt, so that a job that shrinks keeps the names of its files. */
+    private final int firstSize;
+
     private volatile boolean made;
+
     /** By the calling thread, and so by real destination: stdout and stderr may be one terminal or file. */
     @SuppressWarnings("ThreadLocalUsage")
-    private final ThreadLocal<Tagger> console = new ThreadLocal<>();
+    private final ThreadLocal<Tagger> console;
 
     private OutputFormat(OutputOptions options, JobSpec spec, RankFiles files, Optional<Supplier<String>> time) {
         this.options = options;
         this.spec = spec;
         this.time = time;
         this.files = files;
+        this.attempt = 0;
+        this.firstSize = spec.ranks().size();
+        this.console = new ThreadLocal<>();
+    }
+
+    private OutputFormat(OutputFormat fresh, OutputFormat earlier) {
+        this.options = fresh.options;
+        this.spec = fresh.spec;
+        this.time = fresh.time;
+        this.files = earlier.files;
+        this.attempt = earlier.attempt + 1;
+        this.firstSize = earlier.firstSize;
+        this.console = earlier.console;
     }
 
     /** Output as the ranks write it. */
@@ -51,7 +70,7 @@ public final class OutputFormat {
 
     /** The same, except that the files which {@code earlier} has made are added to, and not emptied. */
     public OutputFormat after(OutputFormat earlier) {
-        return new OutputFormat(options, spec, earlier.files, time);
+        return new OutputFormat(this, earlier);
     }
 
     /** If so, closing either closes both. */
@@ -75,7 +94,7 @@ public final class OutputFormat {
             Optional<OutputPattern> file = options.file(shownAs(stream));
             for (int rank = 0; file.isPresent() && rank < spec.ranks().size(); rank++) {
                 try {
-                    files.create(file.get().forRank(rank, spec));
+                    files.create(file.get().forRank(rank, spec, firstSize));
                 } catch (IOException e) {
                     discard();
                     throw new UsageException(String.valueOf(e.getMessage()));
@@ -105,7 +124,8 @@ public final class OutputFormat {
     public void writeToFile(int rank, Stream stream, byte[] chunk) throws IOException {
         Optional<OutputPattern> file = options.file(shownAs(stream));
         if (file.isPresent()) {
-            files.write(file.get().forRank(rank, spec), source(rank, stream), tag(rank, shownAs(stream)), chunk);
+            files.write(
+                    file.get().forRank(rank, spec, firstSize), source(rank, stream), tag(rank, shownAs(stream)), chunk);
         }
     }
 
@@ -128,8 +148,8 @@ public final class OutputFormat {
         return console.get().tag(source(rank, stream), tag, chunk);
     }
 
-    private static int source(int rank, Stream stream) {
-        return 2 * rank + (stream == Stream.STDOUT ? 0 : 1);
+    private long source(int rank, Stream stream) {
+        return ((long) attempt << Integer.SIZE) + 2L * rank + (stream == Stream.STDOUT ? 0 : 1);
     }
 
     public void close() throws IOException {
@@ -155,7 +175,7 @@ public final class OutputFormat {
         }
         StringBuilder tag = new StringBuilder();
         time.ifPresent(now -> tag.append('[').append(now.get()).append(']'));
-        options.label().ifPresent(label -> tag.append(label.forRank(rank, spec)));
+        options.label().ifPresent(label -> tag.append(label.forRank(rank, spec, firstSize)));
         if (options.namesStream()) {
             tag.append(stream == Stream.STDOUT ? "<stdout>: " : "<stderr>: ");
         }

@@ -18,7 +18,8 @@ record OutputPattern(String text) {
         return new OutputPattern(text);
     }
 
-    String forRank(int rank, JobSpec spec) {
+    /** @param paddedTo the number whose digits say how wide {@code %R} is */
+    String forRank(int rank, JobSpec spec, int paddedTo) {
         StringBuilder filled = new StringBuilder();
         for (int i = 0; i < text.length(); i++) {
             if (text.charAt(i) != '%') {
@@ -28,7 +29,7 @@ record OutputPattern(String text) {
             switch (text.charAt(++i)) {
                 case 'r' -> filled.append(rank);
                 case 'R' ->
-                    filled.append("0".repeat(digits(spec.ranks().size()) - digits(rank)))
+                    filled.append("0".repeat(Math.max(0, digits(paddedTo) - digits(rank))))
                             .append(rank);
                 case 'h' -> filled.append(spec.hosts().get(spec.ranks().hostOf(rank)));
                 case 'p' -> filled.append(spec.ranks().hostOf(rank));

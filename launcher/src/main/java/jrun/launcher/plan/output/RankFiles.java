@@ -52,7 +52,7 @@ final class RankFiles {
     }
 
     /** @param tag empty for none */
-    synchronized void write(String name, int source, byte[] tag, byte[] chunk) throws IOException {
+    synchronized void write(String name, long source, byte[] tag, byte[] chunk) throws IOException {
         try {
             OutputStream file = open.get(name);
             if (file == null) {

@@ -7,10 +7,10 @@ final class Tagger {
     private static final int NOBODY = -1;
 
     /** Whose line is unfinished. */
-    private int writer = NOBODY;
+    private long writer = NOBODY;
 
-    /** @param source a number for the rank and stream, not negative */
-    byte[] tag(int source, byte[] tag, byte[] chunk) {
+    /** @param source a number for the attempt, rank and stream, not negative */
+    byte[] tag(long source, byte[] tag, byte[] chunk) {
         ByteArrayOutputStream tagged = new ByteArrayOutputStream(chunk.length + chunk.length / 4 + tag.length);
         int from = 0;
         while (from < chunk.length) {
