@@ -153,6 +153,81 @@ class RestartsIT {
     }
 
     @Test
+    void aTermOnOneNodeOnlyIsTheLossOfThatNode(Testbed testbed) {
+        Site site = testbed.cluster();
+        site.allocate("--no-kill --nodelist=n1,n2");
+        Run job = site.jrun("--max-restarts 1 -np 1 bash -c", "hostname; ((JRUN_RESTART_COUNT)) || sleep 1000")
+                .start()
+                .awaitOut("n1");
+
+        site.host("n1").processes().stream()
+                .filter(process -> process.variable("SLURM_STEP_ID").isPresent())
+                .forEach(process -> process.signal("TERM"));
+
+        assertThat(job.await().assertStatus(0).assertLines("n1", "n2").err()).contains("restart 1 of 1, without n1");
+    }
+
+    @Test
+    void aPreloadedFileIsLeftAsAnAttemptChangedItButNotOverwrittenAtFirst(Testbed testbed) {
+        Site site = testbed.cluster();
+        site.write("first/saved", "0\n");
+        String words = "--max-restarts 1 -H n1 --preload-files first/saved bash -c";
+        String script = "cat saved; echo 50 >saved; ((JRUN_RESTART_COUNT))";
+
+        site.jrun(words, script).run().assertStatus(0).assertLines("0", "50");
+
+        site.jrun(words, script).run().assertFailure(125, "would overwrite").assertLines();
+    }
+
+    @Test
+    void aJobThatShrinksKeepsItsFilesAndBeginsANewLineInThem(Testbed testbed) {
+        Site site = testbed.cluster();
+        Run job = site.jrun(
+                        "--max-restarts 1 -H n1:2,n2:8 --tag-output --output-directory out bash -c",
+                        "printf part$JRUN_RESTART_COUNT; ((JRUN_RESTART_COUNT)) || sleep 1000")
+                .start()
+                .awaitOut("part0", 10);
+
+        site.host("n2").daemon().signal("KILL");
+
+        job.await().assertStatus(0);
+        assertThat(site.file("out/1/rank.00/stdout")).hasContent("[1,0]<stdout>: part0\n[1,0]<stdout>: part1");
+    }
+
+    @Test
+    void noAttemptFollowsOneThatCouldNotBeCleanedUp(Testbed testbed) {
+        Site site = testbed.privateCluster("--nodes 1");
+        Run job = site.jrun("--max-restarts 1 -H n1 sh -c", "echo ready; read -r line; exit 3")
+                .start()
+                .awaitOut("ready");
+
+        List<Proc> warden = site.host("n1").processes().stream()
+                .filter(process -> String.join(" ", process.arguments()).contains("count_ticks"))
+                .toList();
+        // Or one of its processes would act on the end of another.
+        warden.forEach(process -> process.signal("STOP"));
+        warden.forEach(process -> process.signal("KILL"));
+
+        Result result = job.type("fail\n").await().assertStatus(3).assertLines("ready");
+        assertThat(result.messages()).last().asString().contains("cannot restart the job", "may be left on n1");
+        site.shell("rm -rf /tmp/jrun-* /dev/shm/jrun-*")
+                .on(site.host("n1"))
+                .run()
+                .assertSuccess();
+    }
+
+    @Test
+    void aSilenceThatEndsAnAttemptIsToldAfterItsEarlierFailure(Testbed testbed) {
+        Result result = testbed.thisMachine()
+                .jrun(
+                        "--max-restarts 1 --keep-going --idle-timeout 3s -np 2 bash -c",
+                        "((JRUN_RESTART_COUNT)) || { ((JRUN_RANK)) || exit 3; sleep 1000; }")
+                .run();
+
+        assertThat(result.assertStatus(0).err()).contains("restart 1 of 1: rank 0", "no rank has printed anything");
+    }
+
+    @Test
     void aSilentAttemptIsShownAndRetried(Testbed testbed) {
         Result result = testbed.thisMachine()
                 .jrun("--max-restarts 1 --idle-timeout 2s -np 1 bash -c", "((JRUN_RESTART_COUNT)) || sleep 1000")

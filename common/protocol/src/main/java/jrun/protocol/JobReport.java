@@ -14,6 +14,9 @@ public sealed interface JobReport extends Message {
     /** Something that ends the job and is no single rank's doing. */
     record Fault(int job, int status, String text) implements JobReport {}
 
+    /** The node cannot start some of its ranks, for a reason that is not their command's. */
+    record CannotStart(int job, String why) implements JobReport {}
+
     record Aborted(int job, int rank, int status, String reason) implements JobReport {}
 
     /** Ranks that have started; that have left the wire-up, after their last message; and that have ended. */
@@ -62,6 +65,6 @@ public sealed interface JobReport extends Message {
 
     record BytesWanted(int job, int bundle, int file, long offset) implements JobReport {}
 
-    /** The last report: nothing of the job is left on the node. */
-    record Done(int job) implements JobReport {}
+    /** The last report. If it is {@code clean}, nothing of the job is left on the node. */
+    record Done(int job, boolean clean) implements JobReport {}
 }

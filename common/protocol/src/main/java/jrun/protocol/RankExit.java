@@ -22,11 +22,6 @@ public record RankExit(int rank, Manner manner, int status, String detail) {
         return status != 0;
     }
 
-    /** Whether it exited with 0, and has failed only in that it did not finalize its MPI library. */
-    public boolean isUnfinalized() {
-        return manner == Manner.EXITED && !detail.isEmpty();
-    }
-
     /** What is known beyond the status. */
     public enum Manner {
         /** With this status, or by the signal that it stands for: the JVM cannot tell the two apart. */

@@ -86,6 +86,10 @@ public final class Delivery {
                 if (Files.mismatch(OsText.path(file), target) < 0) {
                     continue;
                 } else if (!cache.isOwnCopy(name)) {
+                    if (channel.launch().restartCount() > 0) {
+                        // An earlier attempt has changed it, as it would a checkpoint.
+                        continue;
+                    }
                     throw new IOException("--preload-files would overwrite a different " + name + "; move it away");
                 }
             }

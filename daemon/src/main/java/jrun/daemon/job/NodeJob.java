@@ -52,6 +52,7 @@ public final class NodeJob {
     private boolean finishWanted;
     private boolean suspended;
     private boolean abandoned;
+    private boolean outlivedKill;
 
     /** Once Slurm has sent TERM, it is for Slurm to send KILL. */
     private boolean leftToSlurm;
@@ -192,6 +193,7 @@ public final class NodeJob {
         if (survivors.isEmpty()) {
             return;
         }
+        outlivedKill = true;
         channel.report(new JobReport.Notice(
                 channel.job(),
                 "ranks " + survivors + " have outlived KILL by " + JobOrder.Stop.KILL_DEADLINE.toSeconds()
@@ -240,12 +242,16 @@ public final class NodeJob {
     private void finish() {
         enter(State.FINISHING);
         wireUp.onStopping();
-        output.drain(DRAIN, () -> ranks.sweep(() -> output.drain(Duration.ZERO, () -> output.close(this::done))));
+        output.drain(DRAIN, () -> ranks.sweep(this::onSwept));
     }
 
-    private void done() {
+    private void onSwept(boolean clean) {
+        output.drain(Duration.ZERO, () -> output.close(() -> done(clean && !outlivedKill)));
+    }
+
+    private void done(boolean clean) {
         enter(State.DONE);
-        channel.report(new JobReport.Done(channel.job()));
+        channel.report(new JobReport.Done(channel.job(), clean));
         gone.run();
     }
 

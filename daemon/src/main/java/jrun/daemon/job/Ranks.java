@@ -19,8 +19,8 @@ public interface Ranks {
     /** Takes the launcher's answer to a request for files. */
     void onFiles(JobOrder answer);
 
-    /** Kills whatever the job has left running and removes its files, within a deadline. */
-    void sweep(Runnable done);
+    /** Kills whatever the job has left running and removes its files, within a deadline, and says if it could. */
+    void sweep(Consumer<Boolean> done);
 
     /** Hears of every rank's end exactly once, and of its start before that, if it started. */
     interface Events {

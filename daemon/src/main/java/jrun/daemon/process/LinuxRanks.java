@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import jrun.daemon.command.NodeContext;
 import jrun.daemon.command.RankCommand;
 import jrun.daemon.command.RankCommands;
@@ -25,7 +26,6 @@ import jrun.daemon.wireup.JobResources;
 import jrun.daemon.wireup.RankSockets;
 import jrun.daemon.wireup.WireUp;
 import jrun.os.ErrorText;
-import jrun.os.ExitStatus;
 import jrun.os.ProcessLimits;
 import jrun.os.Self;
 import jrun.os.Signal;
@@ -131,7 +131,7 @@ final class LinuxRanks implements Ranks {
     }
 
     @Override
-    public void sweep(Runnable done) {
+    public void sweep(Consumer<Boolean> done) {
         PmixServer server = pmix;
         if (server == null) {
             sweepNow(done);
@@ -143,7 +143,7 @@ final class LinuxRanks implements Ranks {
         }
     }
 
-    private void sweepNow(Runnable done) {
+    private void sweepNow(Consumer<Boolean> done) {
         RankSockets open = sockets;
         if (open != null) {
             open.close();
@@ -164,7 +164,7 @@ final class LinuxRanks implements Ranks {
         });
     }
 
-    private void onSwept(boolean clean, Runnable done) {
+    private void onSwept(boolean clean, Consumer<Boolean> done) {
         if (!swept) {
             swept = true;
             if (!clean) {
@@ -173,7 +173,7 @@ final class LinuxRanks implements Ranks {
                         "the clean-up did not finish: processes with " + markerEntry()
                                 + " in their environment, and jrun-* directories, may be left"));
             }
-            done.run();
+            done.accept(clean);
         }
     }
 
@@ -219,8 +219,7 @@ final class LinuxRanks implements Ranks {
             }
         } catch (IOException | OutOfMemoryError e) {
             if (!stopped) {
-                report(new JobReport.Fault(
-                        channel.job(), ExitStatus.JRUN_FAILED, "cannot start the ranks: " + ErrorText.describe(e)));
+                report(new JobReport.CannotStart(channel.job(), ErrorText.describe(e)));
             }
         }
         channel.loop().execute(this::onNoMoreStarts);

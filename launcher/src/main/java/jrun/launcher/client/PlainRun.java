@@ -66,6 +66,7 @@ public final class PlainRun implements Client, Served, JobRuntime.Listener {
     @Override
     public List<Activity> activities() {
         List<String> hosts = runtime.cluster().daemons().stream()
+                .filter(daemon -> !runtime.cluster().isLost(daemon.name()))
                 .map(daemon -> daemon.host().name())
                 .toList();
         return List.of(Activity.ofJob(

@@ -144,6 +144,10 @@ public final class Cluster {
         return losses.longestOutage();
     }
 
+    public boolean isLost(int daemon) {
+        return losses.isLost(daemon);
+    }
+
     /** Gives up on a daemon, unless it is lost already. The listener hears of it as of any other loss. */
     public void drop(int daemon, String reason) {
         losses.drop(daemon, reason);

@@ -5,7 +5,6 @@ import java.util.Optional;
 import jrun.launcher.cluster.DaemonStatus;
 import jrun.launcher.runtime.job.Cause;
 import jrun.launcher.runtime.job.CauseText;
-import jrun.launcher.text.Folding;
 import jrun.protocol.Progress;
 
 /** The last words of a run: each cause once, with the hosts and ranks that share it folded. */
@@ -37,23 +36,13 @@ public final class ExitReport {
 
     private static String describe(Cause.DaemonLost lost, String carrier) {
         DaemonStatus daemon = lost.daemon();
-        StringBuilder text =
-                new StringBuilder("lost the daemon on " + daemon.host().name());
-        if (!lost.ranks().isEmpty()) {
-            text.append(" (").append(Folding.ranks(lost.ranks())).append(')');
-        }
-        int status = daemon.exitStatus().orElse(0);
-        text.append(": ")
-                .append(
-                        lost.reason().isEmpty()
-                                ? (daemon.said(Progress.Kind.EXIT).isPresent() ? "it" : carrier) + " ended with "
-                                        + CauseText.status(status)
-                                : lost.reason());
+        StringBuilder text = new StringBuilder(CauseText.headline(lost, carrier));
         Optional<String> lastWords = daemon.said(Progress.Kind.FAILED);
         if (lastWords.isPresent() && !lastWords.get().equals(lost.reason())) {
             text.append("\n  the daemon said: ").append(lastWords.get());
         } else if (!lost.reason().isEmpty() && daemon.said(Progress.Kind.EXIT).isPresent() && lastWords.isEmpty()) {
-            text.append("\n  the daemon ended with ").append(CauseText.status(status));
+            text.append("\n  the daemon ended with ")
+                    .append(CauseText.status(daemon.exitStatus().orElse(0)));
         }
         for (String line : daemon.words()) {
             text.append("\n  ").append(carrier).append(" said: ").append(line);

@@ -30,6 +30,11 @@ public final class RestartReport implements Restart.Listener {
         Outcome failure = ExitReport.of(causes, context);
         terminal.say("restart " + restart.count() + " of " + context.settings().maxRestarts()
                 + changes(restart.failed(), next) + ": " + inShort(causes.get(0), failure));
+        // With --keep-going, what ended the attempt may have come long after its first failure.
+        List<String> untold = ExitReport.of(restart.causes(), context).messages();
+        untold.stream()
+                .filter(message -> !message.equals(failure.messages().get(0)))
+                .forEach(terminal::say);
         terminal.record(new Event.Restarting(restart.count(), failure.status(), failure.cause(), failure.messages()));
     }
 

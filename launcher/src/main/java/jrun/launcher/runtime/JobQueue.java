@@ -58,7 +58,8 @@ final class JobQueue {
             }
         }
         for (SubmittedJob job : jobs) {
-            if (!job.stepsAside() && (job.isBusy() || planAgainAfterLoss(job) || !tryStart(job))) {
+            if (!job.stepsAside()
+                    && (job.isBusy() || job.awaitsLastAttempt() || planAgainAfterLoss(job) || !tryStart(job))) {
                 return;
             }
         }

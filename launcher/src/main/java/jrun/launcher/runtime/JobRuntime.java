@@ -1,5 +1,6 @@
 package jrun.launcher.runtime;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -26,6 +27,9 @@ import org.jspecify.annotations.Nullable;
  * All calls and callbacks are on the event loop.
  */
 public final class JobRuntime {
+    /** For Slurm's TERM to reach all nodes of a step, and word of it the launcher. */
+    private static final Duration TERM_SPREAD = Duration.ofSeconds(3);
+
     private final Plan plan;
     private final EventLoop loop;
     private final Background background;
@@ -191,13 +195,24 @@ public final class JobRuntime {
                 if (unconfirmed.contains(daemon.name())) {
                     restart.awaitVacated(daemon.name(), daemon.host().name());
                     cluster.drop(daemon.name(), "it did not confirm the end of a job");
-                    cluster.whenVacated(daemon.name(), job.killGrace(), () -> {
-                        restart.onVacated(daemon.name());
-                        onChanged();
-                    });
+                    cluster.whenVacated(daemon.name(), job.killGrace(), () -> job.onVacated(daemon.name()));
                 }
             }
             Objects.requireNonNull(queue).add(job);
+        }
+
+        @Override
+        public void retireTerminatedHosts(Consumer<Boolean> anySpared) {
+            loop.schedule(TERM_SPREAD, () -> {
+                Ledger ledger = Objects.requireNonNull(queue).ledger();
+                Set<Integer> terminated = running.terminated();
+                boolean spared = ledger.daemons().stream()
+                        .anyMatch(daemon -> !daemon.host().local() && !terminated.contains(daemon.name()));
+                if (spared) {
+                    ledger.retire(Names.of(terminated));
+                }
+                anySpared.accept(spared);
+            });
         }
 
         @Override

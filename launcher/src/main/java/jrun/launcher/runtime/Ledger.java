@@ -107,6 +107,10 @@ final class Ledger {
         return whole;
     }
 
+    List<DaemonStatus> daemons() {
+        return nodes.values().stream().map(Node::daemon).toList();
+    }
+
     /** Returns the hosts that were still there. */
     List<String> retire(Names daemons) {
         List<String> retired = new ArrayList<>(nodes.keySet());

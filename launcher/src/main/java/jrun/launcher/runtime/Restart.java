@@ -48,9 +48,7 @@ public final class Restart {
         } else if (cause instanceof Cause.Problem problem) {
             return problem.status() == ExitStatus.BAD_INPUT;
         }
-        return cause instanceof Cause.Interrupted
-                || cause instanceof Cause.TimeLimit
-                || cause instanceof Cause.AfterSlurmsTerm;
+        return cause instanceof Cause.Interrupted || cause instanceof Cause.TimeLimit;
     }
 
     /** 1 for a job's first restart. */
@@ -87,6 +85,11 @@ public final class Restart {
 
     boolean awaitsHosts() {
         return !hostsToVacate.isEmpty();
+    }
+
+    /** It has no deadline, unlike the wait for hosts. */
+    boolean awaitsOnlyTheReader() {
+        return !awaitsHosts() && !outputWritten;
     }
 
     /** What holds up the next attempt, if anything of the last one does. */

@@ -13,9 +13,11 @@ import jrun.launcher.plan.JobPlan;
 import jrun.launcher.plan.Placement;
 import jrun.launcher.plan.Resources;
 import jrun.launcher.plan.output.OutputFormat;
+import jrun.launcher.runtime.job.Aftermath;
 import jrun.launcher.runtime.job.Cause;
 import jrun.launcher.runtime.job.JobRun;
 import jrun.launcher.runtime.job.RunningJobs;
+import jrun.launcher.text.Folding;
 import jrun.os.Signal;
 import jrun.protocol.spec.OtherJobs;
 import jrun.rml.EventLoop;
@@ -80,6 +82,9 @@ public final class SubmittedJob {
 
         /** The job wants its place back. Its restart is to wait for these daemons, which may still have its ranks. */
         void onRestart(SubmittedJob job, Restart restart, Set<Integer> unconfirmed);
+
+        /** Finds out whether Slurm's TERM was for some nodes only. If so, no more ranks are placed on those. */
+        void retireTerminatedHosts(Consumer<Boolean> anySpared);
 
         void onEnded(SubmittedJob job);
     }
@@ -195,6 +200,18 @@ public final class SubmittedJob {
         return restart != null && restart.awaited().isPresent();
     }
 
+    /** What it waits for from now on, if anything, has a notice of its own. */
+    void onVacated(int daemon) {
+        if (restart != null && state == State.QUEUED) {
+            restart.onVacated(daemon);
+            if (!restart.awaitsHosts()) {
+                slotNotice.cancel();
+                slotNotice = loop.schedule(plan.settings().stallNotice(), this::noticeWait);
+            }
+            owner.onChanged();
+        }
+    }
+
     /** It cannot be placed, or its files cannot be made. */
     void refuse(Cause refusal) {
         end(restart == null ? List.of(refusal) : restart.refusedFor(refusal));
@@ -205,7 +222,7 @@ public final class SubmittedJob {
     }
 
     boolean stepsAside() {
-        return suspended || heldUp || awaitsLastAttempt();
+        return suspended || heldUp || (restart != null && restart.awaitsOnlyTheReader());
     }
 
     /** Finds where it would like to run. */
@@ -248,11 +265,20 @@ public final class SubmittedJob {
     }
 
     private void onAttemptEnded(List<Cause> causes) {
-        if (hasRestartsLeft() && Restart.mayFollow(causes)) {
-            // Later, because the cluster may be in the middle of telling of a loss.
-            loop.execute(() -> beginRestart(causes));
-        } else {
+        Aftermath aftermath = Objects.requireNonNull(run).aftermath();
+        if (!hasRestartsLeft() || !Restart.mayFollow(causes) || aftermath.couldNotStart()) {
             end(causes);
+        } else if (causes.contains(new Cause.AfterSlurmsTerm())) {
+            owner.retireTerminatedHosts(anySpared -> {
+                if (anySpared) {
+                    beginRestart(causes, aftermath);
+                } else {
+                    end(causes);
+                }
+            });
+        } else {
+            // Later, because the cluster may be in the middle of telling of a loss.
+            loop.execute(() -> beginRestart(causes, aftermath));
         }
     }
 
@@ -260,18 +286,21 @@ public final class SubmittedJob {
         return restartCount < plan.settings().maxRestarts();
     }
 
-    private void beginRestart(List<Cause> causes) {
+    private void beginRestart(List<Cause> causes, Aftermath aftermath) {
         Restart next = new Restart(restartCount + 1, causes, placement.orElseThrow());
         if (imposedEnd.isPresent()) {
             end(causes.contains(imposedEnd.get()) ? causes : next.cutShortBy(imposedEnd.get()));
             return;
+        } else if (!aftermath.uncleanHosts().isEmpty()) {
+            end(next.refusedFor(Cause.failure(
+                    "processes of its last attempt may be left on " + Folding.hosts(aftermath.uncleanHosts()))));
+            return;
         }
-        Set<Integer> unconfirmed = Objects.requireNonNull(run).unconfirmed();
         restartCount++;
         restart = next;
         run = null;
         terminal.rewindInput();
-        owner.onRestart(this, next, unconfirmed);
+        owner.onRestart(this, next, aftermath.unconfirmed());
         slotNotice = loop.schedule(
                 next.awaitsHosts() ? QUIET_WAIT_FOR_HOSTS : plan.settings().stallNotice(), this::noticeWait);
         terminal.whenWritten(() -> {

@@ -257,7 +257,7 @@ class RestartsTest {
     }
 
     @Test
-    void aRestartKeepsItsSlotsAndItsPlaceWhileOthersUseTheRest() {
+    void aLaterJobDoesNotTakeTheSpareOfOneThatIsRestarting() {
         Seeds.each(SEEDS, (seed, random) -> {
             SimulatedPool pool = new SimulatedPool(Scenario.of(3, false, 1, 64), seed);
             SimulatedJob restarted = pool.submit(
@@ -273,12 +273,10 @@ class RestartsTest {
             pool.run().cluster().node(1).station().cutOff();
             pool.run().runUntil(restarted.submitted()::isRestarting);
 
-            SimulatedJob small = pool.submit(1, rank -> List.of());
-            SimulatedJob large = pool.submit(2, rank -> List.of());
-            pool.run().runUntil(small::hasEnded);
-            assertThat(restarted.submitted().isRestarting()).isTrue();
-            pool.run().runUntil(() -> large.launch().isPresent());
+            SimulatedJob later = pool.submit(1, rank -> List.of());
+            pool.run().runUntil(() -> later.launch().isPresent());
 
+            assertThat(restarted.terminal().attempts()).hasSize(2);
             assertThat(restarted.causes()).isEmpty();
             pool.finish();
         });

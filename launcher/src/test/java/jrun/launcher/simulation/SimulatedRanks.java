@@ -5,6 +5,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.Consumer;
 import jrun.daemon.job.Ranks;
 import jrun.daemon.wireup.WireUp;
 import jrun.os.Signal;
@@ -70,10 +71,10 @@ final class SimulatedRanks implements Ranks {
     }
 
     @Override
-    public void sweep(Runnable done) {
+    public void sweep(Consumer<Boolean> done) {
         loop.soon(SWEEP, () -> {
             sweepNow();
-            done.run();
+            done.accept(true);
         });
     }
 

@@ -78,20 +78,27 @@ class UlfmIT {
         assertThat(result.messages()).last().asString().contains(cause).doesNotContain(GOING_ON);
     }
 
-    /** To jrun it looks just so if a death cuts their MPI_Finalize short. */
+    /** A crash behind a pipe, or a survivor that gives up, looks just so. */
     @Test
     @EnabledIf(OPEN_MPI_5)
-    void afterACrashTheSurvivorsNeedNotFinalize(Testbed testbed) {
-        assertFinished(start(testbed.cluster(), "-np 2", "1:kill1 0:skip").await(), "0");
+    void aSurvivorThatDoesNotFinalizeHasNotSucceeded(Testbed testbed) {
+        Result result =
+                start(testbed.cluster(), "-np 2", "1:kill1 0:skip").await().assertStatus(1);
+        assertThat(result.messages()).last().asString().contains("rank 0", "MPI_Finalize");
+
+        assertFinished(
+                start(testbed.cluster(), "--finalize-optional -np 2", "1:kill1 0:skip")
+                        .await(),
+                "0");
     }
 
-    /** Open MPI may crash on the news, if the machine is too busy for the others to reach the fence first. */
+    /** On a busy machine the news may come before the others reach the fence, and crash them or cut the call short. */
     @Test
     @EnabledIf(OPEN_MPI_5)
     void aDeathInFinalizeDoesNotStrandTheOthers(Testbed testbed) {
         Result result = start(testbed.cluster(), "-H n1:2,n2", "2:final").await();
 
-        assertThat(result.status()).isIn(0, 139);
+        assertThat(result.status()).isIn(0, 1, 139);
         assertThat(result.messages()).first().asString().contains("rank 2 on n2", GOING_ON);
     }
 

@@ -24,6 +24,7 @@ import jrun.launcher.report.StartContext;
 import jrun.launcher.runtime.Background;
 import jrun.launcher.runtime.JobRuntime;
 import jrun.launcher.runtime.job.Cause;
+import jrun.launcher.runtime.job.CauseText;
 import jrun.launcher.runtime.job.JobRun;
 import jrun.launcher.text.Folding;
 import jrun.os.ErrorText;
@@ -130,8 +131,7 @@ public final class PoolServer implements Client, Served, JobRuntime.Listener {
     @Override
     public void onHostsLost(List<String> hosts, Cause.DaemonLost loss) {
         if (!hosts.isEmpty() && state == State.SERVING) {
-            terminal.say(Folding.hosts(hosts) + " left the pool: lost the daemon on "
-                    + loss.daemon().host().name() + (loss.reason().isEmpty() ? "" : ": " + loss.reason()));
+            terminal.say(Folding.hosts(hosts) + " left the pool: " + CauseText.headline(loss, "what had started it"));
         }
     }
 

@@ -4,9 +4,11 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import jrun.launcher.cluster.DaemonStatus;
 import jrun.launcher.text.Folding;
 import jrun.os.ExitStatus;
 import jrun.os.Signal;
+import jrun.protocol.Progress;
 import jrun.protocol.RankExit;
 
 /** Causes in words: each once, with the hosts and ranks that share it folded. */
@@ -68,6 +70,16 @@ public final class CauseText {
                         + " ask for more memory, or run fewer ranks per host";
             case EXITED -> exit.detail().isEmpty() ? " exited with " + status(exit.status()) : " " + exit.detail();
         };
+    }
+
+    /** The first line about a loss. The carrier is what had started the daemon. */
+    public static String headline(Cause.DaemonLost lost, String carrier) {
+        DaemonStatus daemon = lost.daemon();
+        String ending = (daemon.said(Progress.Kind.EXIT).isPresent() ? "it" : carrier) + " ended with "
+                + status(daemon.exitStatus().orElse(0));
+        return "lost the daemon on " + daemon.host().name()
+                + (lost.ranks().isEmpty() ? "" : " (" + Folding.ranks(lost.ranks()) + ")")
+                + ": " + (lost.reason().isEmpty() ? ending : lost.reason());
     }
 
     /** The JVM cannot tell death by a signal from an exit with the status that a shell would give it. */

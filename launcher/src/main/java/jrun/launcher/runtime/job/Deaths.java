@@ -50,7 +50,6 @@ final class Deaths {
     private State state;
     private int program = 1;
     private int fencesOfProgram;
-    private boolean anyCrashed;
 
     private enum State {
         WIRING_UP,
@@ -117,10 +116,6 @@ final class Deaths {
     /** Takes every exit, and returns whether it is a failure of the job. */
     boolean onEnded(RankExit exit) {
         int rank = exit.rank();
-        if (state == State.TOLERANT && dead.get(rank) && anyCrashed && exit.isUnfinalized()) {
-            // A death during MPI_Finalize makes the others return from it without a word to jrun.
-            return false;
-        }
         boolean isNews = untold.get(rank);
         untold.clear(rank);
         if (!exit.failed() || lost.get(rank)) {
@@ -130,7 +125,6 @@ final class Deaths {
         if (state != State.TOLERANT || !dead.get(rank) || hopeful.isEmpty()) {
             return true;
         }
-        anyCrashed |= !exit.isUnfinalized();
         if (isNews) {
             Cause death = new Cause.RankFailed(exit, daemons.launch().hostOf(rank));
             terminal.say(CauseText.of(List.of(death)).get(0) + GOING_ON);
@@ -150,9 +144,7 @@ final class Deaths {
         }
         ranks.forEach(lost::set);
         untold.andNot(lost);
-        anyCrashed = true;
-        terminal.say("lost the daemon on " + daemon.host().name() + " (" + Folding.ranks(ranks) + ")"
-                + (reason.isEmpty() ? "" : ": " + reason) + GOING_ON);
+        terminal.say(CauseText.headline(new Cause.DaemonLost(daemon, reason, ranks), "what had started it") + GOING_ON);
         // It may only be winding down.
         daemons.tell(daemon.name(), new JobOrder.Stop(daemons.job(), false));
         announce(ranks);

@@ -1,6 +1,7 @@
 package jrun.launcher.runtime.job;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
@@ -65,6 +66,8 @@ public final class JobRun {
     private final LibraryCheck libraries;
     private final BitSet notEnded = new BitSet();
     private final Set<Integer> unconfirmed = new TreeSet<>();
+    private final List<String> uncleanHosts = new ArrayList<>();
+    private boolean couldNotStart;
     private State state = State.RUNNING;
     private Timer deadline = Timer.NONE;
     private boolean impatient;
@@ -142,6 +145,10 @@ public final class JobRun {
                     new Cause.Aborted(abort.rank(), daemons.hostOf(daemon), abort.status(), abort.reason()));
         } else if (report instanceof JobReport.Fault fault) {
             stop(new Cause.Problem(fault.status(), daemons.hostOf(daemon), fault.text()));
+        } else if (report instanceof JobReport.CannotStart refusal) {
+            couldNotStart = true;
+            stop(new Cause.Problem(
+                    ExitStatus.JRUN_FAILED, daemons.hostOf(daemon), "cannot start the ranks: " + refusal.why()));
         } else if (report instanceof JobReport.Notice notice) {
             notices.add(daemons.hostOf(daemon), notice.text());
         } else if (report instanceof JobReport.Stalled stalled) {
@@ -164,7 +171,10 @@ public final class JobRun {
                 idleness.onActivity();
             }
             statuses.onAnswer(daemon, answer);
-        } else if (report instanceof JobReport.Done) {
+        } else if (report instanceof JobReport.Done last) {
+            if (!last.clean()) {
+                uncleanHosts.add(daemons.hostOf(daemon));
+            }
             markDone(daemon);
             advance();
         } else if (report instanceof JobReport.BundleWanted wanted) {
@@ -197,9 +207,9 @@ public final class JobRun {
         advance();
     }
 
-    /** The daemons that were lost or given up on before they had reported that nothing of the job was left. */
-    public Set<Integer> unconfirmed() {
-        return Set.copyOf(unconfirmed);
+    /** Once it is done. */
+    public Aftermath aftermath() {
+        return new Aftermath(Set.copyOf(unconfirmed), List.copyOf(uncleanHosts), couldNotStart);
     }
 
     /** Ends the job if it has ranks on this daemon, and cannot do without them. */

@@ -1,8 +1,10 @@
 package jrun.launcher.runtime.job;
 
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import jrun.launcher.cli.Settings;
@@ -23,6 +25,7 @@ public final class RunningJobs {
     private final EventLoop loop;
     private final FenceGroups groups;
     private final Map<Integer, JobRun> running = new TreeMap<>();
+    private final Set<Integer> terminated = new HashSet<>();
 
     /** @param outage the longest that a daemon may be out of touch and not be lost */
     public RunningJobs(Messenger messenger, Duration outage, EventLoop loop) {
@@ -30,8 +33,7 @@ public final class RunningJobs {
         this.messenger = messenger;
         this.loop = loop;
         this.groups = new FenceGroups(messenger);
-        messenger.receiveAlways(
-                JobReport.class, (daemon, report) -> tell(report.job(), job -> job.onReport(daemon, report)));
+        messenger.receiveAlways(JobReport.class, this::onReport);
         messenger.receiveAlways(
                 PeerMessage.class, (daemon, message) -> tell(message.target().job(), job -> job.relay(message)));
     }
@@ -74,6 +76,18 @@ public final class RunningJobs {
     /** In the order of their launches. */
     public List<JobRun> all() {
         return List.copyOf(running.values());
+    }
+
+    /** The daemons to which Slurm has sent TERM while they had ranks. Any other quits at that signal. */
+    public Set<Integer> terminated() {
+        return Set.copyOf(terminated);
+    }
+
+    private void onReport(int daemon, JobReport report) {
+        if (report instanceof JobReport.TerminatedBySlurm) {
+            terminated.add(daemon);
+        }
+        tell(report.job(), job -> job.onReport(daemon, report));
     }
 
     private void tell(int number, Consumer<JobRun> news) {
