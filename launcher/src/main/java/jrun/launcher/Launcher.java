@@ -85,8 +85,8 @@ final class Launcher {
 
     int keepPool(Command.Pool command) throws InterruptedException {
         JobRuntime runtime = runtime(false);
-        PoolServer.Parts parts =
-                new PoolServer.Parts(runtime, loop, background, invocation.environment(), this::context);
+        PoolServer.Parts parts = new PoolServer.Parts(
+                command.settings(), runtime, loop, background, invocation.environment(), this::context);
         try (ControlServer control = new ControlServer(loop)) {
             return serve(runtime, new PoolServer(command, invocation, control, console, parts), command.options());
         }

@@ -37,6 +37,7 @@ final class OpenConnections {
     Connection add(int peer, boolean dialer, Channel channel) {
         TcpConnection connection = new TcpConnection(peer, dialer, channel, reactor, this, timing);
         open.add(connection);
+        channel.pipeline().addLast("liveness", connection.newLivenessHandler());
         if (tls != null) {
             Encryption.add(channel, dialer ? tls.forDialer(config.name(), peer) : tls.forListener(peer, config.name()));
         }

@@ -155,10 +155,20 @@ final class TcpConnection extends ChannelInboundHandlerAdapter implements Connec
         }
     }
 
-    /** Comes after any bytes, so a long message on a slow network is no silence. */
+    /** For the front of the pipeline. Any byte is a sign of life, so a long message on a slow network is no silence. */
+    ChannelInboundHandlerAdapter newLivenessHandler() {
+        return new ChannelInboundHandlerAdapter() {
+            @Override
+            public void channelRead(ChannelHandlerContext context, Object bytes) {
+                heartbeat.onHeard();
+                context.fireChannelRead(bytes);
+            }
+        };
+    }
+
+    /** This also follows a reset, which is no sign of life. */
     @Override
     public void channelReadComplete(ChannelHandlerContext context) {
-        heartbeat.onHeard();
         noteSilence();
         passOnArrivals();
     }

@@ -46,6 +46,18 @@ class TimeoutsTest extends NetworkFixture {
     }
 
     @Test
+    void aResetDoesNotEndASilence() throws Exception {
+        RawPair pair = rawPair(BRIEF);
+        assertThat(next(pair.real().silences)).isTrue();
+
+        pair.raw().socket().setSoLinger(true, 0);
+        pair.raw().close();
+
+        next(pair.real().endings);
+        assertThat(pair.real().silences).isEmpty();
+    }
+
+    @Test
     void aPausedPeerMayBeSilentUntilItResumes() throws Exception {
         RawPair pair = rawPair(BRIEF);
         pair.raw().writeHeader(Frame.PAUSE, 0);

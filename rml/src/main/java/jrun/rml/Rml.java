@@ -215,7 +215,8 @@ public final class Rml<T extends Enum<T>> {
 
     private void sendDown(Object what, Names targets, byte[] head, byte[] body) {
         for (int child : tree.children(self)) {
-            if (tree.subtreeMeets(child, targets)) {
+            // One that is gone may still be listening. It is to learn of that from the end of its link, and act on it.
+            if (!tree.gone().contains(child) && tree.subtreeMeets(child, targets)) {
                 trace(what, Tree.ROOT, "broadcast", child, head.length + body.length);
                 neighbours.send(child, head, body);
             }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
+import java.time.Duration;
 import java.util.List;
 import jrun.testbed.harness.Alone;
 import jrun.testbed.harness.Cut;
@@ -109,6 +110,50 @@ class LinksIT {
             }
             default -> job.closeStdin().await().assertSuccess();
         }
+    }
+
+    @Test
+    void srunOutlivesAResetOfItsOwnConnection(Testbed testbed) {
+        Site site = testbed.privateCluster("--nodes 2 --slurm");
+        site.allocate("--nodes=2");
+        Run job = site.jrun(PATIENT + "--stdin all sh -c", "printenv SLURM_PTY_PORT; " + ECHO)
+                .start()
+                .awaitOut("up", 2);
+
+        assertThat(links(site, site.host("n1"), "--kill").lines()).hasSizeGreaterThan(1);
+        job.type("later\n").awaitOut("later", 2);
+        Wait.throughout("the step to last", Duration.ofSeconds(2), job::isRunning);
+
+        job.closeStdin().await().assertSuccess().assertLines("up", "up", "n1 later", "n2 later");
+    }
+
+    @Test
+    void aPathThatCarriesLargePacketsIsFoundAmongOthers(Testbed testbed) {
+        Site site = testbed.privateCluster("--nodes 1");
+        site.shell("""
+                        ip link set eth0 gso_max_size 1500 gso_max_segs 1
+                        for k in 5 6; do ip address add 10.128.0.$k/16 dev eth0; done""").run().assertSuccess();
+        Run job = site.jrun("--heartbeat-timeout 1m -H n1 wc -c").start();
+        site.host("n1").rank(0);
+
+        String good = links(site, site.host("n1"), "").contains("10.128.0.6") ? "5" : "6";
+        drop(site, "n1", "ip saddr != 10.128.0." + good + " meta length > 1400");
+
+        job.type("x".repeat(20_000)).closeStdin().await().assertSuccess().assertLines("20000");
+    }
+
+    @Test
+    void aJobThatWantsEncryptionIsRefusedByAPoolWithout(Testbed testbed) {
+        Site site = testbed.thisMachine();
+
+        site.jrun("--pool -- env JRUN_OPT_ENCRYPT=true jrun -np 1 echo ran")
+                .run()
+                .assertFailure(2, "--encrypt", "pool")
+                .assertLines();
+        site.jrun("--encrypt --pool -- jrun --encrypt -np 1 echo ran")
+                .run()
+                .assertSuccess()
+                .assertLines("ran");
     }
 
     @Test

@@ -46,10 +46,7 @@ class MpiLinksIT {
     @Alone
     void anOutageAndThenTheLossOfTheInterfaceInUseAreInvisible(Testbed testbed) {
         Traffic traffic = new Traffic(testbed);
-        traffic.site.shell("""
-                        ip -n n1 link add ib0 type veth peer name ib0 netns n2
-                        for k in 1 2; do ip -n n$k address add 10.9.0.$k/24 dev ib0; ip -n n$k link set ib0 up; done
-                        """).run().assertSuccess();
+        traffic.addSecondNetwork();
         traffic.start("--heartbeat-timeout 9s");
 
         traffic.filter("n2", "ip saddr { " + N1 + ", 10.9.0.1 } drop");
@@ -100,6 +97,21 @@ class MpiLinksIT {
                 .contains("rank 1 on n2 cannot reach rank 0 on n1: new connections work", "MTU");
     }
 
+    @Test
+    @Alone
+    void anotherInterfaceTakesOverFromOneThatLosesLargePackets(Testbed testbed) {
+        Traffic traffic = new Traffic(testbed);
+        traffic.addSecondNetwork();
+        traffic.start("--heartbeat-timeout 15s");
+
+        boolean overFirst = traffic.on("n2", "ss -Htn state established").contains(N1);
+        traffic.filter("n2", "ip saddr " + (overFirst ? N1 : "10.9.0.1") + " meta length > 1400 drop");
+
+        traffic.assertFlows();
+        traffic.site.write("stop", "");
+        traffic.job.await().assertSuccess();
+    }
+
     /** A job of MpiTraffic on a cluster of its own. */
     private static final class Traffic {
         final Site site;
@@ -108,6 +120,13 @@ class MpiLinksIT {
 
         Traffic(Testbed testbed) {
             site = testbed.privateCluster("--nodes 2");
+        }
+
+        void addSecondNetwork() {
+            site.shell("""
+                    ip -n n1 link add ib0 type veth peer name ib0 netns n2
+                    for k in 1 2; do ip -n n$k address add 10.9.0.$k/24 dev ib0; ip -n n$k link set ib0 up; done
+                    """).run().assertSuccess();
         }
 
         void start(String options) {

@@ -23,6 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** {@code --max-restarts}, and the wardens that keep one attempt's processes from another's. */
 @SystemTest
 class RestartsIT {
+    private static final String N1 = "10.128.128.1";
     private static final String QUICK = "--heartbeat-timeout 4s --kill-grace 500ms ";
 
     /** The first attempt holds a lock, in a child that has left its group, for as long as any of it lives. */
@@ -122,6 +123,26 @@ class RestartsIT {
 
         assertMovedOffN1(job.await());
         cut.mendOnceTheNodeIsClean();
+    }
+
+    /** The reset with which the launcher gives it up does arrive, and must not make it wait afresh. */
+    @Test
+    void soHasOneWhosePacketsAloneAreLost(Testbed testbed) {
+        Site site = testbed.privateCluster("--nodes 3");
+        Run job = site.jrun(
+                        "--heartbeat-timeout 15s --kill-grace 100ms --max-restarts 1 -H n1,n2,n3 -np 2 bash -c",
+                        ONE_AT_A_TIME)
+                .start()
+                .awaitOut("ready", 2);
+
+        site.command(
+                        "nft",
+                        "table inet t { chain in { type filter hook input priority 0; ip saddr " + N1 + " drop; }; }")
+                .run()
+                .assertSuccess();
+
+        assertMovedOffN1(job.await());
+        site.command("nft delete table inet t").run().assertSuccess();
     }
 
     @Test

@@ -75,6 +75,7 @@ final class Inheritance {
 
     /** The step's variables describe the daemons, one task a node, and would mislead an srun or a library in a rank. */
     private static void leaveDaemonsStep(Map<String, String> environment, Map<String, String> launchers) {
+        environment.remove("SLURM_PTY_PORT");
         String gpus = environment.get("SLURM_STEP_GPUS");
         if (gpus != null) {
             // The step has all that the job has.

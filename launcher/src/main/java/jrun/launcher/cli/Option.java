@@ -94,7 +94,7 @@ public enum Option {
     OOB_PORTS(SETTING, "oob-ports RANGE", HOSTS.common("Listen on these ports: 5000-5100.")),
     OOB_ADVERTISE(SETTING, "oob-advertise LIST", HOSTS.common("More addresses to call back to (NAT).")),
     OOB_TUNNEL(SETTING, "oob-tunnel", HOSTS.common("Call back inside ssh.")),
-    ENCRYPT(SETTING, "encrypt", HOSTS.rare("Put TLS on every link between hosts.")),
+    ENCRYPT(SETTING, "encrypt", HOSTS.rare("Put TLS on jrun's links between hosts.")),
     CONNECT_TIMEOUT(SETTING, "connect-timeout TIME", HOSTS.common("For one attempt at one address (5s).")),
     CALLBACK_TIMEOUT(SETTING, "callback-timeout TIME", HOSTS.common("From a daemon's start to its call (30s).")),
     HEARTBEAT_TIMEOUT(SETTING, "heartbeat-timeout TIME", HOSTS.common("Silence after which a host is lost (30s).")),

@@ -32,6 +32,8 @@ public final class PoolOptions {
     public static List<String> warnings(Options options) {
         return options.values().stream()
                 .filter(value -> isPoolsAlone(value.option()) && value.origin().startsWith("-"))
+                // A pool has it too, or refuses the job.
+                .filter(value -> value.option() != Option.ENCRYPT)
                 .map(value -> value.origin() + " has no effect inside a pool; give it to jrun --pool")
                 .toList();
     }

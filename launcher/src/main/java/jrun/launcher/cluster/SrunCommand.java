@@ -116,6 +116,8 @@ final class SrunCommand {
         SchedulerVariables.withholdGpus(environment);
         // As a variable, because Slurm before 23.11 would refuse the option.
         environment.put("SLURM_EXTERNAL_LAUNCHER", "1");
+        // Without it, srun aborts the whole step when its own connection to one node is reset. It is never dialed.
+        environment.put("SLURM_PTY_PORT", "0");
         return builder;
     }
 }

@@ -144,6 +144,24 @@ class HealingTest {
         });
     }
 
+    @Test
+    void aRelayThatIsDroppedWhileItIsWellLeavesAndItsChildrenStay() {
+        Seeds.each(SEEDS / 4, (seed, random) -> {
+            SimulatedPool pool = new SimulatedPool(Scenario.of(5, false, 1, 1), seed);
+            List<Node> nodes = pool.run().cluster().nodes();
+            SimulatedJob job = submitOn(nodes.subList(3, 5), pool);
+            pool.run().runUntil(() -> job.launch().isPresent());
+            int relay = 1 + random.nextInt(3);
+
+            pool.run().signalRuntime(runtime -> runtime.cluster().drop(relay, "it is not wanted"));
+            pool.run().runUntil(() -> job.hasEnded() && !nodes.get(relay - 1).hasDaemonRunning());
+            pool.finish();
+
+            assertThat(job.causes()).isEmpty();
+            assertThat(pool.lostHosts()).containsExactly("n" + relay);
+        });
+    }
+
     private static SimulatedJob submitOn(List<Node> nodes, SimulatedPool pool) throws UsageException {
         String hosts = String.join(",", nodes.stream().map(Node::host).toList());
         return pool.submit(nodes.size(), chatty(nodes.size()), "-H", hosts);

@@ -3,7 +3,9 @@ package jrun.rml.link;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import jrun.net.Addresses;
 import jrun.net.Attempt;
@@ -24,6 +26,10 @@ final class DialingLink extends DurableLink {
 
     private final Network network;
     private final Route route;
+
+    /** The addresses at which connections have carried nothing, since all were last tried. */
+    private final Set<InetSocketAddress> stalled = new HashSet<>();
+
     private InetSocketAddress reached;
     private @Nullable Redial redial;
     private boolean caughtUp = true;
@@ -74,6 +80,9 @@ final class DialingLink extends DurableLink {
     @Override
     void onSilent(Connection connection) {
         stall = caughtUp ? null : connection.describeMtu();
+        if (!caughtUp && stalled.add(reached) && stalled.containsAll(route.peer.addresses())) {
+            stalled.retainAll(Set.of(reached));
+        }
     }
 
     @Override
@@ -120,9 +129,9 @@ final class DialingLink extends DurableLink {
         private boolean cancelled;
 
         void start() {
-            // After a stall, any other address has the better chance.
+            // After a stall, an address that has had none has the better chance.
             List<InetAddress> likely = route.peer.addresses().stream()
-                    .filter(address -> address.equals(reached) == (stall == null))
+                    .filter(address -> stall == null ? address.equals(reached) : !stalled.contains(address))
                     .map(InetSocketAddress::getAddress)
                     .toList();
             stopDial = network.dial(route.peer, likely, Race.Retry.ALWAYS, this);

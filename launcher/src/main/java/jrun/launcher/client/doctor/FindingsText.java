@@ -75,10 +75,16 @@ final class FindingsText {
             List<String> attempts = link.attempts().stream()
                     .map(reach -> reach.address() + " " + cell(reach))
                     .toList();
-            rows.add(List.of(
-                    link.from() + " to " + link.to(), link.ok() ? "ok" : "unreachable", String.join(", ", attempts)));
+            rows.add(List.of(link.from() + " to " + link.to(), verdict(link), String.join(", ", attempts)));
         }
         return rows;
+    }
+
+    private static String verdict(NodeLink link) {
+        if (link.attempts().stream().anyMatch(Reach::losesLargePackets)) {
+            return "lossy";
+        }
+        return link.ok() ? "ok" : "unreachable";
     }
 
     private static String cell(Reach reach) {

@@ -13,6 +13,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import jrun.launcher.cli.Command;
 import jrun.launcher.cli.Invocation;
+import jrun.launcher.cli.Settings;
 import jrun.launcher.client.Client;
 import jrun.launcher.console.Terminal;
 import jrun.launcher.control.Activity;
@@ -63,6 +64,7 @@ public final class PoolServer implements Client, Served, JobRuntime.Listener {
 
     /** What the pool shares with its clients. */
     public record Parts(
+            Settings settings,
             JobRuntime runtime,
             EventLoop loop,
             Background background,

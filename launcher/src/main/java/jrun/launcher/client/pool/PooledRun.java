@@ -125,6 +125,9 @@ final class PooledRun implements Client {
             return Optional.empty();
         }
         Plan plan = Plan.inPool(run, invocation, whole.pool());
+        if (run.settings().encrypt() && !parts.settings().encrypt()) {
+            throw new UsageException("this job wants --encrypt, and the pool has none; give it to jrun --pool");
+        }
         List<String> warnings = new ArrayList<>(plan.warnings());
         Optional<String> listing = plan.listingInsteadOfLaunch(warnings::add);
         request.otherJava()

@@ -39,6 +39,11 @@ final class JobDaemons {
         return launch.job();
     }
 
+    /** It changes with each loss and adoption. */
+    Tree tree() {
+        return messenger.rml().tree();
+    }
+
     Set<Integer> active() {
         return Collections.unmodifiableSet(active);
     }
@@ -65,7 +70,7 @@ final class JobDaemons {
 
     /** The job's other hosts through which the messages of these daemons pass. */
     List<String> relaysOf(Set<Integer> daemons) {
-        Tree tree = messenger.rml().tree();
+        Tree tree = tree();
         Set<Integer> relays = new TreeSet<>();
         for (int daemon : daemons) {
             for (int above = tree.parent(daemon); above != Tree.ROOT; above = tree.parent(above)) {

@@ -24,6 +24,7 @@ import jrun.protocol.RankStart;
 import jrun.rml.EventLoop;
 import jrun.rml.EventLoop.Timer;
 import jrun.rml.Names;
+import jrun.rml.Tree;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -376,18 +377,24 @@ public final class JobRun {
         departures.close();
         idleness.close();
         causes.leaveToExitReport();
-        // A job that has failed for good has nothing to gain by sitting out an outage.
-        boolean worthWaiting = !impatient && (causes.all().isEmpty() || launch.restartable());
-        setDeadline(worthWaiting ? limit.plus(outage) : limit);
+        setDeadline(isWorthWaitingFor() ? limit.plus(outage) : limit);
+    }
+
+    /** A job that has failed for good has nothing to gain by sitting out an outage. */
+    private boolean isWorthWaitingFor() {
+        return !impatient && (causes.all().isEmpty() || launch.restartable());
     }
 
     private void setDeadline(Duration limit) {
         deadline.cancel();
         long piecesBefore = output.piecesWritten();
+        Tree treeBefore = daemons.tree();
         deadline = loop.schedule(limit, () -> {
+            // Each repair of the tree can hold up messages for the length of another outage.
+            boolean delayed = isWorthWaitingFor() && !daemons.tree().equals(treeBefore);
             boolean waitingForReader = terminal.isBacklogged() || output.piecesWritten() > piecesBefore;
             boolean waitingForSlurm = leftToSlurm && !impatient && !causes.all().isEmpty();
-            if ((state == State.FINISHING && waitingForReader) || waitingForSlurm) {
+            if ((state == State.FINISHING && waitingForReader) || waitingForSlurm || delayed) {
                 setDeadline(limit);
             } else {
                 giveUp(limit);

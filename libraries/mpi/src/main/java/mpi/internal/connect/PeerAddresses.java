@@ -19,6 +19,9 @@ final class PeerAddresses {
     /** The far ends of connections that passed the handshake, latest first. */
     private final List<InetAddress> proven = new ArrayList<>();
 
+    /** Those at which a new connection has carried nothing, latest last. */
+    private final List<InetAddress> stalled = new ArrayList<>();
+
     private List<InetSocketAddress> published = List.of();
 
     PeerAddresses(PeerRegistry registry, List<LocalAddress> ownAddresses, int peer) {
@@ -36,7 +39,23 @@ final class PeerAddresses {
             }
             published = Contact.parse(contact).addresses();
         }
-        return DialOrder.of(published, proven, ownAddresses);
+        List<InetSocketAddress> order = DialOrder.of(published, proven, ownAddresses);
+        for (InetAddress address : stalled) {
+            for (InetSocketAddress target : published) {
+                if (target.getAddress().equals(address) && order.remove(target)) {
+                    order.add(target);
+                }
+            }
+        }
+        return order;
+    }
+
+    /** The latest connection has carried nothing, as on a path that loses large packets. */
+    void onStalled() {
+        if (!proven.isEmpty()) {
+            stalled.remove(proven.get(0));
+            stalled.add(proven.get(0));
+        }
     }
 
     void onProven(SocketChannel channel) throws IOException {

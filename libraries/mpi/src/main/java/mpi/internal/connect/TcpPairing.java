@@ -173,6 +173,9 @@ final class TcpPairing implements Pairing, TcpCall.Listener {
         } else if (call == null && inbound.isFruitlessFor(times.timeout())) {
             giveUp(cannotReach(LARGE_PACKETS));
         } else if (call == null && (!inbound.isFruitlessFor(0) || silentNanos >= FRUITLESS_PAUSE_NANOS)) {
+            if (inbound.connections > 0 && current.state() == TcpLink.State.CONNECTED) {
+                addresses.onStalled();
+            }
             call = new TcpCall(own, resources, addresses, peer, this);
         }
     }
