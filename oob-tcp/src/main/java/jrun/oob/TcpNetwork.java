@@ -63,7 +63,7 @@ public final class TcpNetwork implements Network {
         this.queueLength = queueLength;
         Tls tls;
         try {
-            tls = config.encrypt() ? new Tls(config.secret()) : null;
+            tls = config.encrypt() ? new Tls(config.secret(), Tls.Cipher.CHACHA20_POLY1305) : null;
             this.reactor = new Reactor(owner);
         } catch (IOException e) {
             throw new UncheckedIOException(e.getMessage(), e);

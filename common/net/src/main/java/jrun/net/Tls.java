@@ -8,6 +8,8 @@ import java.security.KeyStore;
 import java.security.SecureRandom;
 import java.security.cert.Certificate;
 import java.security.spec.NamedParameterSpec;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HexFormat;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
@@ -24,14 +26,23 @@ public final class Tls {
     private static final String PROTOCOL = "TLSv1.3";
     private static final char[] NO_PASSWORD = {};
 
+    /** The cipher that is chosen if both sides have it. */
+    public enum Cipher {
+        /** The fastest by far once C2 has compiled it, since only C2 uses the processor's instructions for it. */
+        AES_128_GCM,
+        /** Four times as fast as AES in a JVM that stops at C1, as jrun's own do. */
+        CHACHA20_POLY1305
+    }
+
     private final SSLContext context;
+    private final String[] suites;
 
     /**
      * It takes a while, since it loads the JDK's TLS.
      *
      * @throws IOException with a message fit for the user, if this Java cannot do it
      */
-    public Tls(Secret secret) throws IOException {
+    public Tls(Secret secret, Cipher preferred) throws IOException {
         try {
             KeyPair keys = keysFrom(secret.derive("tls"));
             Certificate certificate = SelfSigned.certificate(keys);
@@ -48,6 +59,8 @@ public final class Tls {
         } catch (GeneralSecurityException e) {
             throw new IOException("--encrypt needs TLS 1.3 and Ed25519, and this Java says: " + e.getMessage(), e);
         }
+        suites = context.getDefaultSSLParameters().getCipherSuites();
+        Arrays.sort(suites, Comparator.comparing(suite -> !suite.startsWith("TLS_" + preferred)));
     }
 
     /** For the side that connected, once the {@link Handshake} has given both names. */
@@ -64,6 +77,7 @@ public final class Tls {
         engine.setUseClientMode(client);
         SSLParameters parameters = engine.getSSLParameters();
         parameters.setProtocols(new String[] {PROTOCOL});
+        parameters.setCipherSuites(suites);
         parameters.setNeedClientAuth(true);
         // All peers have one key, so TLS must agree on the names too, or two connections could be spliced crosswise.
         parameters.setApplicationProtocols(new String[] {"jrun/" + dialer + "/" + listener});

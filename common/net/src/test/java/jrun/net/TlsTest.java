@@ -9,33 +9,37 @@ import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLEngineResult.HandshakeStatus;
 import javax.net.ssl.SSLException;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class TlsTest {
     private final Secret secret = Secret.generate();
 
-    @Test
-    void peersWithOneSecretAgreeAndBothProveThemselves() throws IOException {
-        SSLEngine dialer = new Tls(secret).forDialer(3, 0);
-        SSLEngine listener = new Tls(secret).forListener(3, 0);
+    @ParameterizedTest
+    @CsvSource({"AES_128_GCM, TLS_AES_128_GCM_SHA256", "CHACHA20_POLY1305, TLS_CHACHA20_POLY1305_SHA256"})
+    void peersWithOneSecretAgreeAndBothProveThemselves(Tls.Cipher cipher, String suite) throws IOException {
+        SSLEngine dialer = new Tls(secret, cipher).forDialer(3, 0);
+        SSLEngine listener = new Tls(secret, cipher).forListener(3, 0);
 
         shakeHands(dialer, listener);
 
         assertThat(dialer.getSession().getProtocol()).isEqualTo("TLSv1.3");
+        assertThat(dialer.getSession().getCipherSuite()).isEqualTo(suite);
         assertThat(listener.getSession().getPeerCertificates())
                 .isEqualTo(dialer.getSession().getPeerCertificates());
     }
 
     @Test
     void anotherSecretIsRefused() throws IOException {
-        SSLEngine dialer = new Tls(Secret.generate()).forDialer(3, 0);
-        SSLEngine listener = new Tls(secret).forListener(3, 0);
+        SSLEngine dialer = new Tls(Secret.generate(), Tls.Cipher.AES_128_GCM).forDialer(3, 0);
+        SSLEngine listener = new Tls(secret, Tls.Cipher.AES_128_GCM).forListener(3, 0);
 
         assertThatThrownBy(() -> shakeHands(dialer, listener)).isInstanceOf(SSLException.class);
     }
 
     @Test
     void aConnectionMeantForOtherNamesIsRefused() throws IOException {
-        Tls tls = new Tls(secret);
+        Tls tls = new Tls(secret, Tls.Cipher.AES_128_GCM);
 
         assertThatThrownBy(() -> shakeHands(tls.forDialer(3, 0), tls.forListener(4, 0)))
                 .hasMessageContaining("application layer protocol");

@@ -27,7 +27,9 @@ final class TcpResources {
         this.ownAddresses = ownAddresses;
         secret = registry.secret();
         times = settings.times();
-        tls = settings.isEncrypted() && registry.localSize() < registry.size() ? new Tls(secret) : null;
+        tls = settings.isEncrypted() && registry.localSize() < registry.size()
+                ? new Tls(secret, Tls.Cipher.AES_128_GCM)
+                : null;
     }
 
     /** Takes a connection that has just passed the handshake. */
