@@ -101,7 +101,7 @@ record Trial(
                 wasRunning = stage.hostOf(victim).findRank(victim).isPresent();
                 cut = strike(stage, job);
                 // A restart ends the workload by itself, but a pool has other jobs too.
-                if (fault.effect == Effect.HEALED || (pooled && isSurvivable())) {
+                if (fault.effect == Effect.HEALED || mayWake() || (pooled && isSurvivable())) {
                     stage.site().write(Workload.ENOUGH, "");
                 }
                 status = job.await().status();
@@ -127,10 +127,15 @@ record Trial(
         return fault.effect == Effect.HEALED || (restarts && fault.effect == Effect.RETRIED);
     }
 
+    /** The end of its own ssh wakes a frozen daemon, which then goes on as if nothing had happened. */
+    private boolean mayWake() {
+        return fault == Fault.DAEMON_FROZEN && second == Fault.SSH_KILLED;
+    }
+
     /** Nothing is retried in start-up, and a pool's short jobs have no restarts. */
     private boolean isRight(int status, boolean wasRunning) {
         if (status == 0) {
-            return isSurvivable();
+            return isSurvivable() || mayWake();
         }
         boolean mustSurvive =
                 isSurvivable() && wasRunning && second.effect == Effect.HEALED && !(pooled && fault.losesAHost());
