@@ -11,7 +11,7 @@ public record Receipt(Kind kind, int link, int connection, long received) {
     public enum Kind {
         /** The first thing on a connection. The peer sends again all that follows those messages. */
         GREETING,
-        /** From the dialer, after what it has sent again; then from the listener, in answer. */
+        /** From the dialer, after what it has sent again or after a silence; then from the listener, in answer. */
         CAUGHT_UP,
         /** The peer need not keep those messages. */
         ACK

@@ -63,7 +63,8 @@ class HealingTest {
             Simulation run = new Simulation(tree.running(chatty(tree.size())), seed).runUntil(Stage.RUNNING);
 
             run.launcher().cutOff();
-            run.after(Duration.ofSeconds(26), run.launcher()::reconnect);
+            // So long that a daemon which trusts a connection that works in one direction has no time to dial again.
+            run.after(Duration.ofSeconds(27), run.launcher()::reconnect);
 
             assertThat(run.finish().causes()).isEmpty();
         });

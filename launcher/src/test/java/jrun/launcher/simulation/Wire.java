@@ -75,6 +75,10 @@ final class Wire implements Connection {
         if (flowing && !up) {
             flowing = false;
             stalledAtNs = world.scheduler().nowNs();
+            if (receiver != null && isPeerBeating() && !blocked) {
+                // Its next heartbeat is held up too, and is heard once TCP sends it again.
+                delayed.add(() -> {});
+            }
         } else if (!flowing && up) {
             // TCP's back-off has grown as long as the outage.
             long backOffNs =
@@ -267,10 +271,13 @@ final class Wire implements Connection {
         if (selfPaused || peerPaused) {
             return owner.reaches(farEnd.owner) ? Expected.NOTHING : Expected.KEEPALIVE_FAILURE;
         }
-        boolean beating = !farEnd.ended && farEnd.owner.loop().isAwake() && (farEnd.dialer || !farEnd.silent);
-        if (beating && flowing && !blocked) {
+        if (isPeerBeating() && flowing && !blocked) {
             return silent ? Expected.HEARTBEAT : Expected.NOTHING;
         }
         return silent ? Expected.NOTHING : Expected.SILENCE;
+    }
+
+    private boolean isPeerBeating() {
+        return !farEnd.ended && farEnd.owner.loop().isAwake() && (farEnd.dialer || !farEnd.silent);
     }
 }

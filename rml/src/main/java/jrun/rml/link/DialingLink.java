@@ -36,6 +36,9 @@ final class DialingLink extends DurableLink {
     private boolean hungUp;
     private String breakage = "it refuses connections";
 
+    /** Set from a silence until the peer answers, since TCP's back-off may end much sooner in one direction. */
+    private boolean mayBeOneWay;
+
     /** Set while new connections pass the handshake and then carry nothing. It describes their MTU. */
     private @Nullable String stall;
 
@@ -59,6 +62,7 @@ final class DialingLink extends DurableLink {
         int next = connectionNumber() + 1;
         reached = connection.remoteAddress();
         caughtUp = next == 0;
+        mayBeOneWay = false;
         connection.start(use(connection, next));
     }
 
@@ -68,7 +72,12 @@ final class DialingLink extends DurableLink {
 
     @Override
     void onReachable(boolean reachable) {
-        if (reachable && redial != null) {
+        if (reachable && mayBeOneWay && !hasEnded()) {
+            // A link that has not caught up has asked already, or will once it is greeted.
+            if (caughtUp) {
+                sendReceipt(Receipt.Kind.CAUGHT_UP);
+            }
+        } else if (reachable && redial != null) {
             redial.cancel();
             redial = null;
         } else if (!reachable && redial == null) {
@@ -79,6 +88,7 @@ final class DialingLink extends DurableLink {
 
     @Override
     void onSilent(Connection connection) {
+        mayBeOneWay = true;
         stall = caughtUp ? null : connection.describeMtu();
         if (!caughtUp && stalled.add(reached) && stalled.containsAll(route.peer.addresses())) {
             stalled.retainAll(Set.of(reached));
@@ -99,6 +109,7 @@ final class DialingLink extends DurableLink {
     @Override
     void onCaughtUp() {
         caughtUp = true;
+        mayBeOneWay = false;
         stall = null;
         onHeard();
     }
