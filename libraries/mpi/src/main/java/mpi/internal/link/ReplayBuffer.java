@@ -56,10 +56,13 @@ final class ReplayBuffer {
         for (Chunk chunk = writing; chunk != null && written < end; chunk = chunk.next) {
             writing = chunk;
             ByteBuffer view = chunk.view.limit(chunk.length()).position((int) (written - chunk.start));
-            boolean whole = socket.write(view);
-            written = chunk.start + view.position();
-            if (!whole) {
-                return false;
+            try {
+                if (!socket.write(view)) {
+                    return false;
+                }
+            } finally {
+                // The peer may have, and acknowledge, part of a write that has failed.
+                written = chunk.start + view.position();
             }
         }
         return socket.write(nothing);
