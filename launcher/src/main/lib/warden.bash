@@ -58,13 +58,18 @@ obey() {
 # Reads "fed TICKS SECONDS MARKER" until its stdin ends. If so many ticks of that length pass with no such line, it adds an
 # order of its own to those on descriptor 5. It reads no clock, so time in which it was suspended itself does not count.
 count_ticks() {
-  local line left=0 timeout=() watched
+  local part line='' left=0 timeout=() watched
   while :; do
-    if read -r "${timeout[@]}" line; then
-      [[ $line =~ ^fed\ ([0-9]+)\ ([0-9.]+)\ (.+)$ ]] || continue
-      left=${BASH_REMATCH[1]} timeout=(-t "${BASH_REMATCH[2]}") watched=${BASH_REMATCH[3]}
+    if IFS= read -r "${timeout[@]}" part; then
+      if [[ $line$part =~ ^fed\ ([0-9]+)\ ([0-9.]+)\ (.+)$ ]]; then
+        left=${BASH_REMATCH[1]} timeout=(-t "${BASH_REMATCH[2]}") watched=${BASH_REMATCH[3]}
+      fi
+      line=
     elif (($? <= 128)); then
       return
+    elif [[ $part ]]; then
+      # Lines come once a tick, so the end of a tick often falls inside one.
+      line+=$part
     elif ((--left == 0)); then
       timeout=()
       printf 'starved %s\0' "$watched" >/proc/self/fd/5

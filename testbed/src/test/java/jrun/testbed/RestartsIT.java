@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
 import java.util.List;
+import jrun.testbed.harness.Checkout;
 import jrun.testbed.harness.Cut;
 import jrun.testbed.harness.Io;
 import jrun.testbed.harness.Proc;
@@ -314,6 +315,20 @@ class RestartsIT {
         site.write("go", "");
 
         job.await().assertSuccess().assertLines("ready");
+    }
+
+    @Test
+    void aWardenCountsAFeedThatTheEndOfATickCutsInTwo(Testbed testbed) {
+        Site site = testbed.thisMachine();
+        site.export("WARDEN", Checkout.LIB.resolve("warden.bash").toString());
+        site.script("warden", """
+                source <(sed -n '/^count_ticks()/,/^}/p' "$WARDEN")
+                {
+                  printf 'fed 100000 0.01 first\\nfed 1 0.01 '; sleep 0.2; echo second
+                  until [[ -e go ]]; do sleep 0.05; done
+                } | count_ticks 5>&1 | { read -r -d '' order; echo "$order"; touch go; }""");
+
+        site.shell("./warden").run().assertSuccess().assertLines("starved second");
     }
 
     private static Run onTwoOfThreeHosts(Site site) {
