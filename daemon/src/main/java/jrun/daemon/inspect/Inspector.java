@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import jrun.protocol.NodeView;
 import jrun.protocol.RankStatus;
 
@@ -18,12 +19,12 @@ public final class Inspector {
     }
 
     public static NodeView inspect(List<RankStatus> statuses, boolean withStacks) {
-        // Each rank leads a session, which takes in a JVM behind a wrapper script.
-        Map<Long, List<ProcessStat>> bySession = new HashMap<>();
+        // Each rank leads a session or, in a Slurm step, only a group. Either takes in a JVM behind a wrapper script.
+        Map<Long, List<ProcessStat>> byLeader = new HashMap<>();
         for (ProcessStat process : ProcessStat.all()) {
-            bySession
-                    .computeIfAbsent(process.session(), id -> new ArrayList<>())
-                    .add(process);
+            for (long leader : new TreeSet<>(List.of(process.session(), process.group()))) {
+                byLeader.computeIfAbsent(leader, id -> new ArrayList<>()).add(process);
+            }
         }
         List<RankStatus> ranks = new ArrayList<>();
         Map<Long, Integer> rankByPid = new LinkedHashMap<>();
@@ -31,7 +32,7 @@ public final class Inspector {
             long cpuMillis = 0;
             long residentBytes = 0;
             for (ProcessStat process :
-                    rank.isAlive() ? bySession.getOrDefault(rank.pid(), List.of()) : List.<ProcessStat>of()) {
+                    rank.isAlive() ? byLeader.getOrDefault(rank.pid(), List.of()) : List.<ProcessStat>of()) {
                 cpuMillis += process.cpuMillis();
                 residentBytes += process.residentBytes();
                 rankByPid.put(process.pid(), rank.rank());
