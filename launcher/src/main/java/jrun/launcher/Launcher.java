@@ -96,7 +96,12 @@ final class Launcher {
         // A daemon could not make a second tunnel to be adopted through, and the launcher has a login to each anyway.
         int radix = examining || settings.oobTunnel() ? Integer.MAX_VALUE : settings.radix();
         ClusterConfig config = new ClusterConfig(
-                plan.hosts(), radix, settings.callbackTimeout(), settings.heartbeatTimeout(), examining);
+                plan.hosts(),
+                plan.reserve(),
+                radix,
+                settings.callbackTimeout(),
+                settings.heartbeatTimeout(),
+                examining);
         return new JobRuntime(
                 plan, listener -> new Cluster(config, loop, remote, ownMachine, console, listener), loop, background);
     }

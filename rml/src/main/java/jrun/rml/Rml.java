@@ -4,8 +4,10 @@ import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -62,6 +64,9 @@ public final class Rml<T extends Enum<T>> {
 
     private Tree tree;
 
+    /** At the root: those of its children that have not started yet, and may never. */
+    private final Set<Integer> absent = new HashSet<>();
+
     /** Whether a relay could lose a message. Until the first reshape, that is not known. */
     private boolean relayed = true;
 
@@ -82,7 +87,23 @@ public final class Rml<T extends Enum<T>> {
 
     /** Takes over a link to a present or future neighbour. Returns false, having closed it, if it is a second one. */
     public boolean attach(Link link) {
-        return neighbours.add(link);
+        boolean added = neighbours.add(link);
+        if (added && absent.remove(link.peer())) {
+            neighbours.send(link.peer(), new Reshape(tree).encode(), EMPTY);
+            if (resending == null) {
+                neighbours.send(link.peer(), new Resume(gathers.abandoned()).encode(), EMPTY);
+            }
+        }
+        return added;
+    }
+
+    /**
+     * From the root only: these leaves under it are not missed while they have no link. One that is attached, at any
+     * time after the first reshape, is brought into the present epoch. Nothing may be sent to it before that.
+     */
+    public void expectLater(Collection<Integer> names) {
+        requireRoot();
+        absent.addAll(names);
     }
 
     public void send(int target, T tag, byte[] payload) {
@@ -216,7 +237,7 @@ public final class Rml<T extends Enum<T>> {
     private void sendDown(Object what, Names targets, byte[] head, byte[] body) {
         for (int child : tree.children(self)) {
             // One that is gone may still be listening. It is to learn of that from the end of its link, and act on it.
-            if (!tree.gone().contains(child) && tree.subtreeMeets(child, targets)) {
+            if (!tree.gone().contains(child) && !absent.contains(child) && tree.subtreeMeets(child, targets)) {
                 trace(what, Tree.ROOT, "broadcast", child, head.length + body.length);
                 neighbours.send(child, head, body);
             }
@@ -306,6 +327,7 @@ public final class Rml<T extends Enum<T>> {
             sequencer.hold();
             sent.sendAgain();
             resending = tree.livingBranches(self);
+            resending.removeAll(absent);
         } else if (resending != null) {
             resending.retainAll(tree.livingBranches(self));
         }
@@ -344,7 +366,7 @@ public final class Rml<T extends Enum<T>> {
     }
 
     private void reportIfLost(int child) {
-        if (tree.areNeighbours(self, child) && !neighbours.has(child)) {
+        if (tree.areNeighbours(self, child) && !neighbours.has(child) && !absent.contains(child)) {
             Link.Loss loss = lostChildren.getOrDefault(child, new Link.Loss("it has no link", Duration.ZERO));
             onLost(new Lost(child, self, loss));
         }

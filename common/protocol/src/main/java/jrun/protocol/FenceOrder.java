@@ -10,16 +10,17 @@ public sealed interface FenceOrder extends Message {
             + " MiB of keys and values, which is the limit for a job; send bulk data as messages or through files";
 
     /**
-     * The answer to {@link JobReport.GroupWanted}. A whole job needs none: its group is its own number.
+     * The answer to {@link JobReport.GroupWanted}. It holds for one fence. A whole job's plain fences need none:
+     * their group is the job's own number.
      *
      * @param group the number of the set's gathers
      * @param localSize how many of the members are on the receiver's node
      */
-    record Opened(ProcessSet members, int group, List<Integer> daemons, int localSize) implements FenceOrder {}
+    record Opened(FenceId fence, int group, List<Integer> daemons, int localSize) implements FenceOrder {}
 
     /** Every member has entered the fence, and these are the entries that they brought. */
     record Release(int group, byte[] entries) implements FenceOrder {}
 
-    /** No fence over this set can complete any more. */
-    record Broken(ProcessSet members, String reason) implements FenceOrder {}
+    /** The fence cannot complete. */
+    record Broken(FenceId fence, String reason) implements FenceOrder {}
 }

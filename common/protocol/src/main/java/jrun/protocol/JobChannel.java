@@ -44,9 +44,9 @@ public final class JobChannel {
         return launch.spec().ranks().size();
     }
 
-    /** The job's name in MPI libraries. They name shared memory after it, so no two jobs may have the same. */
+    /** The job's name in MPI libraries. */
     public String namespace() {
-        return "jrun-" + launch.uniqueId();
+        return JobOutline.namespaceOf(launch.uniqueId());
     }
 
     public ProcessId process(int rank) {
@@ -56,6 +56,11 @@ public final class JobChannel {
     /** Whether there is such a rank, and it runs on this node. */
     public boolean isLocal(int rank) {
         return Arrays.binarySearch(ranks, rank) >= 0;
+    }
+
+    /** Where the rank was told to start. */
+    public String directoryOf(int rank) {
+        return launch.spec().programs().get(launch.spec().programOf(rank)).directory();
     }
 
     public OtherJobs otherJobs() {

@@ -38,6 +38,18 @@ public sealed interface JobOrder extends Message {
     /** The job goes on without these ranks, as {@link Launch#ulfm} allows. No rank is named twice. */
     record Dead(int job, List<Integer> ranks) implements JobOrder {}
 
+    /** The answer to {@link JobReport.Asked}. */
+    record Answer(int job, int number, Reply reply) implements JobOrder {}
+
+    /** These ranks have left another job, which has been described to this one or is its parent. */
+    record OtherDeparted(int job, int other, List<Integer> ranks) implements JobOrder {}
+
+    /** These ranks of such a job have died, and this one is to go on as {@link Launch#ulfm} allows. */
+    record OtherDead(int job, int other, List<Integer> ranks) implements JobOrder {}
+
+    /** Nothing is left of such a job. */
+    record OtherEnded(int job, int other, int status) implements JobOrder {}
+
     /** Report the state of every rank. */
     record QueryStatus(int job, int query, boolean withStacks) implements JobOrder {}
 

@@ -35,8 +35,17 @@ public sealed interface JobReport extends Message {
     /** A rank has been waiting in this fence for the time of the stall notice. */
     record Stalled(int job, ProcessSet members, int round) implements JobReport {}
 
-    /** A rank has entered the first fence over this set. */
-    record GroupWanted(int job, ProcessSet members) implements JobReport {}
+    /** A rank is the node's first in this fence. */
+    record GroupWanted(int job, FenceId fence) implements JobReport {}
+
+    /** The number pairs the request with its {@link JobOrder.Answer}. */
+    record Asked(int job, int rank, int number, Request request) implements JobReport {
+        /** In place of a rank, for a {@link Request.Describe} that is for all of the node's. */
+        public static final int NODE = -1;
+    }
+
+    /** A rank that is about to be reported as failed had finalized its MPI, and so holds up no other job. */
+    record FailedAfterMpi(int job) implements JobReport {}
 
     /** A rank finalized its MPI library the time of the stall notice ago. All may well be in order. */
     record FinalizeStalled(int job) implements JobReport {}

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import jrun.os.ProcessLimits;
 import jrun.protocol.spec.JobSpec;
 import jrun.protocol.spec.OtherJobs;
@@ -20,6 +21,7 @@ import jrun.rml.Names;
  * @param restartCount how many attempts at the job came before this one
  * @param restartable whether another attempt may follow this one
  * @param ulfm whether the ranks that survive a failure run on, and are told of it
+ * @param parent present if another job has spawned this one
  */
 public record Launch(
         int job,
@@ -32,10 +34,28 @@ public record Launch(
         Map<String, OtherJobs> otherJobs,
         int restartCount,
         boolean restartable,
-        boolean ulfm)
+        boolean ulfm,
+        Optional<Parent> parent)
         implements ClusterOrder {
     /** Stands in {@code daemons} for a host that got no ranks. */
     public static final int UNUSED = -1;
+
+    /**
+     * The rank that spawned a job, and what it asked for on behalf of its library.
+     *
+     * @param familyId the unique id of the job that the user started
+     */
+    public record Parent(
+            JobOutline job, int rank, String familyId, Optional<MpiLibrary> library, Map<String, String> keys) {}
+
+    /** The same for a job and all its descendants. */
+    public String familyId() {
+        return parent.isPresent() ? parent.get().familyId : uniqueId;
+    }
+
+    public JobOutline outline() {
+        return new JobOutline(job, uniqueId, spec.hosts(), spec.ranks(), spec.programSizes());
+    }
 
     /** The daemons that take part. */
     public Names members() {

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
+import java.util.SortedMap;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import jrun.os.hardware.Ranges;
@@ -15,9 +15,13 @@ public record ProcessSet(List<Part> parts) {
     public record Part(int job, String ranks) {}
 
     public static ProcessSet of(Collection<ProcessId> processes) {
-        Map<Integer, BitSet> ranksByJob = new TreeMap<>();
+        SortedMap<Integer, BitSet> ranksByJob = new TreeMap<>();
         processes.forEach(
                 id -> ranksByJob.computeIfAbsent(id.job(), job -> new BitSet()).set(id.rank()));
+        return of(ranksByJob);
+    }
+
+    public static ProcessSet of(SortedMap<Integer, BitSet> ranksByJob) {
         List<Part> parts = new ArrayList<>();
         ranksByJob.forEach((job, ranks) -> parts.add(new Part(job, Ranges.format(ranks))));
         return new ProcessSet(List.copyOf(parts));
@@ -25,6 +29,10 @@ public record ProcessSet(List<Part> parts) {
 
     static ProcessSet wholeJob(int job, int size) {
         return new ProcessSet(List.of(new Part(job, size == 1 ? "0" : "0-" + (size - 1))));
+    }
+
+    public List<Integer> jobs() {
+        return parts.stream().map(Part::job).toList();
     }
 
     public BitSet ranksOf(int job) {

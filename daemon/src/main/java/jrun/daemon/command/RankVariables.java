@@ -15,7 +15,7 @@ final class RankVariables {
     static void addForProgram(Map<String, String> to, JobSpec spec, int programIndex, int host, int localSize) {
         set(to, spec.ranks().size(), "JRUN_SIZE", "OMPI_COMM_WORLD_SIZE", "PMI_SIZE");
         set(to, localSize, "JRUN_LOCAL_SIZE", "OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS");
-        set(to, spec.slots().total(), "OMPI_UNIVERSE_SIZE");
+        set(to, spec.slots().total() == 0 ? spec.universeSize() : spec.slots().total(), "OMPI_UNIVERSE_SIZE");
         set(to, spec.programs().size(), "OMPI_NUM_APP_CTX");
         set(to, programIndex, "OMPI_MCA_orte_app_num");
         if (spec.oversubscribed(host)) {

@@ -92,6 +92,14 @@ public final class NodeJob {
             wireUp.onDeparted(departed.ranks());
         } else if (order instanceof JobOrder.Dead dead) {
             wireUp.onDead(dead.ranks());
+        } else if (order instanceof JobOrder.Answer answer) {
+            wireUp.requests().onAnswer(answer);
+        } else if (order instanceof JobOrder.OtherDeparted news) {
+            wireUp.otherJobs().onDeparted(news);
+        } else if (order instanceof JobOrder.OtherDead news) {
+            wireUp.otherJobs().onDead(news);
+        } else if (order instanceof JobOrder.OtherEnded news) {
+            wireUp.otherJobs().onEnded(news);
         } else if (order instanceof JobOrder.Forward forward) {
             forward(forward.signal());
         } else if (order instanceof JobOrder.Stop stop) {

@@ -14,6 +14,8 @@ import jrun.daemon.wireup.RankSockets;
 import jrun.daemon.wireup.WireUp;
 import jrun.net.Entropy;
 import jrun.protocol.JobChannel;
+import jrun.protocol.Launch;
+import jrun.protocol.MpiLibrary;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +47,9 @@ public final class PmiFrontEnd extends LoopbackPort implements FrontEnd {
         } while (rankById.putIfAbsent(id, rank) != null);
         environment.put("PMI_PORT", address());
         environment.put("PMI_ID", id);
+        if (channel.launch().parent().flatMap(Launch.Parent::library).orElse(null) == MpiLibrary.MPICH) {
+            environment.put("PMI_SPAWNED", "1");
+        }
         // MPICH 5 will not choose between this and PMIx by itself.
         environment.putIfAbsent("MPIR_CVAR_PMI_VERSION", "1");
         if (channel.launch().spec().oversubscribed(channel.host())) {
@@ -57,7 +62,7 @@ public final class PmiFrontEnd extends LoopbackPort implements FrontEnd {
     protected RankSockets.Session serve(RankSockets.Connection connection) {
         if (!used) {
             used = true;
-            int[] nodeOfRank = Nodes.of(channel.launch().spec()).ofRank();
+            int[] nodeOfRank = Nodes.of(channel.launch().outline()).ofRank();
             mapping = ProcessMapping.of(nodeOfRank);
             Segments.ofJob(channel.namespace(), nodeOfRank[channel.ranks()[0]]).forEach(resources::removeAtTheEnd);
         }
@@ -79,6 +84,8 @@ public final class PmiFrontEnd extends LoopbackPort implements FrontEnd {
         if (key.equals(ProcessMapping.KEY)) {
             return mapping;
         }
-        return wireUp.getForJob(KEY_PREFIX + key).map(value -> new String(value, StandardCharsets.ISO_8859_1));
+        return wireUp.getForJob(KEY_PREFIX + key)
+                .map(value -> new String(value, StandardCharsets.ISO_8859_1))
+                .or(() -> channel.launch().parent().map(parent -> parent.keys().get(key)));
     }
 }

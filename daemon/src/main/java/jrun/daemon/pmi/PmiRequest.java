@@ -1,8 +1,11 @@
 package jrun.daemon.pmi;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.net.ProtocolException;
 import java.util.HashMap;
 import java.util.Map;
+import jrun.os.OsText;
 
 /** One line of PMI-1: {@code cmd=NAME key=value ...}. Each character stands for one byte. */
 record PmiRequest(Map<String, String> fields) {
@@ -24,9 +27,18 @@ record PmiRequest(Map<String, String> fields) {
         return new PmiRequest(fields);
     }
 
-    /** A command of several lines starts with {@code mcmd}. */
     String command() throws ProtocolException {
-        return get(fields.containsKey("mcmd") ? "mcmd" : "cmd");
+        return get("cmd");
+    }
+
+    /** In the form of {@link OsText}. */
+    String text(String key) throws ProtocolException {
+        return OsText.decode(get(key).getBytes(ISO_8859_1));
+    }
+
+    /** A number that may be left out when it is 0. */
+    int count(String key) throws ProtocolException {
+        return fields.containsKey(key) ? number(key) : 0;
     }
 
     String get(String key) throws ProtocolException {

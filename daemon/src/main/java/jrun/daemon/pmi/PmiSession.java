@@ -6,14 +6,18 @@ import java.io.IOException;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ReadableByteChannel;
+import java.time.Duration;
+import java.util.Locale;
 import java.util.Optional;
-import jrun.daemon.wireup.MpiFailures;
 import jrun.daemon.wireup.RankSockets;
 import jrun.daemon.wireup.WireUp;
 import jrun.os.ExitStatus;
 import jrun.protocol.JobChannel;
 import jrun.protocol.MpiLibrary;
+import jrun.protocol.Reply;
+import jrun.protocol.Request;
 import jrun.protocol.spec.JobSpec;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One connection's conversation, a line at a time.
@@ -23,7 +27,11 @@ import jrun.protocol.spec.JobSpec;
  * </pre>
  */
 final class PmiSession implements RankSockets.Session {
-    private static final int MAX_LINE_BYTES = 4096;
+    private static final int USUAL_LINE_BYTES = 4096;
+
+    /** For an argument of a spawn, or the ranks of a barrier. Only a rank that has named itself gets so much. */
+    private static final int MAX_LINE_BYTES = 1 << 20;
+
     private static final int MAX_EXIT_STATUS = 255;
     private static final String LENGTH_LIMITS = "kvsname_max=256 keylen_max=64 vallen_max=1024";
 
@@ -31,7 +39,8 @@ final class PmiSession implements RankSockets.Session {
     private final JobChannel channel;
     private final WireUp wireUp;
     private final RankSockets.Connection connection;
-    private final ByteBuffer unread = ByteBuffer.allocate(MAX_LINE_BYTES);
+    private ByteBuffer unread = ByteBuffer.allocate(USUAL_LINE_BYTES);
+    private @Nullable SpawnBlocks spawn;
     private State state = State.ANONYMOUS;
     private int rank;
 
@@ -56,12 +65,15 @@ final class PmiSession implements RankSockets.Session {
         int start = 0;
         for (int i = 0; i < unread.position(); i++) {
             if (unread.get(i) == '\n') {
-                onRequest(PmiRequest.parse(new String(unread.array(), start, i - start, ISO_8859_1)));
+                onLine(new String(unread.array(), start, i - start, ISO_8859_1));
                 start = i + 1;
             }
         }
         if (!unread.flip().position(start).compact().hasRemaining()) {
-            throw new ProtocolException("a line of more than " + MAX_LINE_BYTES + " bytes");
+            if (state == State.ANONYMOUS || unread.capacity() == MAX_LINE_BYTES) {
+                throw new ProtocolException("a line of more than " + unread.capacity() + " bytes");
+            }
+            unread = ByteBuffer.allocate(2 * unread.capacity()).put(unread.flip());
         }
         return open;
     }
@@ -76,11 +88,24 @@ final class PmiSession implements RankSockets.Session {
         }
     }
 
-    private void onRequest(PmiRequest request) throws ProtocolException {
+    private void onLine(String line) throws ProtocolException {
         if (state == State.ANONYMOUS) {
-            onGreeting(request);
+            onGreeting(PmiRequest.parse(line));
+        } else if (state != State.FAILED && (spawn != null || line.equals(SpawnBlocks.FIRST_LINE))) {
+            onLineOfSpawn(line);
         } else if (state != State.FAILED) {
-            onCommand(request);
+            onCommand(PmiRequest.parse(line));
+        }
+    }
+
+    private void onLineOfSpawn(String line) throws ProtocolException {
+        if (spawn == null) {
+            spawn = new SpawnBlocks(channel.directoryOf(rank));
+        }
+        Optional<Request.Spawn> whole = spawn.add(line);
+        if (whole.isPresent()) {
+            spawn = null;
+            ask("MPI_Comm_spawn", whole.get(), "spawn_result");
         }
     }
 
@@ -98,12 +123,12 @@ final class PmiSession implements RankSockets.Session {
     private void onCommand(PmiRequest request) throws ProtocolException {
         JobSpec spec = channel.launch().spec();
         switch (request.command()) {
-            case "init" -> onInit(request.number("pmi_version"));
+            case "init" -> onInit(request.number("pmi_version"), request.count("pmi_subversion"));
             case "get_maxes" -> reply("maxes rc=0 " + LENGTH_LIMITS);
             case "get_appnum" -> reply("appnum rc=0 appnum=" + spec.programOf(rank));
             case "get_my_kvsname" -> reply("my_kvsname rc=0 kvsname=" + channel.namespace());
             case "get_universe_size" ->
-                reply("universe_size rc=0 size=" + Math.max(spec.slots().total(), channel.size()));
+                reply("universe_size rc=0 size=" + (spec.slots().total() == 0 ? -1 : spec.universeSize()));
             case "put" -> {
                 frontEnd.put(request.get("key"), request.get("value"));
                 reply("put_result rc=0");
@@ -112,22 +137,65 @@ final class PmiSession implements RankSockets.Session {
                 Optional<String> value = frontEnd.get(request.get("key"));
                 reply(value.isPresent() ? "get_result rc=0 value=" + value.get() : "get_result rc=-1 msg=not_found");
             }
-            case "barrier_in" -> wireUp.enterFence(rank, wireUp.failures().waiter(() -> reply("barrier_out rc=0")));
+            case "barrier_in" -> onBarrier(request);
             case "finalize" -> {
                 state = State.NAMED;
                 wireUp.natives().onFinalized(rank);
                 reply("finalize_ack rc=0");
             }
             case "abort" -> onAbort(request.number("exitcode"));
-            case "spawn" -> refuse(MpiFailures.SPAWNING);
-            case "publish_name", "unpublish_name", "lookup_name" -> refuse(MpiFailures.NAME_PUBLISHING);
-            default -> refuse("the PMI command " + request.command());
+            case "publish_name" -> {
+                Request.Datum port = new Request.Datum(0, request.get("port").getBytes(ISO_8859_1));
+                ask(
+                        "MPI_Publish_name",
+                        new Request.Publish(request.text("service"), port, false, false),
+                        "publish_result");
+            }
+            case "unpublish_name" ->
+                ask(
+                        "MPI_Unpublish_name",
+                        new Request.Unpublish(Optional.of(request.text("service"))),
+                        "unpublish_result");
+            case "lookup_name" ->
+                ask("MPI_Lookup_name", new Request.Lookup(request.text("service"), Duration.ZERO, ""), "lookup_result");
+            default -> {
+                wireUp.requests().warn(rank, "the PMI command " + request.command(), "jrun does not know it");
+                reply(request.command() + "_result rc=1 msg=unknown_command");
+            }
         }
     }
 
-    private void onInit(int version) {
+    private void onBarrier(PmiRequest request) throws ProtocolException {
+        if (request.fields().containsKey("group")) {
+            BarrierGroup group = BarrierGroup.parse(request.get("group"), channel);
+            WireUp.Waiter waiter = wireUp.failures().waiter(release -> reply("barrier_out rc=0 tag=" + group.tag()));
+            wireUp.enterFence(rank, group.fence(), WireUp.NO_ATTACHMENT, waiter);
+        } else {
+            wireUp.enterFence(rank, wireUp.failures().waiter(release -> reply("barrier_out rc=0")));
+        }
+    }
+
+    private void ask(String call, Request request, String result) {
+        wireUp.requests().askFor(call, rank, request, answer -> {
+            if (answer instanceof Reply.Refused refused) {
+                reply(result + " rc=1 msg=" + refused.reason().name().toLowerCase(Locale.ROOT));
+            } else if (answer instanceof Reply.Found found) {
+                // A name may be another library's, and then hold anything.
+                reply(result + " rc=0 port=" + new String(found.value().bytes(), ISO_8859_1).replace('\n', ' '));
+            } else {
+                reply(result + " rc=0");
+            }
+        });
+    }
+
+    private void onInit(int version, int subversion) {
         if (version != 1) {
-            refuse("PMI version " + version);
+            // No MPI program could go on without its launcher.
+            state = State.FAILED;
+            wireUp.failures()
+                    .fail(
+                            ExitStatus.MPI_MISUSE,
+                            "rank " + rank + " asked for PMI version " + version + ", which jrun does not provide");
         } else if (state == State.NAMED && wireUp.natives().isInitialized(rank)) {
             state = State.FAILED;
             wireUp.failures()
@@ -137,7 +205,7 @@ final class PmiSession implements RankSockets.Session {
         } else {
             state = State.INITIALIZED;
             wireUp.natives().onInitialized(rank, MpiLibrary.MPICH);
-            reply("response_to_init rc=0 pmi_version=1 pmi_subversion=1");
+            reply("response_to_init rc=0 pmi_version=1 pmi_subversion=" + (subversion < 2 ? 1 : 2));
         }
     }
 
@@ -150,11 +218,6 @@ final class PmiSession implements RankSockets.Session {
         } else {
             wireUp.abort(rank, status, "");
         }
-    }
-
-    private void refuse(String what) {
-        state = State.FAILED;
-        wireUp.failures().refuse(rank, what);
     }
 
     private void reply(String text) {

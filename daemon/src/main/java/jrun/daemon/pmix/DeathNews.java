@@ -19,7 +19,7 @@ final class DeathNews {
     private final EventLoop loop;
     private final Fences fences;
     private final Consumer<HelperMessage> helper;
-    private final List<Integer> untold = new ArrayList<>();
+    private final List<HelperMessage> untold = new ArrayList<>();
     private Timer wait = Timer.NONE;
 
     DeathNews(EventLoop loop, Fences fences, Consumer<HelperMessage> helper) {
@@ -28,11 +28,11 @@ final class DeathNews {
         this.helper = helper;
     }
 
-    void add(List<Integer> ranks) {
+    void add(String namespace, List<Integer> ranks) {
         if (untold.isEmpty()) {
             tellSoon();
         }
-        untold.addAll(ranks);
+        ranks.forEach(rank -> untold.add(HelperMessage.saying(HelperMessage.Kind.DEAD, rank, namespace)));
     }
 
     void close() {
@@ -45,7 +45,7 @@ final class DeathNews {
             if (fences.isEntered() || fences.released() > released) {
                 tellSoon();
             } else {
-                untold.forEach(rank -> helper.accept(new HelperMessage(HelperMessage.Kind.DEAD, 0, rank)));
+                untold.forEach(helper);
                 untold.clear();
             }
         });

@@ -2,19 +2,24 @@ package jrun.daemon.pmix;
 
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
+import java.util.function.Predicate;
 import jrun.daemon.pmix.helper.HelperMessage;
+import jrun.daemon.pmix.helper.Proc;
 import jrun.protocol.JobChannel;
+import jrun.protocol.JobOutline;
 import jrun.protocol.PeerMessage;
+import jrun.protocol.ProcessId;
 
 /** Carries one server's request for a remote rank's data to the server of that rank, and the answer back. */
 final class Fetches {
-    private static final int NOT_FOUND = -46;
-
     private final JobChannel channel;
+    private final Namespaces namespaces;
     private final Consumer<HelperMessage> helper;
     private final IntPredicate dead;
 
@@ -22,12 +27,13 @@ final class Fetches {
     private final Map<Integer, PeerMessage.Fetch> unanswered = new LinkedHashMap<>();
 
     /** The rank that each of this node's server's open requests is about. */
-    private final Map<Integer, Integer> asked = new HashMap<>();
+    private final Map<Integer, ProcessId> asked = new HashMap<>();
 
     private int nextRequest;
     private boolean serving;
 
-    Fetches(JobChannel channel, Consumer<HelperMessage> helper, IntPredicate dead) {
+    Fetches(JobChannel channel, Namespaces namespaces, Consumer<HelperMessage> helper, IntPredicate dead) {
+        this.namespaces = namespaces;
         this.dead = dead;
         this.channel = channel;
         this.helper = helper;
@@ -35,13 +41,23 @@ final class Fetches {
 
     /** For this node's server. */
     void ask(HelperMessage fetch) {
-        int owner = fetch.subject();
-        if (owner < 0 || owner >= channel.size() || channel.isLocal(owner) || dead.test(owner)) {
-            refuse(fetch.request());
+        namespaces.resolve(
+                Set.of(fetch.text()),
+                jobs -> ask(fetch.request(), Objects.requireNonNull(jobs.get(fetch.text())), fetch.subject()),
+                why -> refuse(fetch.request()));
+    }
+
+    private void ask(int request, JobOutline job, int rank) {
+        boolean own = job.job() == channel.job();
+        if (!own && rank == Proc.WILDCARD) {
+            // What there is to know of the job as a whole, the server has been told by now.
+            helper.accept(new HelperMessage(HelperMessage.Kind.ANSWER, request, Status.SUCCESS));
+        } else if (rank < 0 || rank >= job.size() || (own && (channel.isLocal(rank) || dead.test(rank)))) {
+            refuse(request);
         } else {
-            asked.put(fetch.request(), owner);
-            channel.send(new PeerMessage.Fetch(
-                    channel.process(channel.ranks()[0]), channel.process(owner), fetch.request()));
+            ProcessId owner = new ProcessId(job.job(), rank);
+            asked.put(request, owner);
+            channel.send(new PeerMessage.Fetch(channel.process(channel.ranks()[0]), owner, request));
         }
     }
 
@@ -54,8 +70,20 @@ final class Fetches {
 
     /** A dead rank's host may never answer. */
     void onDeaths() {
+        giveUp(owner -> owner.job() == channel.job() && dead.test(owner.rank()));
+    }
+
+    void onOtherDead(int job, List<Integer> ranks) {
+        giveUp(owner -> owner.job() == job && ranks.contains(owner.rank()));
+    }
+
+    void onEnded(int otherJob) {
+        giveUp(owner -> owner.job() == otherJob);
+    }
+
+    private void giveUp(Predicate<ProcessId> which) {
         Map.copyOf(asked).forEach((request, owner) -> {
-            if (dead.test(owner)) {
+            if (which.test(owner)) {
                 asked.remove(request);
                 refuse(request);
             }
@@ -87,7 +115,7 @@ final class Fetches {
     }
 
     private void refuse(int request) {
-        helper.accept(new HelperMessage(HelperMessage.Kind.ANSWER, request, NOT_FOUND));
+        helper.accept(new HelperMessage(HelperMessage.Kind.ANSWER, request, Status.NOT_FOUND));
     }
 
     private void pass(int request, PeerMessage.Fetch fetch) {

@@ -46,9 +46,12 @@ final class Helper {
     /** Bounded by the job's size: each message answers the helper, or asks about one rank for one node. */
     private final BlockingQueue<HelperMessage> unsent = new LinkedBlockingQueue<>();
 
+    private final SpareHelper spare;
+    private volatile Optional<Process> adopted = Optional.empty();
     private @Nullable Thread writer;
     private @Nullable ReservedPort reservedPort;
     private volatile int port;
+    private volatile @Nullable Library hosted;
 
     Helper(
             JobChannel channel,
@@ -59,13 +62,19 @@ final class Helper {
         this.resources = resources;
         this.sockets = sockets;
         this.rankEnvironment = rankEnvironment;
+        this.spare = new SpareHelper(channel.launch().uniqueId());
     }
 
-    void start(PmixServer server) {
+    /** @param known the parent's, or empty to find the library that the ranks have loaded */
+    void start(PmixServer server, Optional<Library> known) {
+        if (known.isPresent()) {
+            adopted = SpareHelper.takeFrom(
+                    channel.launch().parent().orElseThrow().job().uniqueId());
+        }
         try {
             reservedPort = new ReservedPort();
             int clientPort = reservedPort.port();
-            writer = Threads.start("to the PMIx server", () -> run(clientPort, server));
+            writer = Threads.start("to the PMIx server", () -> run(clientPort, known, server));
         } catch (IOException | OutOfMemoryError e) {
             server.onLost("cannot start: " + ErrorText.describe(e));
         }
@@ -76,11 +85,21 @@ final class Helper {
     }
 
     /** Once it is ready. */
+    Library library() {
+        return Objects.requireNonNull(hosted);
+    }
+
+    /** Once it is ready. */
     RankSockets.Connection connect(RankSockets.Session session) throws IOException {
         return sockets.attach(Objects.requireNonNull(reservedPort).connect(port), connection -> session);
     }
 
-    /** The helper ends with its stdin. If it is past that, the job's sweep ends it. */
+    /** Once it is ready, for a job that is likely to spawn. */
+    void keepSpare() {
+        spare.replenishSoon(() -> startJvm(library(), false));
+    }
+
+    /** The helper ends with its stdin. If it is past that, the job's sweep ends it, unless it was a spare. */
     void close() {
         if (writer != null) {
             writer.interrupt();
@@ -88,36 +107,46 @@ final class Helper {
         if (reservedPort != null) {
             reservedPort.close();
         }
+        spare.close();
+        adopted.ifPresent(Process::destroyForcibly);
     }
 
-    private void run(int clientPort, PmixServer server) {
-        Library library = Library.find(channel.namespace(), rankEnvironment.get());
-        Map<String, String> environment = new HashMap<>(library.environment());
-        if (channel.launch().ulfm()) {
-            Optional<String> refusal = UlfmSupport.refusalOf(channel.namespace());
-            if (refusal.isPresent()) {
-                channel.loop().execute(() -> server.onUnfit(refusal.get()));
-                return;
-            }
-            // The launcher knows by fences that the ranks have wired up, so it must see those of a single node too.
-            environment.put("PMIX_MCA_pmix_server_fence_localonly_opt", "0");
+    private void run(int clientPort, Optional<Library> known, PmixServer server) {
+        Optional<LoadedLibrary> loaded =
+                known.isPresent() ? Optional.empty() : LoadedLibrary.find(channel.namespace(), "libpmix");
+        Library library = known.orElseGet(() -> Library.of(loaded, rankEnvironment.get()));
+        hosted = library;
+        Optional<String> refusal = channel.launch().ulfm() && known.isEmpty()
+                ? UlfmSupport.refusalOf(channel.namespace())
+                : Optional.empty();
+        if (refusal.isPresent()) {
+            channel.loop().execute(() -> server.onUnfit(refusal.get()));
+            return;
         }
         LOG.debug("job {}: starting a PMIx server on {}", channel.job(), library.file());
         try {
-            Process process = resources.startJvm(jvmArguments(), environment);
-            Threads.start("from the PMIx server", () -> listen(process, library, server));
-            write(process, Setup.of(channel, library.file(), resources.directory(), clientPort));
+            Process process = adopted.isPresent() ? adopted.get() : startJvm(library, true);
+            Threads.start("from the PMIx server", () -> listen(process, library, loaded, server));
+            write(process, Setup.of(channel, resources.directory(), clientPort));
         } catch (IOException | OutOfMemoryError e) {
             channel.loop().execute(() -> server.onLost("cannot start: " + ErrorText.describe(e)));
         }
     }
 
-    private List<String> jvmArguments() {
-        return List.of(
+    private Process startJvm(Library library, boolean forThisJob) throws IOException {
+        Map<String, String> environment = new HashMap<>(library.environment());
+        if (channel.launch().ulfm()) {
+            // The launcher knows by fences that the ranks have wired up, so it must see those of a single node too.
+            environment.put("PMIX_MCA_pmix_server_fence_localonly_opt", "0");
+        }
+        List<String> arguments = List.of(
                 "--enable-native-access=ALL-UNNAMED",
                 "-XX:-CreateCoredumpOnCrash",
                 "-XX:ErrorFile=" + resources.directory() + "/pmix-crash",
-                "jrun.daemon.pmix.helper.HelperMain");
+                "jrun.daemon.pmix.helper.HelperMain",
+                library.file(),
+                resources.directory());
+        return resources.startJvm(arguments, environment, forThisJob);
     }
 
     private void write(Process process, Setup setup) {
@@ -132,7 +161,7 @@ final class Helper {
         }
     }
 
-    private void listen(Process process, Library library, PmixServer server) {
+    private void listen(Process process, Library library, Optional<LoadedLibrary> loaded, PmixServer server) {
         StringBuilder stderrTail = new StringBuilder();
         Semaphore credit = new Semaphore(MAX_UNSENT_TEXTS);
         Thread stderrReader =
@@ -149,6 +178,11 @@ final class Helper {
                     channel.loop().execute(() -> server.onText(message, credit::release));
                 } else {
                     channel.loop().execute(() -> server.onMessage(message));
+                }
+                if (message.kind() == HelperMessage.Kind.READY
+                        && loaded.isPresent()
+                        && loaded.get().programSpawns()) {
+                    keepSpare();
                 }
             }
         } catch (IOException ended) {

@@ -1,9 +1,13 @@
 package jrun.daemon.pmix;
 
+import java.nio.file.Files;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import jrun.os.OsText;
+import jrun.protocol.Launch;
+import jrun.protocol.MpiLibrary;
 
 /**
  * The libpmix to host: the one that a process of the job has loaded, or else the system's.
@@ -24,9 +28,23 @@ record Library(String file, Map<String, String> environment) {
             "JRUN_JAVA_OPTIONS");
 
     /** @param given the environment that jrun gave a rank, which a wrapper may have changed since */
-    static Library find(String namespace, Map<String, String> given) {
-        LoadedLibrary loaded = LoadedLibrary.find(namespace, "libpmix").orElse(new LoadedLibrary(SYSTEMS, given));
-        return of(loaded.file(), loaded.variables());
+    static Library of(Optional<LoadedLibrary> loaded, Map<String, String> given) {
+        return loaded.isPresent() ? of(loaded.get().file(), loaded.get().variables()) : of(SYSTEMS, given);
+    }
+
+    /** For the keys of a spawn. */
+    Map<String, String> toKeys() {
+        Map<String, String> keys = new HashMap<>(environment);
+        keys.put(CHOICE, file);
+        return keys;
+    }
+
+    /** That of the job's parent, which is the one that its ranks will want, if it is on this host too. */
+    static Optional<Library> ofParent(Launch launch) {
+        return launch.parent()
+                .filter(parent -> parent.library().orElse(null) == MpiLibrary.OPEN_MPI)
+                .map(parent -> of(SYSTEMS, parent.keys()))
+                .filter(library -> library.file.startsWith("/") && Files.exists(OsText.path(library.file)));
     }
 
     private static Library of(String found, Map<String, String> variables) {

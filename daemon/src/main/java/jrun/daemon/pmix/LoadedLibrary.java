@@ -1,6 +1,11 @@
 package jrun.daemon.pmix;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.File;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -13,8 +18,12 @@ import jrun.os.Self;
  * of all behind a script.
  *
  * @param variables that process's environment
+ * @param program its executable, as a file in {@code /proc}
  */
-record LoadedLibrary(String file, Map<String, String> variables) {
+record LoadedLibrary(String file, Map<String, String> variables, String program) {
+    /** The names of the functions that a program imports are near its start. */
+    private static final int IMPORTS_BYTES = 256 << 10;
+
     /** @param name such as {@code libpmix} */
     static Optional<LoadedLibrary> find(String namespace, String name) {
         String[] entries = Objects.requireNonNullElse(new File("/proc").list(), new String[0]);
@@ -26,11 +35,24 @@ record LoadedLibrary(String file, Map<String, String> variables) {
                         ? mappedIn(ProcFiles.read("/proc/" + entries[i] + "/maps"), name)
                         : Optional.empty();
                 if (mapped.isPresent()) {
-                    return Optional.of(new LoadedLibrary(mapped.get(), Self.variables(List.of(variables.split("\0")))));
+                    return Optional.of(new LoadedLibrary(
+                            mapped.get(),
+                            Self.variables(List.of(variables.split("\0"))),
+                            "/proc/" + entries[i] + "/exe"));
                 }
             }
         }
         return Optional.empty();
+    }
+
+    /** A guess, which misses the programs that an interpreter runs. */
+    boolean programSpawns() {
+        try (InputStream in = new FileInputStream(program)) {
+            String start = new String(in.readNBytes(IMPORTS_BYTES), ISO_8859_1);
+            return start.contains("MPI_Comm_spawn") || start.contains("mpi_comm_spawn");
+        } catch (IOException ended) {
+            return false;
+        }
     }
 
     /** The library's file in a listing of {@code /proc/PID/maps}. */

@@ -4,6 +4,8 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import jrun.daemon.pmix.helper.Setup;
 import jrun.daemon.wireup.FrontEnd;
 import jrun.daemon.wireup.JobResources;
@@ -26,6 +28,7 @@ public final class PmixFrontEnd extends LoopbackPort implements FrontEnd {
     private final WireUp wireUp;
     private final JobResources resources;
     private final PmixServer server;
+    private final Map<String, String> advice = new ConcurrentHashMap<>();
     private volatile Map<String, String> rankEnvironment = Map.of();
 
     public PmixFrontEnd(JobChannel channel, WireUp wireUp, RankSockets sockets, JobResources resources)
@@ -33,9 +36,16 @@ public final class PmixFrontEnd extends LoopbackPort implements FrontEnd {
         super(channel, sockets);
         this.wireUp = wireUp;
         this.resources = resources;
-        this.server = new PmixServer(channel, wireUp, new Helper(channel, resources, sockets, () -> rankEnvironment));
+        this.server = new PmixServer(
+                channel,
+                wireUp,
+                new Helper(channel, resources, sockets, () -> rankEnvironment),
+                (name, value) -> value.equals(advice.get(name)));
         open();
         wireUp.natives().setServer(server);
+        // The parent is waiting, so the server and the ranks start side by side.
+        Library.ofParent(channel.launch())
+                .ifPresent(library -> channel.loop().execute(() -> server.start(Optional.of(library))));
     }
 
     @Override
@@ -52,14 +62,20 @@ public final class PmixFrontEnd extends LoopbackPort implements FrontEnd {
         environment.put("PMIX_SECURITY_MODE", "native");
         environment.put("PMIX_GDS_MODULE", "hash");
         environment.put("PMIX_BFROP_BUFFER_TYPE", "PMIX_BFROP_BUFFER_NON_DESC");
+        Set<String> given = Set.copyOf(environment.keySet());
         adviseOpenMpi(environment);
+        environment.forEach((name, value) -> {
+            if (!given.contains(name)) {
+                advice.put(name, value);
+            }
+        });
     }
 
     private void adviseOpenMpi(Map<String, String> environment) {
         // Open MPI 4 would otherwise take each rank for a job of its own.
         environment.putIfAbsent("OMPI_MCA_schizo", "ompi");
-        // The PSM transports want a key that all of a job's ranks share.
-        String digits = channel.launch().uniqueId().repeat(2);
+        // The PSM transports want a key that all ranks that talk to each other share.
+        String digits = channel.launch().familyId().repeat(2);
         if (digits.length() >= 32) {
             environment.putIfAbsent(
                     "OMPI_MCA_orte_precondition_transports", digits.substring(0, 16) + "-" + digits.substring(16, 32));

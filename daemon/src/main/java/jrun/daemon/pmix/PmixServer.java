@@ -7,11 +7,14 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import jrun.daemon.pmix.helper.HelperMessage;
 import jrun.daemon.pmix.helper.HelperMessage.Kind;
 import jrun.daemon.wireup.MpiFailures;
 import jrun.daemon.wireup.NativeRanks;
+import jrun.daemon.wireup.OtherJobsNews;
 import jrun.daemon.wireup.WireUp;
 import jrun.os.ErrorText;
 import jrun.os.ExitStatus;
@@ -27,10 +30,10 @@ import jrun.rml.EventLoop.Timer;
  * The daemon's side of one job's PMIx server.
  *
  * <pre>
- * UNWANTED -a rank's greeting-&gt; STARTING -ready-&gt; SERVING -the job's end, or a crash-&gt; GONE
+ * UNWANTED -a rank's greeting, or a parent-&gt; STARTING -ready-&gt; SERVING -the job's end, or a crash-&gt; GONE
  * </pre>
  */
-public final class PmixServer implements NativeRanks.Server {
+public final class PmixServer implements NativeRanks.Server, OtherJobsNews.Listener {
     private static final Duration START_DEADLINE = Duration.ofSeconds(60);
     private static final Duration FLUSH_DEADLINE = Duration.ofSeconds(5);
 
@@ -39,6 +42,9 @@ public final class PmixServer implements NativeRanks.Server {
     private final MpiFailures failures;
     private final WireUp.Output output;
     private final Helper helper;
+    private final OtherJobsNews news;
+    private final Namespaces namespaces;
+    private final RankRequests requests;
     private final Fences fences;
     private final Fetches fetches;
     private final DeathNews deaths;
@@ -62,27 +68,38 @@ public final class PmixServer implements NativeRanks.Server {
         GONE
     }
 
-    PmixServer(JobChannel channel, WireUp wireUp, Helper helper) {
+    PmixServer(JobChannel channel, WireUp wireUp, Helper helper, BiPredicate<String, String> isSupplied) {
         this.output = wireUp.output();
         this.channel = channel;
         this.natives = wireUp.natives();
         this.failures = wireUp.failures();
         this.helper = helper;
-        this.fences = new Fences(channel, wireUp, helper::tell);
-        this.fetches = new Fetches(channel, helper::tell, wireUp::isDead);
+        this.news = wireUp.otherJobs();
+        this.namespaces = new Namespaces(channel.launch().outline(), wireUp.requests(), helper::tell);
+        this.requests = new RankRequests(channel, wireUp.requests(), namespaces, helper::tell, isSupplied);
+        this.fences = new Fences(channel, wireUp, namespaces, helper::tell);
+        this.fetches = new Fetches(channel, namespaces, helper::tell, wireUp::isDead);
         this.deaths = new DeathNews(channel.loop(), fences, helper::tell);
     }
 
     void onGreeting(PmixRelay relay) {
         waitingClients.add(relay);
+        if (state == State.SERVING) {
+            connectWaitingClients();
+        } else {
+            start(Optional.empty());
+        }
+    }
+
+    /** Unless it has been started, or the job has ended. */
+    void start(Optional<Library> known) {
         if (state == State.UNWANTED) {
             state = State.STARTING;
             deadline = channel.loop()
                     .schedule(
                             START_DEADLINE, () -> onLost("has not started within " + START_DEADLINE.toSeconds() + "s"));
-            helper.start(this);
-        } else if (state == State.SERVING) {
-            connectWaitingClients();
+            news.add(this);
+            helper.start(this, known);
         }
     }
 
@@ -163,8 +180,20 @@ public final class PmixServer implements NativeRanks.Server {
                 relay.close();
             }
         }
-        deaths.add(ranks);
+        deaths.add(channel.namespace(), ranks);
         fetches.onDeaths();
+    }
+
+    @Override
+    public void onOtherDead(int job, List<Integer> ranks) {
+        namespaces.find(job).ifPresent(other -> deaths.add(other.namespace(), ranks));
+        fetches.onOtherDead(job, ranks);
+    }
+
+    @Override
+    public void onOtherEnded(int job, int status) {
+        fetches.onEnded(job);
+        namespaces.onEnded(job);
     }
 
     void onMessage(HelperMessage message) {
@@ -176,9 +205,13 @@ public final class PmixServer implements NativeRanks.Server {
             case FAILED -> onLost(message.text());
             case FINALIZED -> onFinalized(message);
             case ABORTED -> failures.abortUnlessPreceded(message.subject(), message.request());
-            case UNSUPPORTED -> failures.refuse(message.subject(), message.text());
+            case SPAWN -> requests.spawn(message, helper.library(), helper::keepSpare);
+            case PUBLISH -> requests.publish(message);
+            case LOOKUP -> requests.lookUp(message);
+            case UNPUBLISH -> requests.unpublish(message);
             case STDOUT, STDERR -> throw new IllegalArgumentException("text comes through onText");
-            case DEAD -> throw new IllegalArgumentException("the helper does not send " + message.kind());
+            case DEAD, INTRODUCE, FORGET ->
+                throw new IllegalArgumentException("the helper does not send " + message.kind());
             case FENCE -> fences.enter(message);
             case FETCH -> fetches.ask(message);
             case ANSWER -> fetches.onAnswer(message);

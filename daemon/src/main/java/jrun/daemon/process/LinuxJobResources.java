@@ -51,16 +51,18 @@ record LinuxJobResources(
     }
 
     @Override
-    public Process startJvm(List<String> arguments, Map<String, String> environment) throws IOException {
+    public Process startJvm(List<String> arguments, Map<String, String> environment, boolean swept) throws IOException {
         List<String> words = new ArrayList<>(
                 List.of(Tools.find("bash"), "-p", "-c", RUN_JVM, "jrun", Self.javaCommand(), installation.directory()));
         words.addAll(arguments);
         Map<String, String> variables = new HashMap<>(environment);
-        variables.put(LinuxRanks.MARKER_VARIABLE, marker);
+        if (swept) {
+            variables.put(LinuxRanks.MARKER_VARIABLE, marker);
+        }
         variables.put("LC_ALL", "C.UTF-8");
         variables.put("PATH", Tools.PATH);
         variables.putIfAbsent("JRUN_CLASS_DATA", "use");
-        RankCommand command = new RankCommand(words, variables, directory(), Optional.empty());
+        RankCommand command = new RankCommand(words, variables, swept ? directory() : "/", Optional.empty());
 
         Trampoline trampoline = new Trampoline(false, ProcessLimits.INHERITED);
         Process process = trampoline.start();

@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import jrun.protocol.FenceId;
 import jrun.protocol.FenceOrder;
 import jrun.protocol.ProcessSet;
 import jrun.protocol.Tag;
@@ -13,11 +14,11 @@ import jrun.rml.Names;
 import jrun.rml.Rml;
 
 /**
- * One node's part in the fences over one set of processes, one round after another. It gives its members' new entries
- * to the set's gather when the last of them has entered.
+ * One node's part in one fence or, for a whole job, in one round after another. It gives its members' new entries to
+ * the gather when the last of them has entered.
  */
 final class Fence {
-    private final ProcessSet members;
+    private final FenceId id;
     private final Rml<Tag> rml;
 
     /** For each of this node's jobs that has entered, how many puts it had made at the last round. */
@@ -27,24 +28,33 @@ final class Fence {
     private Optional<FenceOrder.Opened> group = Optional.empty();
 
     private Optional<String> broken = Optional.empty();
+    private ByteArrayOutputStream part = new ByteArrayOutputStream();
     private int round;
     private int entered;
 
-    Fence(ProcessSet members, Rml<Tag> rml) {
-        this.members = members;
+    Fence(FenceId id, Rml<Tag> rml) {
+        this.id = id;
         this.rml = rml;
     }
 
-    ProcessSet members() {
-        return members;
+    FenceId id() {
+        return id;
     }
 
+    ProcessSet members() {
+        return id.members();
+    }
+
+    /** Grows from one fence over these members to the next. */
     int round() {
-        return round;
+        return round + group.map(FenceOrder.Opened::group).orElse(0);
     }
 
     /** One more of the job's ranks is waiting. */
-    void enter(WireUp job) {
+    void enter(WireUp job, byte[] attachment) {
+        if (attachment.length > 0) {
+            Store.attach(attachment, part);
+        }
         exported.putIfAbsent(job, 0L);
         entered++;
         broken.ifPresentOrElse(reason -> job.onBroken(this, reason), this::contributeIfComplete);
@@ -55,18 +65,13 @@ final class Fence {
         contributeIfComplete();
     }
 
-    void onRelease(byte[] entries) {
+    void onRelease(FenceOrder.Release release) {
         round++;
         entered = 0;
         // A rank that is released may enter again at once, so all must have left by then.
         List<Runnable> releases = new ArrayList<>();
-        exported.keySet().forEach(job -> releases.add(job.onRelease(this, entries)));
+        exported.keySet().forEach(job -> releases.add(job.onRelease(this, release.group(), release.entries())));
         releases.forEach(Runnable::run);
-    }
-
-    /** The set may outlast the job by far, and must not keep its store in memory. */
-    void onJobGone(int job) {
-        exported.keySet().removeIf(wireUp -> wireUp.job() == job);
     }
 
     /** The first reason stands. */
@@ -81,13 +86,14 @@ final class Fence {
         if (broken.isPresent() || group.isEmpty() || entered != group.get().localSize()) {
             return;
         }
-        ByteArrayOutputStream entries = new ByteArrayOutputStream();
+        ByteArrayOutputStream entries = part;
+        part = new ByteArrayOutputStream();
         for (Map.Entry<WireUp, Long> job : exported.entrySet()) {
             Store store = job.getKey().store();
             if (store.isOverLimit()) {
                 return;
             }
-            store.export(job.getValue(), job.getKey().ownersIn(this), entries);
+            job.getKey().export(this, job.getValue(), entries);
             job.setValue(store.puts());
         }
         rml.contribute(

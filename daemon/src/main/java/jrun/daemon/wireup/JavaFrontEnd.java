@@ -12,6 +12,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import jrun.api.wire.FrameReader;
 import jrun.api.wire.ToDaemon;
@@ -24,6 +25,7 @@ import jrun.protocol.JobChannel;
 import jrun.protocol.JobReport;
 import jrun.protocol.MpiLibrary;
 import jrun.protocol.ProcessId;
+import org.jspecify.annotations.Nullable;
 
 /** Serves {@code jrun.api.Job} on a Unix socket, which only the job's user can reach through its directory. */
 public final class JavaFrontEnd implements FrontEnd {
@@ -64,6 +66,7 @@ public final class JavaFrontEnd implements FrontEnd {
         private final RankSockets.Connection connection;
         private final FrameReader reader = new FrameReader();
         private int rank = NOT_JOINED;
+        private @Nullable JavaRelations relations;
 
         Session(RankSockets.Connection connection) {
             this.connection = connection;
@@ -81,10 +84,13 @@ public final class JavaFrontEnd implements FrontEnd {
         private void onRequest(ToDaemon request) throws ProtocolException {
             if (request instanceof ToDaemon.Join join && rank == NOT_JOINED) {
                 onJoin(join);
-            } else if (rank == NOT_JOINED) {
+            } else if (relations == null) {
                 throw new ProtocolException("a request before joining");
             } else if (request instanceof ToDaemon.Send send) {
-                wireUp.send(rank, checked(send.target()), send.packet());
+                ProcessId target = send.job() == Wire.OWN_JOB || send.job() == channel.job()
+                        ? checked(send.target())
+                        : new ProcessId(send.job(), send.target());
+                wireUp.send(rank, target, send.packet());
             } else if (request instanceof ToDaemon.Put put) {
                 wireUp.put(rank, put.key(), put.value());
             } else if (request instanceof ToDaemon.Get get && get.key().equals(MPI_SECRET_KEY)) {
@@ -105,7 +111,7 @@ public final class JavaFrontEnd implements FrontEnd {
             } else if (request instanceof ToDaemon.Abort abort) {
                 wireUp.abort(rank, abort.status(), abort.reason());
             } else {
-                throw new ProtocolException(request instanceof ToDaemon.Join ? "a second join" : "an unknown request");
+                relations.onRequest(request);
             }
         }
 
@@ -121,6 +127,7 @@ public final class JavaFrontEnd implements FrontEnd {
             rank = join.rank();
             int[] local = channel.ranks();
             reply(new ToRank.Welcome(channel.size(), Arrays.binarySearch(local, rank), local.length));
+            relations = new JavaRelations(channel, wireUp, rank, this::reply);
             wireUp.join(rank, this);
         }
 
@@ -136,7 +143,8 @@ public final class JavaFrontEnd implements FrontEnd {
 
         @Override
         public void onClosed(Optional<String> problem) {
-            if (rank != NOT_JOINED) {
+            if (relations != null) {
+                relations.close();
                 problem.ifPresent(text -> channel.report(new JobReport.Fault(
                         channel.job(), ExitStatus.JRUN_FAILED, "the link to rank " + rank + " failed: " + text)));
                 if (channel.launch().spec().finalizeOptional()
@@ -150,7 +158,11 @@ public final class JavaFrontEnd implements FrontEnd {
 
         @Override
         public void onPacket(ProcessId source, byte[] data) {
-            reply(new ToRank.Deliver(source.rank(), data));
+            boolean own = source.job() == channel.job();
+            if (!own) {
+                Objects.requireNonNull(relations).onPacketFrom(source.job());
+            }
+            reply(new ToRank.Deliver(own ? Wire.OWN_JOB : source.job(), source.rank(), data));
         }
 
         @Override
@@ -160,7 +172,7 @@ public final class JavaFrontEnd implements FrontEnd {
 
         @Override
         public void onDeparted(int[] ranks) {
-            reply(new ToRank.Left(ranks));
+            reply(new ToRank.Left(Wire.OWN_JOB, ranks));
         }
 
         private ProcessId checked(int other) throws ProtocolException {
@@ -177,7 +189,7 @@ public final class JavaFrontEnd implements FrontEnd {
         private void enterFence(int request) {
             wireUp.enterFence(rank, new WireUp.Waiter() {
                 @Override
-                public void onReleased() {
+                public void onReleased(WireUp.Release release) {
                     reply(new ToRank.Answer(request, null));
                 }
 

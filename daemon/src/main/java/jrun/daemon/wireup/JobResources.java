@@ -19,6 +19,8 @@ public interface JobResources {
     /**
      * Starts a JVM on jrun's classes, which the ranks' signals miss. What it writes to descriptor 3 is the process's
      * output, and its stdout goes with its stderr.
+     *
+     * @param swept false if it may outlive the job, and so is the caller's to end
      */
-    Process startJvm(List<String> arguments, Map<String, String> environment) throws IOException;
+    Process startJvm(List<String> arguments, Map<String, String> environment, boolean swept) throws IOException;
 }

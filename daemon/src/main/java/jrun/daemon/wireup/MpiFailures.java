@@ -11,10 +11,6 @@ import jrun.rml.EventLoop.Timer;
 
 /** Fails a job for what its MPI library did, but holds back what may be a symptom, so the cause comes first. */
 public final class MpiFailures {
-
-    public static final String SPAWNING = "new processes (MPI_Comm_spawn)";
-    public static final String NAME_PUBLISHING = "name publishing (MPI_Publish_name, MPI_Lookup_name)";
-
     /** Long enough for the launcher to have heard of a failure that lies behind a symptom, and acted on it. */
     private static final Duration PRECEDENCE = Duration.ofMillis(1500);
 
@@ -50,11 +46,11 @@ public final class MpiFailures {
     }
 
     /** A place in the fence for a library that would only hang or crash if it were told that the fence had failed. */
-    public WireUp.Waiter waiter(Runnable released) {
+    public WireUp.Waiter waiter(Consumer<WireUp.Release> released) {
         return new WireUp.Waiter() {
             @Override
-            public void onReleased() {
-                released.run();
+            public void onReleased(WireUp.Release release) {
+                released.accept(release);
             }
 
             @Override
@@ -76,11 +72,6 @@ public final class MpiFailures {
 
             symptom = channel.loop().schedule(PRECEDENCE, () -> fail(status, text));
         }
-    }
-
-    /** Fails the job because the rank asked for {@code what}. */
-    public void refuse(int rank, String what) {
-        fail(ExitStatus.MPI_MISUSE, "rank " + rank + " asked for " + what + ", which jrun does not provide");
     }
 
     public void fail(int status, String text) {

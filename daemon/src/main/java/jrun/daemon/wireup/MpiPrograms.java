@@ -39,6 +39,11 @@ final class MpiPrograms {
         running.remove(rank);
     }
 
+    /** Whether it has run an MPI program, and finalized its last. */
+    boolean hasFinalized(int rank) {
+        return countByRank.containsKey(rank) && !running.containsKey(rank);
+    }
+
     boolean isRunning(int rank) {
         return running.containsKey(rank);
     }

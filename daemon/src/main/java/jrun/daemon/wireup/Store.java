@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,7 +13,6 @@ import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.IntPredicate;
 import jrun.protocol.ProcessId;
 import jrun.rml.Rml;
 
@@ -22,6 +23,9 @@ import jrun.rml.Rml;
 final class Store {
     /** Stands for a rank in the owner of keys that are no single rank's. */
     static final int WHOLE_JOB = -1;
+
+    /** Stands for a rank in what travels like an entry, and is not kept. */
+    private static final int ATTACHMENT = -2;
 
     /** What an entry costs in memory beyond its key and value, so that tiny ones are bounded too. */
     private static final int OVERHEAD_BYTES = 64;
@@ -61,40 +65,60 @@ final class Store {
         return Optional.ofNullable(own != null ? own.value : published.get(slot(owner, key)));
     }
 
-    /** Writes the entries of these owners that came after so many puts. */
-    void export(long putsBefore, IntPredicate owners, ByteArrayOutputStream to) {
+    /**
+     * Writes the entries of these ranks, and those of the whole job, that came after so many puts.
+     *
+     * @param toAll whether they go to all of the job's nodes
+     */
+    void export(long putsBefore, BitSet ranks, boolean toAll, ByteArrayOutputStream to) {
         for (Entry entry : List.copyOf(local.tailMap(putsBefore, false).values())) {
-            if (owners.test(entry.owner.rank())) {
-                byte[] name = entry.key.getBytes(UTF_8);
-                to.writeBytes(ByteBuffer.allocate(4 * Integer.BYTES)
-                        .putInt(entry.owner.job())
-                        .putInt(entry.owner.rank())
-                        .putInt(name.length)
-                        .putInt(entry.value.length)
-                        .array());
-                to.writeBytes(name);
-                to.writeBytes(entry.value);
-                if (entry.owner.rank() == WHOLE_JOB) {
-                    // Another node may put the same key later, and then that value holds here too.
-                    forget(slot(entry.owner, entry.key));
-                }
+            boolean shared = entry.owner.rank() == WHOLE_JOB;
+            if (shared || ranks.get(entry.owner.rank())) {
+                write(entry, to);
+            }
+            if (shared && toAll) {
+                // Another node may put the same key later, and then that value holds here too.
+                forget(slot(entry.owner, entry.key));
             }
         }
     }
 
-    void publish(byte[] entries) {
+    static void attach(byte[] attachment, ByteArrayOutputStream to) {
+        write(new Entry(new ProcessId(0, ATTACHMENT), "", attachment), to);
+    }
+
+    /** Returns the attachments among them. */
+    List<byte[]> publish(byte[] entries) {
+        List<byte[]> attachments = new ArrayList<>();
         for (ByteBuffer in = ByteBuffer.wrap(entries); in.hasRemaining(); ) {
             ProcessId owner = new ProcessId(in.getInt(), in.getInt());
             byte[] name = new byte[in.getInt()];
             byte[] value = new byte[in.getInt()];
             in.get(name).get(value);
+            if (owner.rank() == ATTACHMENT) {
+                attachments.add(value);
+                continue;
+            }
             byte[] old = published.put(slot(owner, new String(name, UTF_8)), value);
             publishedBytes += old == null ? OVERHEAD_BYTES + name.length + value.length : value.length - old.length;
         }
+        return attachments;
     }
 
     boolean isOverLimit() {
         return Math.max(publishedBytes, localBytes) > Rml.MAX_GATHERED_BYTES;
+    }
+
+    private static void write(Entry entry, ByteArrayOutputStream to) {
+        byte[] name = entry.key.getBytes(UTF_8);
+        to.writeBytes(ByteBuffer.allocate(4 * Integer.BYTES)
+                .putInt(entry.owner.job())
+                .putInt(entry.owner.rank())
+                .putInt(name.length)
+                .putInt(entry.value.length)
+                .array());
+        to.writeBytes(name);
+        to.writeBytes(entry.value);
     }
 
     private void forget(String slot) {

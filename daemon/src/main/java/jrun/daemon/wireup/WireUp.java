@@ -1,23 +1,22 @@
 package jrun.daemon.wireup;
 
+import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntConsumer;
-import java.util.function.IntPredicate;
 import jrun.os.ExitStatus;
+import jrun.protocol.FenceId;
 import jrun.protocol.FenceOrder;
 import jrun.protocol.JobChannel;
 import jrun.protocol.JobReport;
 import jrun.protocol.PeerMessage;
 import jrun.protocol.ProcessId;
-import jrun.protocol.ProcessSet;
 import jrun.protocol.RankExit;
 import jrun.protocol.RankStatus;
 import jrun.protocol.spec.Stream;
@@ -29,6 +28,7 @@ import jrun.rml.EventLoop.Timer;
  * can complete, unless the launcher declares it dead. The job's own fences then do without it.
  */
 public final class WireUp {
+    public static final byte[] NO_ATTACHMENT = {};
 
     private final JobChannel channel;
     private final IntConsumer departures;
@@ -38,17 +38,17 @@ public final class WireUp {
     private final Store store = new Store();
     private final Map<Integer, Member> members = new HashMap<>();
     private final Map<Integer, List<PeerMessage.Packet>> heldForJoin = new HashMap<>();
-    private final Map<Integer, Waiting> inFence = new LinkedHashMap<>();
+    private final Map<Fence, Map<Integer, Waiter>> inFence = new LinkedHashMap<>();
     private final BitSet departed = new BitSet();
     private final BitSet dead = new BitSet();
     private final MpiPrograms programs;
     private final NativeRanks natives;
     private final MpiFailures failures;
+    private final Requests requests;
+    private final OtherJobsNews otherJobs;
 
     private Timer stall = Timer.NONE;
     private boolean stopping;
-
-    private record Waiting(Fence fence, Waiter waiter) {}
 
     /** @param departures hears of each of this node's ranks, once, after the last thing that it sent */
     public WireUp(JobChannel channel, NodeFences fences, IntConsumer departures, Output output) {
@@ -57,6 +57,8 @@ public final class WireUp {
         this.departures = departures;
         this.fences = fences;
         this.wholeJob = fences.onJobStarted(channel);
+        this.requests = new Requests(channel);
+        this.otherJobs = new OtherJobsNews(channel.launch());
         this.failures = new MpiFailures(channel);
         this.programs = new MpiPrograms(channel, failures);
         this.natives = new NativeRanks(channel, this, programs);
@@ -69,6 +71,14 @@ public final class WireUp {
 
     public MpiFailures failures() {
         return failures;
+    }
+
+    public Requests requests() {
+        return requests;
+    }
+
+    public OtherJobsNews otherJobs() {
+        return otherJobs;
     }
 
     public Output output() {
@@ -115,7 +125,7 @@ public final class WireUp {
         return store.get(owner, key, owner.job() == channel.job() && owner.rank() == rank);
     }
 
-    /** For a key that is no single rank's. Only a fence over the whole job publishes it. */
+    /** For a key that is no single rank's. Any fence with a member on this node publishes it. */
     public void putForJob(String key, byte[] value) {
         put(Store.WHOLE_JOB, key, value);
     }
@@ -126,13 +136,17 @@ public final class WireUp {
 
     /** Has the rank wait for all of its job. */
     public void enterFence(int rank, Waiter waiter) {
-        enter(rank, wholeJob, waiter);
+        enter(rank, wholeJob, NO_ATTACHMENT, waiter);
     }
 
-    /** Has the rank wait for these processes, of any jobs, among which it must be itself. */
-    public void enterFence(int rank, ProcessSet set, Waiter waiter) {
-        if (set.ranksOf(channel.job()).get(rank)) {
-            enter(rank, fences.over(set, channel), waiter);
+    /**
+     * Has the rank wait for these processes, of any jobs, among which it must be itself.
+     *
+     * @param attachment for all members to get with their release, unless it is empty; no store keeps it
+     */
+    public void enterFence(int rank, FenceId fence, byte[] attachment, Waiter waiter) {
+        if (fence.members().ranksOf(channel.job()).get(rank)) {
+            enter(rank, fences.open(fence, channel), attachment, waiter);
         } else {
             waiter.onFailed("rank " + rank + " is not among the processes of its fence");
         }
@@ -155,6 +169,7 @@ public final class WireUp {
     public void leave(int rank) {
         members.remove(rank);
         heldForJoin.remove(rank);
+        requests.onLeft(rank);
         if (!departed.get(rank)) {
             departed.set(rank);
             if (channel.launch().ulfm() && programs.isRunning(rank)) {
@@ -169,6 +184,9 @@ public final class WireUp {
         // What a member sent last may still be in its socket, so its front end says when it has left.
         if (!members.containsKey(exit.rank())) {
             leave(exit.rank());
+        }
+        if (exit.failed() && programs.hasFinalized(exit.rank())) {
+            channel.report(new JobReport.FailedAfterMpi(channel.job()));
         }
         return stopping ? exit : programs.checkFinalized(exit);
     }
@@ -200,9 +218,9 @@ public final class WireUp {
     public void onDead(List<Integer> ranks) {
         for (int rank : ranks) {
             dead.set(rank);
-            Waiting waiting = inFence.get(rank);
-            if (channel.isLocal(rank) && (waiting == null || !waiting.fence.equals(wholeJob))) {
-                wholeJob.enter(this);
+            if (channel.isLocal(rank)
+                    && !inFence.getOrDefault(wholeJob, Map.of()).containsKey(rank)) {
+                wholeJob.enter(this, NO_ATTACHMENT);
             }
         }
         natives.onDead(ranks);
@@ -245,7 +263,9 @@ public final class WireUp {
         if (departed.get(rank) && !programs.isRunning(rank)) {
             return RankStatus.State.FINALIZED;
         }
-        return inFence.containsKey(rank) ? RankStatus.State.IN_FENCE : natives.stateOf(rank);
+        return inFence.values().stream().anyMatch(waiters -> waiters.containsKey(rank))
+                ? RankStatus.State.IN_FENCE
+                : natives.stateOf(rank);
     }
 
     private static int[] toArray(List<Integer> ranks) {
@@ -263,37 +283,30 @@ public final class WireUp {
     }
 
     void reportStall() {
-        Set<Fence> stalled = new LinkedHashSet<>();
-        inFence.values().forEach(waiting -> stalled.add(waiting.fence));
         // A front end that gathers the node's ranks first has not entered yet.
-        for (Fence fence : stalled.isEmpty() ? Set.of(wholeJob) : stalled) {
+        for (Fence fence : inFence.isEmpty() ? Set.of(wholeJob) : inFence.keySet()) {
             channel.report(new JobReport.Stalled(channel.job(), fence.members(), fence.round()));
         }
-    }
-
-    int job() {
-        return channel.job();
     }
 
     Store store() {
         return store;
     }
 
-    /** Whose entries a fence takes from this job. */
-    IntPredicate ownersIn(Fence fence) {
-        BitSet ranks = fence.members().ranksOf(channel.job());
-        return rank -> rank == Store.WHOLE_JOB ? fence.equals(wholeJob) : ranks.get(rank);
+    /** Writes this job's entries for a fence, of those that came after so many puts. */
+    void export(Fence fence, long putsBefore, ByteArrayOutputStream to) {
+        store.export(putsBefore, fence.members().ranksOf(channel.job()), fence.equals(wholeJob), to);
     }
 
     /** Takes the fence's ranks out of it, and returns what tells them so. */
-    Runnable onRelease(Fence fence, byte[] entries) {
-        store.publish(entries);
+    Runnable onRelease(Fence fence, int group, byte[] entries) {
+        Release release = new Release(group, store.publish(entries));
         List<Waiter> released = reportIfOverLimit() ? List.of() : takeWaiters(fence);
         return () -> {
             if (fence.equals(wholeJob)) {
                 enterForTheDead();
             }
-            released.forEach(Waiter::onReleased);
+            released.forEach(waiter -> waiter.onReleased(release));
         };
     }
 
@@ -307,28 +320,28 @@ public final class WireUp {
     private void enterForTheDead() {
         for (int rank = dead.nextSetBit(0); rank >= 0; rank = dead.nextSetBit(rank + 1)) {
             if (channel.isLocal(rank)) {
-                wholeJob.enter(this);
+                wholeJob.enter(this, NO_ATTACHMENT);
             }
         }
     }
 
-    private void enter(int rank, Fence fence, Waiter waiter) {
+    private void enter(int rank, Fence fence, byte[] attachment, Waiter waiter) {
         if (dead.get(rank)) {
             return;
         }
-        if (inFence.putIfAbsent(rank, new Waiting(fence, waiter)) != null) {
-            waiter.onFailed("rank " + rank + " is in a fence already");
-            return;
-        }
-        if (inFence.size() == 1) {
+        if (inFence.isEmpty()) {
             watchForStall();
         }
-        fence.enter(this);
+        if (inFence.computeIfAbsent(fence, first -> new LinkedHashMap<>()).putIfAbsent(rank, waiter) == null) {
+            fence.enter(this, attachment);
+        } else {
+            waiter.onFailed("rank " + rank + " is in this fence already");
+        }
     }
 
     private List<Waiter> takeWaiters(Fence fence) {
-        List<Waiter> waiters = new ArrayList<>();
-        inFence.values().removeIf(waiting -> waiting.fence.equals(fence) && waiters.add(waiting.waiter));
+        List<Waiter> waiters = List.copyOf(inFence.getOrDefault(fence, Map.of()).values());
+        inFence.remove(fence);
         stall.cancel();
         if (!inFence.isEmpty()) {
             watchForStall();
@@ -364,9 +377,16 @@ public final class WireUp {
         void onDeparted(int[] ranks);
     }
 
+    /**
+     * What a fence has brought together, besides the store's entries.
+     *
+     * @param group a number that the members agree on; no other fence has it, unless both are a whole job's plain ones
+     */
+    public record Release(int group, List<byte[]> attachments) {}
+
     /** A rank in a fence. It gets one of the two calls, unless the job is stopped first or the rank is dead. */
     public interface Waiter {
-        void onReleased();
+        void onReleased(Release release);
 
         void onFailed(String reason);
     }

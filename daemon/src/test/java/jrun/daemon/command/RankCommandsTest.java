@@ -319,7 +319,14 @@ class RankCommandsTest {
 
     private RankCommands commands(Program.Executable executable, String... arguments) {
         Program program = new Program(
-                executable, List.of(arguments), jvmOptions, directory, directoryAsked, variables, inherited);
+                executable,
+                List.of(arguments),
+                jvmOptions,
+                directory,
+                directoryAsked,
+                variables,
+                inherited,
+                Optional.empty());
         JobSpec spec = new JobSpec(
                 List.of("n0", "n1"),
                 RankMap.of(0, 1, 0, 1),

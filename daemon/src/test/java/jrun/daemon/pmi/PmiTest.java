@@ -8,9 +8,11 @@ import java.net.ProtocolException;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import jrun.protocol.Request;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -30,6 +32,29 @@ class PmiTest {
     @Property(tries = 200)
     void anyLineParsesIntoPartsOfItself(@ForAll @Chars({'a', 'b', ' ', '='}) String line) {
         PmiRequest.parse(line).fields().forEach((key, value) -> assertThat(line).contains(key + "=" + value));
+    }
+
+    /** The first block is in MPICH 4's order, and the second in MPICH 5's. */
+    @Example
+    void aSpawnIsWholeAfterItsLastBlock() throws ProtocolException {
+        SpawnBlocks blocks = new SpawnBlocks("/work");
+        List<Request.Spawn> spawns = new ArrayList<>();
+        for (String line : """
+                mcmd=spawn|nprocs=2|execname=/a b|totspawns=2|spawnssofar=1|arg1=x=y z|arg2=two|lines|argcnt=2|\
+                preput_num=1|preput_key_0=PORT|preput_val_0=tag#0$|info_num=1|info_key_0=host|info_val_0=n1|endcmd|\
+                mcmd=spawn|nprocs=1|execname=caf\u00c3\u00a9|totspawns=2|spawnssofar=2|\
+                argcnt=1|arg1=|endcmd""".split("\\|", -1)) {
+            blocks.add(line).ifPresent(spawns::add);
+        }
+
+        assertThat(spawns).singleElement().satisfies(spawn -> {
+            assertThat(spawn.keys()).isEqualTo(Map.of("PORT", "tag#0$"));
+            assertThat(spawn.apps())
+                    .containsExactly(
+                            new Request.App(
+                                    List.of("/a b", "x=y z", "two\nlines"), 2, "/work", Map.of(), Map.of("host", "n1")),
+                            new Request.App(List.of("caf\u00e9", ""), 1, "/work", Map.of(), Map.of()));
+        });
     }
 
     @Example

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import jrun.os.ProcessLimits;
+import jrun.protocol.FenceId;
 import jrun.protocol.FenceOrder;
 import jrun.protocol.JobChannel;
 import jrun.protocol.Launch;
@@ -26,7 +27,7 @@ import org.junit.jupiter.api.Test;
 
 /** A pool of one endpoint, on which job 1 has its only rank. Its fences also name a rank of job 2. */
 class FenceTest implements Rml.GatherHandler, Rml.Listener, WireUp.Waiter {
-    private static final ProcessSet SET = ProcessSet.of(List.of(new ProcessId(1, 0), new ProcessId(2, 0)));
+    private static final FenceId SET = FenceId.over(ProcessSet.of(List.of(new ProcessId(1, 0), new ProcessId(2, 0))));
     private static final FenceOrder OPENED = new FenceOrder.Opened(SET, 3, List.of(0), 1);
 
     private final ThreadLoop loop = new ThreadLoop();
@@ -61,13 +62,14 @@ class FenceTest implements Rml.GatherHandler, Rml.Listener, WireUp.Waiter {
                 Map.of(),
                 0,
                 false,
-                false);
+                false,
+                Optional.empty());
         WireUp wireUp = new WireUp(
                 new JobChannel(launch, 0, new Messenger(rml), loop),
                 fences,
                 rank -> {},
                 (rank, stream, text, taken) -> {});
-        wireUp.enterFence(0, SET, this);
+        wireUp.enterFence(0, SET, WireUp.NO_ATTACHMENT, this);
     }
 
     @Test
@@ -93,7 +95,7 @@ class FenceTest implements Rml.GatherHandler, Rml.Listener, WireUp.Waiter {
     }
 
     @Override
-    public void onReleased() {
+    public void onReleased(WireUp.Release release) {
         events.add("released");
     }
 

@@ -26,6 +26,7 @@ final class Defaults {
     /** These are as strong as Open MPI's parameters, and so beat the rest of Hydra's variables. */
     private static final Map<String, Option> BESIDE_MCA = Map.of(
             "MPIEXEC_TIMEOUT", Option.TIMEOUT,
+            "MPIEXEC_UNIVERSE_SIZE", Option.UNIVERSE_SIZE,
             "MPIEXEC_PORT_RANGE", Option.OOB_PORTS,
             "HYDRA_LAUNCHER_EXTRA_ARGS", Option.AGENT_ARGUMENTS);
 

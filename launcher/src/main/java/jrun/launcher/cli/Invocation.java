@@ -34,6 +34,10 @@ public record Invocation(
         }
     }
 
+    public Invocation withDirectory(String other) {
+        return new Invocation(arguments, environment, other, hostName, javaCommand, home, stdoutIsTerminal);
+    }
+
     public Invocation withEnvironment(Map<String, String> other) {
         return new Invocation(arguments, other, directory, hostName, javaCommand, home, stdoutIsTerminal);
     }

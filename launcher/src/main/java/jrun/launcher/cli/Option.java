@@ -34,6 +34,7 @@ public enum Option {
     CLASS_PATH(PROGRAM, "cp|classpath|class-path PATH", RANKS.common("Run a main class from this class path.")),
     JVM_OPTION(PROGRAM, "J OPTION", RANKS.common("For their JVMs: -J-Xmx2g; also -Dname=value.")),
     PROPERTY(PROGRAM, "D NAME=VALUE"),
+    PROCESS_SET(PROGRAM, "pset NAME", RANKS.rare("Put the ranks in this process set, for MPI sessions.")),
     PRELOAD_BINARY(PROGRAM, "preload-binary|s|transfer", RANKS.common("Send the program; see also --preload-files.")),
 
     // These concern the whole job, wherever they stand.
@@ -122,6 +123,7 @@ public enum Option {
     CPU_SET(SETTING, "cpu-set|cpu-list LIST", PLACEMENT.rare("Use only these cores: 0-3,8.")),
     HWTHREAD_CPUS(SETTING, "use-hwthread-cpus", PLACEMENT.rare("Count hardware threads, not cores.")),
     OVERSUBSCRIBE(SETTING, "oversubscribe", PLACEMENT.common("Allow more ranks than slots.")),
+    UNIVERSE_SIZE(SETTING, "usize N", PLACEMENT.rare("What MPI_UNIVERSE_SIZE says; by default, the slots.")),
     REPORT_BINDINGS(SETTING, "report-bindings", INSIGHT.rare("Say where each rank is bound.")),
     TAG_OUTPUT(SETTING, "tag-output", ENDINGS.common("Begin each line with its rank and stream.")),
     TIMESTAMP_OUTPUT(SETTING, "timestamp-output", ENDINGS.rare("Begin each line with the time.")),

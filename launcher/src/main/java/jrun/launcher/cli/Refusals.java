@@ -34,7 +34,6 @@ final class Refusals {
             entry("gpus-per-proc gpu-bind", "choose the GPU by JRUN_LOCAL_RANK in a wrapper script"),
             entry("localhost", "use --oob-advertise"),
             entry("skip-launch-node", "use --nolocal"),
-            entry("usize", "the universe size is the number of slots"),
             entry("pmi-port profile pmi-aggregate pmi-noaggregate", "it concerns Hydra's own workings; leave it out"),
             entry("hybrid-hosts", "give each kind of host its own program, with ':' between them"),
             entry("memory-alloc-kinds", "leave it out, and set the library's own variable with -x"),

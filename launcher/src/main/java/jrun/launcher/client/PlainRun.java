@@ -8,10 +8,10 @@ import jrun.launcher.control.Activity;
 import jrun.launcher.control.Served;
 import jrun.launcher.plan.CommandPlan;
 import jrun.launcher.report.RestartReport;
+import jrun.launcher.runtime.Family;
 import jrun.launcher.runtime.JobRuntime;
 import jrun.launcher.runtime.SubmittedJob;
 import jrun.launcher.runtime.job.Cause;
-import jrun.launcher.runtime.job.JobRun;
 import jrun.os.Signal;
 import jrun.rml.EventLoop;
 
@@ -54,6 +54,11 @@ public final class PlainRun implements Client, Served, JobRuntime.Listener {
     }
 
     @Override
+    public void onReserveFailed(Cause.StartFailed failure) {
+        report.onReserveFailed(failure);
+    }
+
+    @Override
     public void interrupt(Signal signal) {
         job.interrupt(signal);
     }
@@ -74,7 +79,7 @@ public final class PlainRun implements Client, Served, JobRuntime.Listener {
     }
 
     @Override
-    public Optional<JobRun> job(long id) {
+    public Optional<Family> job(long id) {
         return id == ProcessHandle.current().pid() ? job.run() : Optional.empty();
     }
 }

@@ -1,5 +1,6 @@
 package jrun.launcher.cluster;
 
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import jrun.rml.EventLoop;
@@ -10,7 +11,8 @@ import jrun.rml.EventLoop.Timer;
  * so that one run shows all that is wrong.
  */
 final class CallBackWait {
-    private final ClusterConfig config;
+    private final Duration timeout;
+    private final boolean triesAll;
     private final EventLoop loop;
     private final Remote remote;
     private final Runnable over;
@@ -18,12 +20,14 @@ final class CallBackWait {
     private int unsettled;
     private boolean anyFailed;
 
-    CallBackWait(ClusterConfig config, EventLoop loop, Remote remote, Runnable over) {
-        this.config = config;
+    /** @param triesAll whether to go on beginning logins after one has failed */
+    CallBackWait(int daemons, Duration timeout, boolean triesAll, EventLoop loop, Remote remote, Runnable over) {
+        this.timeout = timeout;
+        this.triesAll = triesAll;
         this.loop = loop;
         this.remote = remote;
         this.over = over;
-        this.unsettled = config.hosts().size();
+        this.unsettled = daemons;
     }
 
     boolean anyFailed() {
@@ -31,7 +35,7 @@ final class CallBackWait {
     }
 
     void onBegun(DaemonStatus daemon) {
-        deadlines.put(daemon.name(), loop.schedule(config.callbackTimeout(), () -> onTimedOut(daemon)));
+        deadlines.put(daemon.name(), loop.schedule(timeout, () -> onTimedOut(daemon)));
     }
 
     /** It is up, or has failed. */
@@ -40,7 +44,7 @@ final class CallBackWait {
         deadlines.remove(daemon.name());
         unsettled--;
         anyFailed |= daemon.hasFailed();
-        boolean givingUp = anyFailed && !config.examining();
+        boolean givingUp = anyFailed && !triesAll;
         if (givingUp) {
             remote.stopStarting();
         }

@@ -1,6 +1,7 @@
 package jrun.launcher.cluster;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +23,7 @@ import jrun.protocol.DaemonHello;
 import jrun.protocol.Messenger;
 import jrun.protocol.Progress;
 import jrun.protocol.Tag;
+import jrun.rml.Countdown;
 import jrun.rml.EventLoop;
 import jrun.rml.EventLoop.Timer;
 import jrun.rml.Link;
@@ -41,6 +43,8 @@ import org.slf4j.LoggerFactory;
  * CALLING_BACK -some failed, none awaited-&gt; FAILED
  * any state -close-&gt; CLOSING -all ended-&gt; CLOSED
  * </pre>
+ *
+ * A ready cluster can start daemons on the hosts of its reserve. Each hangs from the root, and fails alone.
  */
 public final class Cluster {
     private static final Logger LOG = LoggerFactory.getLogger("jrun.launch");
@@ -57,6 +61,8 @@ public final class Cluster {
     private final Messenger messenger;
     private final DaemonTable daemons;
     private final CallBackWait callBacks;
+    private final Map<Integer, Latecomer> latecomers = new HashMap<>();
+    private final RemoteEvents remoteEvents = new RemoteEvents();
     private final DaemonShutdown shutdown;
     private final Losses losses;
     private final Map<Integer, Consumer<List<Attempt>>> probes = new HashMap<>();
@@ -74,6 +80,9 @@ public final class Cluster {
         CLOSED
     }
 
+    /** A daemon of the reserve that has been started, and those who wait for it to call back or fail. */
+    private record Latecomer(CallBackWait callBack, List<Runnable> waiting) {}
+
     /** The launcher's own host, if it is one of the hosts, is served in this process by {@code ownMachine}. */
     public Cluster(
             ClusterConfig config,
@@ -89,28 +98,41 @@ public final class Cluster {
         this.terminal = terminal;
         this.listener = listener;
         this.daemons = new DaemonTable(config);
-        this.callBacks = new CallBackWait(config, loop, remote, this::onAllSettled);
+        this.callBacks = new CallBackWait(
+                config.hosts().size(), config.callbackTimeout(), config.examining(), loop, remote, this::onAllSettled);
         this.shutdown = new DaemonShutdown(loop, remote);
         this.messenger =
                 new Messenger(new Rml<>(Messenger.LAUNCHER, daemons.size(), Tag.class, loop, new LinkFaults()));
         this.losses = new Losses(messenger.rml(), new LinkTiming(config.heartbeatTimeout()), loop, this::onLost);
         messenger.receiveAlways(ClusterReport.class, this::onReport);
+        messenger
+                .rml()
+                .expectLater(daemons.reserve().stream().map(DaemonStatus::name).toList());
     }
 
     public Messenger messenger() {
         return messenger;
     }
 
-    /** In the order of the hosts. */
+    /** In the order of the hosts, and then those of the reserve that have come up. */
     public List<DaemonStatus> daemons() {
-        return daemons.all();
+        List<DaemonStatus> all = new ArrayList<>(daemons.initial());
+        daemons.reserve().stream().filter(DaemonStatus::isUp).forEach(all::add);
+        return all;
     }
 
-    /** What each host has, in their order, once the cluster is ready. */
-    public List<NodeFacts> facts() {
-        return daemons().stream()
-                .map(daemon -> daemon.hello().orElseThrow().facts())
-                .toList();
+    /** In the order of its hosts, whether they have been started or not. */
+    public List<DaemonStatus> reserve() {
+        return daemons.reserve();
+    }
+
+    /** What each host has, by its name, once the cluster is ready. */
+    public Map<String, NodeFacts> facts() {
+        Map<String, NodeFacts> facts = new HashMap<>();
+        daemons()
+                .forEach(daemon -> facts.put(
+                        daemon.host().name(), daemon.hello().orElseThrow().facts()));
+        return facts;
     }
 
     private DaemonStatus daemon(int name) {
@@ -118,19 +140,27 @@ public final class Cluster {
     }
 
     public void start() {
-        for (DaemonStatus daemon : daemons.all()) {
-            messenger.receiveOnce(daemon.name(), DaemonHello.class, (source, hello) -> onHello(daemon, hello));
-        }
-        List<Member> members = daemons.members();
-        if (!members.isEmpty()) {
-            remote.start(members, daemons.size(), new RemoteEvents());
-        }
-        for (DaemonStatus daemon : daemons.all()) {
-            if (daemon.host().local()) {
-                startInProcess(daemon);
-            }
-        }
+        begin(daemons.initial());
         nextProgress = loop.schedule(QUIET_WAIT, () -> showProgress(QUIET_WAIT));
+    }
+
+    /** For a ready cluster. {@code settled} runs when each of these is up or has failed, unless it closes first. */
+    public void startFromReserve(List<DaemonStatus> wanted, Runnable settled) {
+        Runnable oneSettled = Countdown.of(wanted.size(), settled);
+        List<DaemonStatus> untried = new ArrayList<>();
+        for (DaemonStatus daemon : wanted) {
+            if (daemon.isUp() || daemon.hasFailed()) {
+                loop.execute(oneSettled);
+                continue;
+            } else if (!latecomers.containsKey(daemon.name())) {
+                CallBackWait callBack = new CallBackWait(
+                        1, config.callbackTimeout(), true, loop, remote, () -> onLatecomerSettled(daemon));
+                latecomers.put(daemon.name(), new Latecomer(callBack, new ArrayList<>()));
+                untried.add(daemon);
+            }
+            Objects.requireNonNull(latecomers.get(daemon.name())).waiting.add(oneSettled);
+        }
+        begin(untried);
     }
 
     /** Has a daemon try every address of a contact. */
@@ -170,6 +200,39 @@ public final class Cluster {
         });
     }
 
+    private void begin(List<DaemonStatus> wave) {
+        for (DaemonStatus daemon : wave) {
+            messenger.receiveOnce(daemon.name(), DaemonHello.class, (source, hello) -> onHello(daemon, hello));
+        }
+        List<Member> members = daemons.members(wave);
+        if (!members.isEmpty()) {
+            remote.start(members, daemons.size(), remoteEvents);
+        }
+        for (DaemonStatus daemon : wave) {
+            if (daemon.host().local()) {
+                startInProcess(daemon);
+            }
+        }
+    }
+
+    /** Empty if nobody waits for this daemon to call back any more. */
+    private Optional<CallBackWait> waitFor(int name) {
+        return state == State.CALLING_BACK
+                ? Optional.of(callBacks)
+                : Optional.ofNullable(latecomers.get(name)).map(Latecomer::callBack);
+    }
+
+    private void onLatecomerSettled(DaemonStatus daemon) {
+        if (daemon.hasFailed()) {
+            losses.drop(daemon.name(), "it did not start");
+            remote.dismiss(daemon.name());
+            if (daemon.stage() == DaemonStatus.Stage.LOGIN) {
+                remote.cut(daemon.name());
+            }
+        }
+        Objects.requireNonNull(latecomers.remove(daemon.name())).waiting.forEach(Runnable::run);
+    }
+
     private void startInProcess(DaemonStatus daemon) {
         int name = daemon.name();
         shutdown.onBegun(daemon);
@@ -180,12 +243,13 @@ public final class Cluster {
     }
 
     private void onHello(DaemonStatus daemon, DaemonHello hello) {
-        if (state == State.CALLING_BACK && !daemon.hasFailed()) {
+        Optional<CallBackWait> wait = waitFor(daemon.name());
+        if (wait.isPresent() && !daemon.hasFailed()) {
             LOG.debug("{} has called back as daemon {}", daemon.host().name(), daemon.name());
             daemon.onHello(hello);
             terminal.record(new Event.DaemonUp(
                     daemon.host().name(), daemon.loginTime().orElse(Duration.ZERO), daemon.javaStartTime()));
-            callBacks.onSettled(daemon);
+            wait.get().onSettled(daemon);
         }
     }
 
@@ -238,7 +302,7 @@ public final class Cluster {
     private void onLost(int name, String reason) {
         LOG.debug("lost daemon {}: {}", name, reason);
         // Before its hello, the end of its ssh or srun explains more than this can.
-        if (daemon(name).stage() == DaemonStatus.Stage.UP) {
+        if (daemon(name).isUp()) {
             remote.dismiss(name);
             listener.onTrouble(daemon(name), reason);
             listener.onGone(Names.of(List.of(name)));
@@ -253,18 +317,20 @@ public final class Cluster {
         LOG.debug("cluster: {} -> {}", state, next);
         state = next;
         callBacks.close();
+        latecomers.values().forEach(latecomer -> latecomer.callBack.close());
+        latecomers.clear();
         linkDeadline.cancel();
         nextProgress.cancel();
         terminal.endProgress();
     }
 
     private void showProgress(Duration waited) {
-        terminal.showProgress(Stragglers.progress(waited, daemons.all(), awaitedLinks()));
+        terminal.showProgress(Stragglers.progress(waited, daemons.initial(), awaitedLinks()));
         nextProgress = loop.schedule(PROGRESS_PERIOD, () -> showProgress(waited.plus(PROGRESS_PERIOD)));
     }
 
     public String describeAwaited() {
-        return Stragglers.describe(daemons.all(), awaitedLinks()) + Stragglers.wordsSoFar(daemons.all());
+        return Stragglers.describe(daemons.initial(), awaitedLinks()) + Stragglers.wordsSoFar(daemons.initial());
     }
 
     private List<DaemonStatus> awaitedLinks() {
@@ -282,9 +348,7 @@ public final class Cluster {
             daemon.onBegun();
             shutdown.onBegun(daemon);
             begunAtNs.put(name, loop.nanoTime());
-            if (state == State.CALLING_BACK) {
-                callBacks.onBegun(daemon);
-            }
+            waitFor(name).ifPresent(wait -> wait.onBegun(daemon));
         }
 
         @Override
@@ -294,7 +358,7 @@ public final class Cluster {
             } else if (isOfInterest(name)) {
                 LOG.debug("{}: {} {}", daemon(name).host().name(), progress.kind(), progress.text());
                 daemon(name).onProgress(progress, Duration.ofNanos(loop.nanoTime() - begunAtNs.getOrDefault(name, 0L)));
-                if (progress.kind() == Progress.Kind.EXIT && daemon(name).stage() == DaemonStatus.Stage.UP) {
+                if (progress.kind() == Progress.Kind.EXIT && daemon(name).isUp()) {
                     losses.onExited(name, daemon(name).said(Progress.Kind.FAILED));
                 }
             }
@@ -315,9 +379,9 @@ public final class Cluster {
             if (isOfInterest(name)) {
                 daemon.onEnded(status);
             }
-            if (state == State.CALLING_BACK && wasAwaited) {
-                callBacks.onSettled(daemon);
-            } else if (daemon.stage() == DaemonStatus.Stage.UP && !remote.daemonsOutliveTheirLogins()) {
+            if (wasAwaited) {
+                waitFor(name).ifPresent(wait -> wait.onSettled(daemon));
+            } else if (daemon.isUp() && !remote.daemonsOutliveTheirLogins()) {
                 drop(name, "");
             }
             shutdown.onEnded(name);

@@ -122,6 +122,11 @@ public final class DaemonStatus {
         return stage != Stage.QUEUED && stage != Stage.UP && !hasFailed();
     }
 
+    /** Whether it has called back, whatever has become of it since. */
+    public boolean isUp() {
+        return stage == Stage.UP;
+    }
+
     public boolean hasFailed() {
         return stage != Stage.UP && (timedOut || exitStatus.isPresent());
     }

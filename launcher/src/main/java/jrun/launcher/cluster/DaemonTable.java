@@ -14,24 +14,31 @@ import jrun.start.Host;
 final class DaemonTable {
     private final ClusterConfig config;
     private final List<DaemonStatus> byHost = new ArrayList<>();
+    private final List<DaemonStatus> reserve = new ArrayList<>();
     private final Map<Integer, DaemonStatus> byName = new HashMap<>();
     private final Tree plannedTree;
 
     DaemonTable(ClusterConfig config) {
         this.config = config;
-        // The launcher's own host gets the last name, which is always a leaf's.
+        // The launcher's own host and the reserve get the last names, which are always those of leaves.
         int nextRemote = 1;
         int nextLocal = config.hosts().size();
-        List<Integer> inProcess = new ArrayList<>();
+        List<Integer> underRoot = new ArrayList<>();
         for (Host host : config.hosts()) {
             DaemonStatus daemon = new DaemonStatus(host, host.local() ? nextLocal-- : nextRemote++);
             byHost.add(daemon);
             byName.put(daemon.name(), daemon);
             if (host.local()) {
-                inProcess.add(daemon.name());
+                underRoot.add(daemon.name());
             }
         }
-        this.plannedTree = new Tree(byHost.size() + 1, config.radix(), Names.of(inProcess));
+        for (Host host : config.reserve()) {
+            DaemonStatus daemon = new DaemonStatus(host, byName.size() + 1);
+            reserve.add(daemon);
+            byName.put(daemon.name(), daemon);
+            underRoot.add(daemon.name());
+        }
+        this.plannedTree = new Tree(byName.size() + 1, config.radix(), Names.of(underRoot));
     }
 
     /** The daemons and the launcher. */
@@ -43,9 +50,13 @@ final class DaemonTable {
         return plannedTree;
     }
 
-    /** In the order of the hosts. */
-    List<DaemonStatus> all() {
+    /** Those with which the cluster starts, in the order of the hosts. */
+    List<DaemonStatus> initial() {
         return List.copyOf(byHost);
+    }
+
+    List<DaemonStatus> reserve() {
+        return List.copyOf(reserve);
     }
 
     boolean has(int name) {
@@ -56,10 +67,10 @@ final class DaemonTable {
         return Objects.requireNonNull(byName.get(name), "no such daemon");
     }
 
-    /** Those that have to be started on other hosts. */
-    List<Member> members() {
+    /** Those of them that have to be started on other hosts. */
+    List<Member> members(List<DaemonStatus> daemons) {
         List<Member> members = new ArrayList<>();
-        for (DaemonStatus daemon : byHost) {
+        for (DaemonStatus daemon : daemons) {
             if (!daemon.host().local()) {
                 boolean listens = config.examining()
                         || !plannedTree.children(daemon.name()).isEmpty();

@@ -7,7 +7,10 @@ import jrun.start.Starter;
 
 /** The way to other hosts: real logins and sockets in the product, and simulated ones in tests of the protocol. */
 public interface Remote extends Starter {
-    /** Starts these daemons. {@code events} hears of them on the loop; during this call, only that they have begun. */
+    /**
+     * Starts these daemons, and may be called again for others. {@code events}, which is the same each time, hears of
+     * them on the loop; during this call, only that they have begun.
+     */
     void start(List<Member> members, int clusterSize, StartEvents events);
 
     /** As over ssh, and unlike the tasks of an srun or a daemon whose link is inside its login. */

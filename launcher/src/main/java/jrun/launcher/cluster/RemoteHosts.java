@@ -5,9 +5,12 @@ import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import jrun.launcher.cli.Invocation;
 import jrun.launcher.cli.Settings;
@@ -46,23 +49,35 @@ public final class RemoteHosts implements Remote {
     private final Plan plan;
     private final Invocation invocation;
     private final Secret secret;
-    private final JobGres gres;
     private final EventLoop loop;
+    private final Consumer<String> warn;
     private final List<Starter> starters = new ArrayList<>();
-    private volatile @Nullable Network network;
+
+    /** One for each route by which daemons have been started. */
+    private final Map<Route, Entrance> entrances = new EnumMap<>(Route.class);
+
+    private final List<Network> networks = new CopyOnWriteArrayList<>();
+    private final Route firstRoute;
+    private @Nullable JobGres gres;
     private volatile List<InetSocketAddress> advertised = List.of();
+    private boolean stopped;
+
+    /** What all the daemons that call back by one route are told. */
+    private record Entrance(Route route, Advertisement advertisement, BootstrapInput input) {}
 
     /** Under Slurm, it blocks for a moment to ask about the job. */
     public RemoteHosts(
             Settings settings, Plan plan, Invocation invocation, Secret secret, EventLoop loop, Consumer<String> warn) {
-        boolean needsSrun = plan.startMethod() == StartMethod.SLURM
-                && !plan.hosts().stream().allMatch(Host::local);
-        this.gres = needsSrun ? JobGres.ask(invocation.environment(), warn) : JobGres.UNNAMED;
         this.secret = secret;
         this.settings = settings;
         this.plan = plan;
         this.invocation = invocation;
         this.loop = loop;
+        this.warn = warn;
+        this.firstRoute = routeTo(plan.hosts());
+        if (!plan.hosts().stream().allMatch(Host::local)) {
+            gres(warn);
+        }
     }
 
     /** The addresses that daemons were told to dial. */
@@ -72,43 +87,28 @@ public final class RemoteHosts implements Remote {
 
     /** Why the launcher could not take a daemon's call, if that has happened. */
     public Optional<String> acceptFailure() {
-        Network current = network;
-        return current == null ? Optional.empty() : current.acceptFailure();
+        return networks.stream()
+                .flatMap(network -> network.acceptFailure().stream())
+                .findFirst();
     }
 
     @Override
     public void start(List<Member> members, int clusterSize, StartEvents events) {
-        Advertisement advertisement;
-        BootstrapInput input;
+        // The reserve's hosts have the names after the others'.
+        if (members.get(0).name() > plan.hosts().size()) {
+            startFromReserve(members, clusterSize, events);
+            return;
+        }
         try {
-            advertisement = Advertisement.prepare(route(), settings);
-            input = new BootstrapInput(
-                    plan.startMethod(), settings.oobTunnel(), settings.java(), invocation.environment());
+            begin(members, prepare(firstRoute), clusterSize, events);
         } catch (UsageException e) {
             loop.execute(() -> events.onUnable(e.status(), String.valueOf(e.getMessage())));
-            return;
-        } catch (IOException e) {
-            loop.execute(() -> events.onUnable(ExitStatus.JRUN_FAILED, ErrorText.describe(e)));
-            return;
         }
-        if (plan.startMethod() == StartMethod.SLURM) {
-            SrunCommand srun = new SrunCommand(settings, plan, gres);
-            for (List<Member> step : srun.steps(members)) {
-                SlurmStep started = new SlurmStep(srun.forStep(step), step, input, loop, events);
-                starters.add(started);
-                started.start();
-            }
-        } else {
-            LoginCommand login = new LoginCommand(settings.loginAgent(), plan.startMethod(), plan.hosts());
-            Logins logins = new Logins(login, members, settings.concurrentLogins(), input, loop, events);
-            starters.add(logins);
-            logins.start();
-        }
-        Threads.start("listen", () -> listen(advertisement, clusterSize, input, events));
     }
 
     @Override
     public void stopStarting() {
+        stopped = true;
         starters.forEach(Starter::stopStarting);
     }
 
@@ -129,58 +129,125 @@ public final class RemoteHosts implements Remote {
 
     @Override
     public boolean daemonsOutliveTheirLogins() {
-        return plan.startMethod() != StartMethod.SLURM && route() != Route.TUNNEL;
+        return plan.startMethod() != StartMethod.SLURM && !entrances.containsKey(Route.TUNNEL);
     }
 
     /** After the loop has stopped. */
     public void close() {
-        Network current = network;
-        if (current != null) {
-            current.close();
+        networks.forEach(Network::close);
+    }
+
+    /** Jobs are running by now, so what may block is done off the loop. */
+    private void startFromReserve(List<Member> members, int clusterSize, StartEvents events) {
+        Route route = firstRoute == Route.LOOPBACK ? routeTo(plan.reserve()) : firstRoute;
+        Threads.start("prepare logins", () -> {
+            try {
+                gres(text -> loop.execute(() -> warn.accept(text)));
+                Entrance prepared = prepare(route);
+                loop.execute(() -> begin(members, prepared, clusterSize, events));
+            } catch (UsageException e) {
+                loop.execute(() -> fail(members, e, events));
+            }
+        });
+    }
+
+    private static void fail(List<Member> members, UsageException why, StartEvents events) {
+        for (Member member : members) {
+            events.onBegun(member.name());
+            events.onOtherLine(member.name(), String.valueOf(why.getMessage()));
+            events.onEnded(member.name(), why.status());
         }
     }
 
-    private Route route() {
-        if (plan.staysOnThisMachine()) {
+    private synchronized JobGres gres(Consumer<String> warnings) {
+        if (gres == null) {
+            gres = plan.startMethod() == StartMethod.SLURM
+                    ? JobGres.ask(invocation.environment(), warnings)
+                    : JobGres.UNNAMED;
+        }
+        return gres;
+    }
+
+    private Entrance prepare(Route route) throws UsageException {
+        try {
+            return new Entrance(
+                    route,
+                    Advertisement.prepare(route, settings),
+                    new BootstrapInput(
+                            plan.startMethod(), settings.oobTunnel(), settings.java(), invocation.environment()));
+        } catch (IOException e) {
+            throw new UsageException(ErrorText.describe(e), ExitStatus.JRUN_FAILED);
+        }
+    }
+
+    private void begin(List<Member> members, Entrance prepared, int clusterSize, StartEvents events) {
+        if (stopped) {
+            return;
+        }
+        Entrance open = entrances.putIfAbsent(prepared.route, prepared);
+        BootstrapInput input = (open == null ? prepared : open).input;
+        if (plan.startMethod() == StartMethod.SLURM) {
+            SrunCommand srun = new SrunCommand(settings, plan, gres(warn));
+            for (List<Member> step : srun.steps(members)) {
+                SlurmStep started = new SlurmStep(srun.forStep(step), step, input, loop, events);
+                starters.add(started);
+                started.start();
+            }
+        } else {
+            LoginCommand login = new LoginCommand(settings.loginAgent(), plan.startMethod(), plan.allHosts());
+            Logins logins = new Logins(login, members, settings.concurrentLogins(), input, loop, events);
+            starters.add(logins);
+            logins.start();
+        }
+        if (open == null) {
+            Threads.start("listen", () -> listen(prepared, members, clusterSize, events));
+        }
+    }
+
+    private Route routeTo(List<Host> hosts) {
+        if (plan.startMethod() == StartMethod.FORK || hosts.stream().allMatch(Host::own)) {
             return Route.LOOPBACK;
         }
         return settings.oobTunnel() ? Route.TUNNEL : Route.NETWORK;
     }
 
-    private void listen(Advertisement advertisement, int clusterSize, BootstrapInput input, StartEvents events) {
-
+    private void listen(Entrance entrance, List<Member> first, int clusterSize, StartEvents events) {
+        Route route = entrance.route;
         try {
             LinkTiming timing = new LinkTiming(settings.heartbeatTimeout());
             Network listening = new TcpNetwork(
                     new OobConfig(
                             Messenger.LAUNCHER,
                             secret,
-                            route() == Route.TUNNEL ? PortRange.ANY : settings.oobPorts(),
-                            route() != Route.NETWORK,
+                            route == Route.TUNNEL ? PortRange.ANY : settings.oobPorts(),
+                            route != Route.NETWORK,
                             settings.connectTimeout(),
                             settings.callbackTimeout(),
                             timing,
                             settings.encrypt()),
                     loop);
-            network = listening;
+            networks.add(listening);
             int port = new Linker(listening, timing, loop).listen(events::onLinked);
-            advertised = advertisement.addresses(port);
+            advertised = entrance.advertisement.addresses(port);
             String contact = new Contact(Messenger.LAUNCHER, advertised).toUri();
-            input.complete(
+            entrance.input.complete(
                     new InetSocketAddress(InetAddress.getLoopbackAddress(), port),
-                    members -> bootstrap(contact, clusterSize, members));
+                    members -> bootstrap(route, contact, clusterSize, members));
         } catch (IOException | UncheckedIOException e) {
-            loop.execute(() -> events.onUnable(ExitStatus.JRUN_FAILED, ErrorText.describe(e)));
+            loop.execute(() -> {
+                first.forEach(member -> events.onOtherLine(member.name(), ErrorText.describe(e)));
+                events.onUnable(ExitStatus.JRUN_FAILED, ErrorText.describe(e));
+            });
         }
     }
 
-    private Bootstrap bootstrap(String contact, int clusterSize, List<Member> members) {
+    private Bootstrap bootstrap(Route route, String contact, int clusterSize, List<Member> members) {
         return new Bootstrap(
                 contact,
                 secret.toHex(),
                 clusterSize,
                 members,
-                route(),
+                route,
                 settings.oobInclude(),
                 settings.oobExclude(),
                 settings.oobPorts().toString(),

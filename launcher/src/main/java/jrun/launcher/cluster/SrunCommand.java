@@ -53,14 +53,12 @@ final class SrunCommand {
 
     private final Settings settings;
     private final JobGres gres;
-    private final Map<String, Integer> hetGroups = new LinkedHashMap<>();
+    private final Map<String, Integer> hetGroups;
 
     SrunCommand(Settings settings, Plan plan, JobGres gres) {
         this.gres = gres;
         this.settings = settings;
-        for (int host = 0; host < plan.hetGroups().size(); host++) {
-            hetGroups.put(plan.hosts().get(host).name(), plan.hetGroups().get(host));
-        }
+        this.hetGroups = plan.hetGroups();
     }
 
     /** The hosts of each step: those of one component of the job, for which one request for GPUs will do. */

@@ -5,7 +5,9 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
+import jrun.launcher.plan.Placement;
 import jrun.launcher.plan.output.OutputFormat;
 import jrun.os.OsText;
 import jrun.protocol.spec.Stream;
@@ -127,10 +129,15 @@ public final class Console implements Terminal {
 
     @Override
     public void write(int rank, Stream stream, byte[] data, Runnable written) {
-        OutputFormat current = format;
-        if (current == null) {
-            throw new IllegalStateException("output before a job");
-        }
+        write(Objects.requireNonNull(format, "output before a job"), rank, stream, data, written);
+    }
+
+    @Override
+    public JobTerminal forSpawned(Event.Lineage lineage, Placement placement) {
+        return new SpawnedTerminal(this, lineage, placement.format());
+    }
+
+    void write(OutputFormat current, int rank, Stream stream, byte[] data, Runnable written) {
         StreamWriter writer = stream == Stream.STDOUT || current.mergesStderr() ? stdout : stderr;
         Runnable done = files == null ? written : Countdown.of(2, written);
         if (files != null) {

@@ -30,6 +30,15 @@ public sealed interface Event {
      */
     record Restarting(int count, int status, String cause, List<String> messages) implements Event {}
 
+    /** A spawned job's number in its family, where the user's own job is 1, and who has spawned it. */
+    record Lineage(int job, int parentJob, int parentRank) {}
+
+    /** A step in the life of a spawned job. */
+    record OfSpawned(Lineage lineage, Event event) implements Event {}
+
+    /** The last of those. */
+    record SpawnedEnded(int status) implements Event {}
+
     /** The last event. */
     record Ended(int status, String cause, List<String> messages) implements Event {}
 }

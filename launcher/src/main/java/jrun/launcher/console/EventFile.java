@@ -20,7 +20,7 @@ final class EventFile {
 
     void record(Event event) {
         Instant time = Instant.now().truncatedTo(ChronoUnit.MILLIS);
-        if (!(event instanceof Event.CleanedUp)) {
+        if (!((event instanceof Event.OfSpawned spawned ? spawned.event() : event) instanceof Event.CleanedUp)) {
             writer.add(() -> line(time, event), () -> {});
         }
     }
@@ -30,29 +30,43 @@ final class EventFile {
         try (JsonGenerator out = json.createGenerator(line)) {
             out.writeStartObject();
             out.writeStringField("time", time.toString());
-            writeFields(out, event);
+            if (event instanceof Event.OfSpawned spawned) {
+                writeSpawned(out, spawned.lineage(), spawned.event());
+            } else {
+                writeFields(out, event, "");
+            }
             out.writeEndObject();
         }
         line.write('\n');
         return line.toByteArray();
     }
 
-    private static void writeFields(JsonGenerator out, Event event) throws IOException {
+    /** The events have names of their own, so that a script does not take them for those of the user's job. */
+    private static void writeSpawned(JsonGenerator out, Event.Lineage lineage, Event event) throws IOException {
+        writeFields(out, event, "spawned_");
+        out.writeNumberField("job", lineage.job());
+        if (event instanceof Event.JobStarted) {
+            out.writeNumberField("parent_job", lineage.parentJob());
+            out.writeNumberField("parent_rank", lineage.parentRank());
+        }
+    }
+
+    private static void writeFields(JsonGenerator out, Event event, String prefix) throws IOException {
         if (event instanceof Event.DaemonUp daemon) {
             out.writeStringField("event", "daemon_up");
             out.writeStringField("host", daemon.host());
         } else if (event instanceof Event.JobStarted job) {
-            out.writeStringField("event", "job_started");
+            out.writeStringField("event", prefix + "job_started");
             out.writeStringField("id", job.id());
             out.writeNumberField("ranks", job.ranks());
             writeList(out, "hosts", job.hosts());
         } else if (event instanceof Event.RankStarted rank) {
-            out.writeStringField("event", "rank_started");
+            out.writeStringField("event", prefix + "rank_started");
             out.writeNumberField("rank", rank.rank());
             out.writeStringField("host", rank.host());
             out.writeNumberField("pid", rank.pid());
         } else if (event instanceof Event.RankEnded rank) {
-            out.writeStringField("event", "rank_ended");
+            out.writeStringField("event", prefix + "rank_ended");
             out.writeNumberField("rank", rank.rank());
             out.writeStringField("host", rank.host());
             out.writeNumberField("status", rank.status());
@@ -63,6 +77,9 @@ final class EventFile {
             out.writeNumberField("status", restart.status());
             out.writeStringField("cause", restart.cause());
             writeList(out, "messages", restart.messages());
+        } else if (event instanceof Event.SpawnedEnded ended) {
+            out.writeStringField("event", prefix + "job_ended");
+            out.writeNumberField("status", ended.status());
         } else if (event instanceof Event.Ended ended) {
             out.writeStringField("event", "job_ended");
             out.writeNumberField("status", ended.status());

@@ -36,7 +36,9 @@ final class Timing {
     }
 
     void record(Event event) {
-        if (event instanceof Event.DaemonUp daemon) {
+        if (event instanceof Event.DaemonUp && ends.containsKey(Phase.LAUNCH)) {
+            end(Phase.RUN, "");
+        } else if (event instanceof Event.DaemonUp daemon) {
             String parts = " (login " + daemon.login().toMillis() + " ms, Java "
                     + daemon.javaStart().toMillis() + " ms)";
             end(Phase.CALL_BACK, daemon.host() + (daemon.login().isZero() ? "" : parts));
@@ -51,6 +53,10 @@ final class Timing {
             end(Phase.RUN, rank.host() + " (rank " + rank.rank() + ")");
         } else if (event instanceof Event.CleanedUp cleanedUp) {
             end(Phase.CLEAN_UP, cleanedUp.lastHost());
+        } else if (event instanceof Event.OfSpawned) {
+            // They are no phase of the launch, but the ranks are not done until they are.
+            ends.remove(Phase.CLEAN_UP);
+            end(Phase.RUN, "");
         } else {
             end(Phase.EXIT, "");
         }

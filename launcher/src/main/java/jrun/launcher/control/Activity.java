@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import jrun.launcher.plan.Placement;
+import jrun.launcher.runtime.Family;
 import jrun.launcher.runtime.SubmittedJob;
 
 /**
@@ -15,7 +16,7 @@ import jrun.launcher.runtime.SubmittedJob;
  * @param state {@code starting}, {@code queued}, {@code running}, {@code restarting}, {@code ending} or
  *     {@code not_answering}
  * @param pool the pool that a job runs in
- * @param ranks for a pool, its slots
+ * @param ranks with those of the jobs that it has spawned; for a pool, its slots
  * @param command jrun's arguments
  */
 public record Activity(
@@ -36,7 +37,9 @@ public record Activity(
                 "job",
                 state,
                 pool,
-                job.placement().map(Placement::size).orElse(0),
+                job.run()
+                        .map(Family::ranks)
+                        .orElse(job.placement().map(Placement::size).orElse(0)),
                 hosts,
                 Duration.ofNanos(ageNs).toSeconds(),
                 command);

@@ -9,12 +9,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import jrun.launcher.runtime.Family;
 import jrun.os.ErrorText;
 import jrun.os.Scratch;
 import jrun.os.Threads;
@@ -141,13 +143,18 @@ public final class ControlServer implements AutoCloseable {
         }
     }
 
+    private static ControlReply replyWith(List<Family.View> views) {
+        return views.size() == 1 && views.get(0).job() == 1
+                ? new ControlReply.View(views.get(0).view())
+                : new ControlReply.Views(views);
+    }
+
     private static void answer(ControlRequest request, Served served, Consumer<Optional<ControlReply>> then) {
         if (request instanceof ControlRequest.Inspect inspect) {
             served.job(inspect.job())
                     .ifPresentOrElse(
                             job -> job.inspect(
-                                    inspect.withStacks(),
-                                    view -> then.accept(Optional.of(new ControlReply.View(view)))),
+                                    inspect.withStacks(), views -> then.accept(Optional.of(replyWith(views)))),
                             () -> then.accept(Optional.empty()));
         } else if (request instanceof ControlRequest.Describe) {
             then.accept(Optional.of(new ControlReply.Activities(served.activities())));

@@ -10,6 +10,7 @@ import jrun.launcher.plan.output.OutputFormat;
 import jrun.launcher.text.Folding;
 import jrun.os.ProcessLimits;
 import jrun.os.hardware.NodeFacts;
+import jrun.protocol.Request;
 import jrun.protocol.spec.JobSpec;
 import jrun.start.Host;
 
@@ -43,6 +44,11 @@ public record CommandPlan(Command.Run command, Invocation invocation, Plan plan,
         } catch (UsageException e) {
             throw new UsageException("without " + Folding.hosts(names) + ", " + e.getMessage(), e.status());
         }
+    }
+
+    @Override
+    public SpawnPlan.Result place(Request.Spawn spawn, Occupancy occupancy) throws UsageException {
+        return new SpawnPlan(this, spawn, occupancy).place();
     }
 
     private Placement place(Plan chosen, Resources offer) throws UsageException {

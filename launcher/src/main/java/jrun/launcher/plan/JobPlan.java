@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.Optional;
 import jrun.launcher.cli.Settings;
 import jrun.launcher.cli.UsageException;
+import jrun.protocol.Request;
 
 /** A job as it is submitted: what it asks for, before it is known which slots it will get. */
 public interface JobPlan {
@@ -15,4 +16,9 @@ public interface JobPlan {
 
     /** It may block on the user's files, so it is never called on the event loop. */
     Placement place(Resources offer) throws UsageException;
+
+    /** The same for a job that this one, or a descendant of it, spawns. */
+    default SpawnPlan.Result place(Request.Spawn spawn, Occupancy occupancy) throws UsageException {
+        throw new UsageException("this kind of job cannot spawn");
+    }
 }

@@ -3,7 +3,9 @@ package jrun.launcher.plan;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -37,6 +39,7 @@ final class JobPlanner {
     private final Shipments shipments;
     private final Programs programs;
     private final List<OptionalInt> counts = new ArrayList<>();
+    private final OptionalInt universe;
     private final boolean lineBuffered;
     private final boolean interactive;
 
@@ -56,6 +59,7 @@ final class JobPlanner {
                 || !allocation.nodes().get(0).host().local());
         this.programs = new Programs(run, in, shipments);
         shipments.addPreloaded(options, in.directory());
+        this.universe = givenUniverse(options);
         this.lineBuffered = options.isOn(Option.LINE_BUFFERED, true);
         this.interactive = options.isOn(Option.LINE_BUFFERED, in.stdoutIsTerminal());
     }
@@ -68,6 +72,7 @@ final class JobPlanner {
         this.counts.addAll(whole.counts);
         this.shipments = whole.shipments;
         this.programs = whole.programs;
+        this.universe = whole.universe;
         this.lineBuffered = whole.lineBuffered;
         this.interactive = whole.interactive;
     }
@@ -117,10 +122,16 @@ final class JobPlanner {
                 .toList();
     }
 
-    /** For each node of the allocation; one that was not started counts as having one core. */
-    static List<Topology> topologies(Allocation allocation, List<Integer> started, List<NodeFacts> facts) {
+    /** What a host that has no daemon yet is taken to be like. */
+    static NodeFacts smallest(Collection<NodeFacts> known) {
+        return Collections.min(
+                known, Comparator.comparingInt(facts -> facts.topology().cores().size()));
+    }
+
+    /** For each node of the allocation. */
+    private List<Topology> topologies(List<Integer> started, List<NodeFacts> facts, Topology unstarted) {
         List<Topology> topologies =
-                new ArrayList<>(Collections.nCopies(allocation.nodes().size(), Topology.ONE_CORE));
+                new ArrayList<>(Collections.nCopies(allocation.nodes().size(), unstarted));
         for (int i = 0; i < started.size(); i++) {
             topologies.set(started.get(i), facts.get(i).topology());
         }
@@ -129,7 +140,7 @@ final class JobPlanner {
 
     /** @param facts for each of the {@code started} nodes */
     JobSpec jobSpec(List<Integer> started, List<NodeFacts> facts) throws UsageException {
-        List<Topology> topologies = topologies(allocation, started, facts);
+        List<Topology> topologies = topologies(started, facts, Topology.ONE_CORE);
         int[] position = new int[topologies.size()];
 
         for (int i = 0; i < started.size(); i++) {
@@ -155,7 +166,7 @@ final class JobPlanner {
 
     /** The name of each rank's host, which need not be one of the {@code started}. */
     List<String> hostsOfRanks(List<Integer> started, List<NodeFacts> facts) throws UsageException {
-        RankLayout layout = layout(topologies(allocation, started, facts));
+        RankLayout layout = layout(topologies(started, facts, Topology.ONE_CORE));
         return Arrays.stream(layout.hostOfRank()).mapToObj(this::nameOf).toList();
     }
 
@@ -188,9 +199,7 @@ final class JobPlanner {
                 .toList();
     }
 
-    private JobSpec.Slots slots(RankLayout layout, List<Integer> started, List<NodeFacts> facts) {
-        long total =
-                Arrays.stream(layout.capacities()).mapToLong(Capacity::slots).sum();
+    private JobSpec.Slots slots(RankLayout layout, List<Integer> started, List<NodeFacts> facts) throws UsageException {
         List<Integer> perHost = new ArrayList<>();
         List<Integer> oversubscribed = new ArrayList<>();
         for (int i = 0; i < started.size(); i++) {
@@ -204,8 +213,30 @@ final class JobPlanner {
             }
             perHost.add(slots);
         }
-        return new JobSpec.Slots(
-                (int) Math.min(total, Integer.MAX_VALUE), List.copyOf(perHost), List.copyOf(oversubscribed));
+        return new JobSpec.Slots(universe(started, facts), List.copyOf(perHost), List.copyOf(oversubscribed));
+    }
+
+    private int universe(List<Integer> started, List<NodeFacts> facts) throws UsageException {
+        if (universe.isPresent()) {
+            return universe.getAsInt();
+        }
+        Capacity[] capacities = Capacity.of(
+                allocation, policy, topologies(started, facts, smallest(facts).topology()));
+        return (int)
+                Math.min(Arrays.stream(capacities).mapToLong(Capacity::slots).sum(), Integer.MAX_VALUE);
+    }
+
+    /** Empty for the slots of the allocation. */
+    private static OptionalInt givenUniverse(Options options) throws UsageException {
+        Value size = options.last(Option.UNIVERSE_SIZE).orElse(null);
+        if (size == null || size.keyword().equals("system")) {
+            return OptionalInt.empty();
+        } else if (size.keyword().equals("infinite")) {
+            return OptionalInt.of(0);
+        } else if (Text.number(size.keyword()) < 1) {
+            throw size.refusal("expected a number of ranks, SYSTEM or INFINITE");
+        }
+        return OptionalInt.of(Text.number(size.keyword()));
     }
 
     private JobSpec.Streams streams(int size) throws UsageException {

@@ -25,6 +25,11 @@ public record Placement(
                 .toList();
     }
 
+    /** That of a job which this one or its descendant spawns, and which has this number in their family. */
+    public Placement ofSpawned(int job, JobSpec spawned) {
+        return new Placement(spawned, limits, format.forSpawned(job, spawned), "", Optional.empty());
+    }
+
     /** As the next attempt at the same job, which adds to the output of the earlier ones. */
     public Placement after(Placement earlier) {
         return new Placement(spec, limits, format.after(earlier.format), listing, warning);

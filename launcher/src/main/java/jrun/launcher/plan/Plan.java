@@ -2,11 +2,16 @@ package jrun.launcher.plan;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import jrun.launcher.cli.Command;
 import jrun.launcher.cli.Invocation;
 import jrun.launcher.cli.Option;
@@ -20,6 +25,7 @@ import jrun.launcher.plan.allocation.Offer;
 import jrun.launcher.plan.output.OutputOptions;
 import jrun.os.ExitStatus;
 import jrun.os.hardware.NodeFacts;
+import jrun.os.hardware.Topology;
 import jrun.protocol.spec.JobSpec;
 import jrun.start.Host;
 import jrun.start.StartMethod;
@@ -75,6 +81,11 @@ public final class Plan {
             throw new UsageException("the pool has lost all its hosts", ExitStatus.JRUN_FAILED);
         }
         return forJob(run, new HostSource(Optional.of(pool), in), in);
+    }
+
+    /** Its options are mostly info keys, so a refusal names no defaults. */
+    static Plan forSpawn(Command.Run run, Invocation in, Allocation.Pool offer) throws UsageException {
+        return forJob(run, new HostSource(Optional.of(offer), in), Optional.empty(), in);
     }
 
     public static Plan of(Command.Doctor doctor, Invocation in) throws UsageException {
@@ -172,13 +183,64 @@ public final class Plan {
                 options);
     }
 
-    /** All that a pool on these {@link #hosts} has to offer, given the facts of each. */
-    public Allocation.Pool asPool(List<NodeFacts> facts) throws UsageException {
-        Capacity[] capacities = Capacity.of(allocation, policy, JobPlanner.topologies(allocation, started, facts));
-        List<Integer> slots =
-                started.stream().map(node -> capacities[node].slots()).toList();
-        boolean thisMachine = allocation.offers().get(0).kind() == Offer.Kind.THIS_MACHINE;
-        return new Allocation.Pool(startMethod(), hosts(), slots, thisMachine);
+    /**
+     * What {@link #allHosts} have to offer.
+     *
+     * @param known by name, for the hosts that have a daemon; the others are taken to be like the smallest of these
+     */
+    public Resources resources(Map<String, NodeFacts> known) throws UsageException {
+        NodeFacts smallest = JobPlanner.smallest(known.values());
+        Map<String, NodeFacts> facts = new HashMap<>();
+        List<Topology> topologies = new ArrayList<>();
+        for (Allocation.Node node : allocation.nodes()) {
+            NodeFacts own = known.getOrDefault(node.host().name(), smallest);
+            facts.put(node.host().name(), own);
+            topologies.add(own.topology());
+        }
+        Capacity[] capacities = Capacity.of(allocation, policy, topologies);
+        List<Integer> slots = Stream.concat(started.stream(), reserveNodes().stream())
+                .map(node -> capacities[node].slots())
+                .toList();
+        return new Resources(new Allocation.Pool(startMethod(), allHosts(), slots, isOnThisMachine()), facts, true);
+    }
+
+    /** The rest of a job's allocation, where only the jobs that it spawns will need a daemon. */
+    public List<Host> reserve() {
+        return hostsOf(reserveNodes());
+    }
+
+    /** The {@link #hosts}, and then the {@link #reserve}. */
+    public List<Host> allHosts() {
+        return Stream.concat(hosts().stream(), reserve().stream()).toList();
+    }
+
+    private List<Integer> reserveNodes() {
+        Set<Integer> taken = new HashSet<>(started);
+        return IntStream.range(0, job.isPresent() ? allocation.nodes().size() : 0)
+                .filter(node -> !taken.contains(node)
+                        && allocation.nodes().get(node).slots().orElse(1) > 0)
+                .boxed()
+                .toList();
+    }
+
+    private List<Host> hostsOf(List<Integer> nodes) {
+        return nodes.stream().map(node -> allocation.nodes().get(node).host()).toList();
+    }
+
+    private boolean isOnThisMachine() {
+        return allocation.offers().get(0).kind() == Offer.Kind.THIS_MACHINE;
+    }
+
+    /** @param usual whether it is usual for the job in question, so that only the user's word rules it out */
+    boolean mayOversubscribe(boolean usual) {
+        return policy.oversubscribe().orElse(usual || isOnThisMachine());
+    }
+
+    /** By the name of each host, what not even an oversubscribed job may exceed. */
+    Map<String, Integer> maxSlots() {
+        Map<String, Integer> limits = new HashMap<>();
+        allocation.nodes().forEach(node -> limits.put(node.host().name(), node.maxSlots()));
+        return limits;
     }
 
     /** The directory that {@code --doctor} looks for on each host; empty for any other command. */
@@ -195,20 +257,17 @@ public final class Plan {
      * At most one is local.
      */
     public List<Host> hosts() {
-        return started.stream().map(node -> allocation.nodes().get(node).host()).toList();
+        return hostsOf(started);
     }
 
-    /** Whether every daemon runs on the launcher's machine, and needs no network. */
-    public boolean staysOnThisMachine() {
-        return startMethod() == StartMethod.FORK || hosts().stream().allMatch(Host::own);
-    }
-
-    /** For each of the hosts, its component of a heterogeneous Slurm job; empty for any other job. */
-    public List<Integer> hetGroups() {
-        return started.stream()
-                .flatMap(
-                        node -> allocation.nodes().get(node).hetGroup().stream().boxed())
-                .toList();
+    /** By the name of each host, its component of a heterogeneous Slurm job; empty for any other job. */
+    public Map<String, Integer> hetGroups() {
+        Map<String, Integer> groups = new HashMap<>();
+        allocation
+                .nodes()
+                .forEach(node -> node.hetGroup()
+                        .ifPresent(group -> groups.put(node.host().name(), group)));
+        return groups;
     }
 
     /** For stderr. */

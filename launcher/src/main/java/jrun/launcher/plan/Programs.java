@@ -71,7 +71,17 @@ final class Programs {
                 directory.name(),
                 directory.asked(),
                 variables.setFor(own),
-                variables.inheritedBy(own));
+                variables.inheritedBy(own),
+                processSet(own));
+    }
+
+    private static Optional<String> processSet(Options own) throws UsageException {
+        Optional<Value> name = own.last(Option.PROCESS_SET);
+        if (name.isPresent()
+                && (name.get().text().isBlank() || name.get().text().contains(","))) {
+            throw name.get().refusal("expected one name, with no comma");
+        }
+        return name.map(Value::text);
     }
 
     private static List<String> jvmOptions(Options own) throws UsageException {

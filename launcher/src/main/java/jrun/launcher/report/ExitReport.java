@@ -20,6 +20,8 @@ public final class ExitReport {
                 StartReport.of(failed.daemons(), context).forEach(text::add);
             } else if (cause instanceof Cause.DaemonLost lost) {
                 text.add(describe(lost, context.carrier()));
+            } else if (cause instanceof Cause.InFamily member) {
+                of(member.causes(), context).messages().forEach(each -> text.add(CauseText.inJob(member.job(), each)));
             } else {
                 text.add(cause);
             }

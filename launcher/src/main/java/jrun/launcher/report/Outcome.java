@@ -35,6 +35,8 @@ public record Outcome(int status, String cause, List<String> messages) {
     static String kindOf(Cause cause) {
         if (cause instanceof Cause.Told told) {
             return kindOf(told.cause());
+        } else if (cause instanceof Cause.InFamily member) {
+            return kindOf(member.causes().get(0));
         } else if (cause instanceof Cause.RankFailed || cause instanceof Cause.CommandFailed) {
             return "rank_failed";
         } else if (cause instanceof Cause.Aborted) {

@@ -12,7 +12,7 @@ import jrun.launcher.runtime.job.Cause;
 import jrun.launcher.text.Folding;
 import jrun.launcher.text.Text;
 
-/** Tells of what a job outlives: a line and an event for each restart, and a line for a lost host that it can spare. */
+/** Tells of what a job outlives: a line and an event for each restart, and a word on a host that it can spare. */
 public final class RestartReport implements Restart.Listener {
     private final Terminal terminal;
     private final StartContext context;
@@ -40,6 +40,13 @@ public final class RestartReport implements Restart.Listener {
 
     public void onSpareLost(Cause.DaemonLost loss) {
         terminal.say(inShort(loss, ExitReport.of(List.of(loss), context)) + "; the job has no ranks there");
+    }
+
+    public void onReserveFailed(Cause.StartFailed failure) {
+        for (String message : ExitReport.of(List.of(failure), context).messages()) {
+            terminal.say(message + "\n  spawned jobs do without "
+                    + (failure.daemons().size() == 1 ? "this host" : "these hosts"));
+        }
     }
 
     private static String changes(Placement failed, Placement next) {

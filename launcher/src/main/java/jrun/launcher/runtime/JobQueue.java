@@ -9,8 +9,6 @@ import java.util.TreeMap;
 import jrun.launcher.plan.Placement;
 import jrun.launcher.runtime.job.Cause;
 import jrun.launcher.runtime.job.CauseText;
-import jrun.launcher.runtime.job.RunningJobs;
-import jrun.protocol.spec.JobSpec;
 
 /**
  * Gives jobs their slots, first come, first served, so that small ones cannot starve a large one. The job at the head
@@ -18,15 +16,13 @@ import jrun.protocol.spec.JobSpec;
  */
 final class JobQueue {
     private final Ledger ledger;
-    private final RunningJobs running;
     private final Map<SubmittedJob, Search> waiting = new TreeMap<>(Comparator.comparingLong(SubmittedJob::arrival));
 
     /** Where else a job could run, as of one version of the ledger. */
     private record Search(long version, Optional<Placement> found) {}
 
-    JobQueue(Ledger ledger, RunningJobs running) {
+    JobQueue(Ledger ledger) {
         this.ledger = ledger;
-        this.running = running;
     }
 
     Ledger ledger() {
@@ -67,7 +63,7 @@ final class JobQueue {
 
     /** Returns false if the job has lost none of its hosts. */
     private boolean planAgainAfterLoss(SubmittedJob job) {
-        if (ledger.hasHostsOf(job.placement().orElseThrow().spec())) {
+        if (ledger.hasHosts(job.placement().orElseThrow().spec().hosts())) {
             return false;
         }
         job.plan(ledger.whole(), refusal -> job.refuse(job.isRestarting() ? refusal : afterLoss(refusal)));
@@ -84,8 +80,7 @@ final class JobQueue {
             return false;
         }
         waiting.remove(job);
-        JobSpec spec = chosen.get().spec();
-        job.launch(chosen.get(), running, ledger.daemonsOf(spec), ledger.take(job, spec));
+        job.launch(chosen.get());
         return true;
     }
 

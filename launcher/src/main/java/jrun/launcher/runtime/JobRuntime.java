@@ -52,6 +52,9 @@ public final class JobRuntime {
         /** The cluster cannot start, or has met trouble that is no single job's. */
         void onFailed(Cause cause);
 
+        /** A spawn wanted these hosts of the reserve, and will have to do without them. */
+        default void onReserveFailed(Cause.StartFailed failure) {}
+
         /** The jobs that had ranks on these hosts are ending. The others, and later ones, can do without them. */
         default void onHostsLost(List<String> hosts, Cause.DaemonLost loss) {
             onFailed(loss);
@@ -83,7 +86,7 @@ public final class JobRuntime {
 
     /** The same, for a client that tells the user of restarts. */
     public SubmittedJob submit(JobPlan job, Terminal terminal, Restart.Listener restarts, Consumer<List<Cause>> done) {
-        SubmittedJob submitted = new SubmittedJob(arrivals++, job, terminal, loop, background, events, restarts, done);
+        SubmittedJob submitted = new SubmittedJob(arrivals++, job, terminal, events, restarts, done);
         jobs.add(submitted);
         if (queue != null) {
             queue.add(submitted);
@@ -137,7 +140,9 @@ public final class JobRuntime {
         @Override
         public void onReady() {
             try {
-                JobQueue opened = new JobQueue(new Ledger(plan.asPool(cluster.facts()), cluster.daemons()), running);
+                List<DaemonStatus> all = new ArrayList<>(cluster.daemons());
+                all.addAll(cluster.reserve());
+                JobQueue opened = new JobQueue(new Ledger(plan.resources(cluster.facts()), all));
                 queue = opened;
                 jobs.forEach(opened::add);
                 listener.onReady();
@@ -175,6 +180,41 @@ public final class JobRuntime {
         }
 
         @Override
+        public EventLoop loop() {
+            return loop;
+        }
+
+        @Override
+        public Background background() {
+            return background;
+        }
+
+        @Override
+        public Ledger ledger() {
+            return Objects.requireNonNull(queue).ledger();
+        }
+
+        @Override
+        public RunningJobs running() {
+            return running;
+        }
+
+        @Override
+        public void startFromReserve(List<DaemonStatus> daemons, Runnable settled) {
+            cluster.startFromReserve(daemons, () -> {
+                try {
+                    List<DaemonStatus> failed = ledger().admit(plan.resources(cluster.facts()));
+                    if (!failed.isEmpty()) {
+                        listener.onReserveFailed(new Cause.StartFailed(failed));
+                    }
+                    settled.run();
+                } catch (UsageException e) {
+                    listener.onFailed(Cause.of(e));
+                }
+            });
+        }
+
+        @Override
         public String describeAwaitedHosts() {
             return cluster.describeAwaited();
         }
@@ -204,7 +244,7 @@ public final class JobRuntime {
         @Override
         public void retireTerminatedHosts(Consumer<Boolean> anySpared) {
             loop.schedule(TERM_SPREAD, () -> {
-                Ledger ledger = Objects.requireNonNull(queue).ledger();
+                Ledger ledger = ledger();
                 Set<Integer> terminated = running.terminated();
                 boolean spared = ledger.daemons().stream()
                         .anyMatch(daemon -> !daemon.host().local() && !terminated.contains(daemon.name()));

@@ -1,6 +1,7 @@
 package jrun.launcher.runtime;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -8,6 +9,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import jrun.launcher.cluster.DaemonStatus;
+import jrun.launcher.plan.Occupancy;
 import jrun.launcher.plan.Resources;
 import jrun.launcher.plan.allocation.Allocation;
 import jrun.os.hardware.NodeFacts;
@@ -22,14 +24,18 @@ import jrun.rml.Names;
 import jrun.start.Host;
 import org.jspecify.annotations.Nullable;
 
-/** The hosts of a cluster, and the slots and cores that running jobs hold on each. */
+/** The hosts of a cluster, and the slots and cores that running jobs hold on each. Only spawns see the reserve. */
 final class Ledger {
     private final Map<String, Node> nodes = new LinkedHashMap<>();
+    private final Map<String, Node> reserve = new LinkedHashMap<>();
     private final Allocation.Pool pool;
     private Resources whole;
     private long version;
 
-    private record Node(DaemonStatus daemon, NodeFacts facts, int slots, Map<SubmittedJob, Claim> claims) {
+    /** What slots are given to. */
+    sealed interface Holder permits SubmittedJob, Spawn {}
+
+    private record Node(DaemonStatus daemon, NodeFacts facts, int slots, Map<Holder, Claim> claims) {
         int free() {
             int free = slots;
             for (Claim claim : claims.values()) {
@@ -38,14 +44,20 @@ final class Ledger {
             return free;
         }
 
-        OtherJobs otherJobs() {
+        int ranks() {
             int ranks = 0;
-            List<String> cpus = new ArrayList<>();
             for (Claim claim : claims.values()) {
                 ranks += claim.ranks.length;
+            }
+            return ranks;
+        }
+
+        OtherJobs otherJobs() {
+            List<String> cpus = new ArrayList<>();
+            for (Claim claim : claims.values()) {
                 cpus.addAll(claim.cpus(facts.topology()));
             }
-            return new OtherJobs(ranks, cpus);
+            return new OtherJobs(ranks(), cpus);
         }
 
         /** How many more ranks, bound like this, can have cores that no job has. */
@@ -82,20 +94,42 @@ final class Ledger {
         }
     }
 
-    /** @param daemons for each of the pool's hosts */
-    Ledger(Allocation.Pool pool, List<DaemonStatus> daemons) {
-        this.pool = pool;
-        for (int i = 0; i < daemons.size(); i++) {
-            DaemonStatus daemon = daemons.get(i);
-            nodes.put(
-                    daemon.host().name(),
-                    new Node(
-                            daemon,
-                            daemon.hello().orElseThrow().facts(),
-                            pool.slots().get(i),
-                            new LinkedHashMap<>()));
+    /** @param daemons one for each of the hosts, started or not */
+    Ledger(Resources all, List<DaemonStatus> daemons) {
+        this.pool = all.pool();
+        this.whole = all;
+        daemons.forEach(daemon -> reserve.put(daemon.host().name(), emptyNode(daemon, all, 0)));
+        admit(all);
+    }
+
+    /**
+     * Takes in the hosts of the reserve whose daemons have come up, and returns those whose daemons have failed, which
+     * it forgets.
+     *
+     * @param all with what is now known of the hosts
+     */
+    List<DaemonStatus> admit(Resources all) {
+        List<DaemonStatus> failed = new ArrayList<>();
+        for (int host = 0; host < all.pool().hosts().size(); host++) {
+            String name = all.pool().hosts().get(host).name();
+            Node guessed = reserve.remove(name);
+            if (guessed != null && guessed.daemon.hasFailed()) {
+                failed.add(guessed.daemon);
+            } else if (guessed != null) {
+                (guessed.daemon.isUp() ? nodes : reserve)
+                        .put(
+                                name,
+                                emptyNode(
+                                        guessed.daemon, all, all.pool().slots().get(host)));
+            }
         }
-        this.whole = offer(pool.slots(), true);
+        onHostsChanged();
+        return failed;
+    }
+
+    private static Node emptyNode(DaemonStatus daemon, Resources all, int slots) {
+        return new Node(
+                daemon, Objects.requireNonNull(all.facts().get(daemon.host().name())), slots, new LinkedHashMap<>());
     }
 
     /** It changes whenever anything else here does. */
@@ -115,14 +149,46 @@ final class Ledger {
     List<String> retire(Names daemons) {
         List<String> retired = new ArrayList<>(nodes.keySet());
         nodes.values().removeIf(node -> daemons.contains(node.daemon.name()));
+        reserve.values().removeIf(node -> daemons.contains(node.daemon.name()));
         retired.removeAll(nodes.keySet());
-        whole = offer(nodes.values().stream().map(Node::slots).toList(), true);
-        version++;
+        onHostsChanged();
         return retired;
     }
 
-    boolean hasHostsOf(JobSpec spec) {
-        return nodes.keySet().containsAll(spec.hosts());
+    boolean hasHosts(List<String> hosts) {
+        return nodes.keySet().containsAll(hosts);
+    }
+
+    /** The daemons that have yet to be started for these hosts. */
+    List<DaemonStatus> inReserve(List<String> hosts) {
+        return hosts.stream()
+                .map(reserve::get)
+                .filter(Objects::nonNull)
+                .map(Node::daemon)
+                .toList();
+    }
+
+    Occupancy occupancy() {
+        List<Node> all = new ArrayList<>(nodes.values());
+        all.addAll(reserve.values());
+        return new Occupancy(
+                offer(all, all.stream().map(Node::slots).toList(), true),
+                all.stream().map(Node::ranks).toList());
+    }
+
+    /** The indices of the job's hosts on which its ranks and those already there are too many to spin. */
+    List<Integer> crowdedBy(JobSpec spec) {
+        return IntStream.range(0, spec.hosts().size())
+                .filter(host -> {
+                    int ranks = spec.ranks().ranksOn(host).length;
+                    return ranks > 0
+                            && ranks + node(spec, host).ranks()
+                                    > Math.min(
+                                            node(spec, host).slots,
+                                            node(spec, host).facts.processors());
+                })
+                .boxed()
+                .toList();
     }
 
     /** @param mayCrowd whether more ranks than a host has slots may run there, if they have it to themselves */
@@ -130,7 +196,7 @@ final class Ledger {
         for (int host = 0; host < spec.hosts().size(); host++) {
             Node node = nodes.get(spec.hosts().get(host));
             int ranks = spec.ranks().ranksOn(host).length;
-            if (node == null || (mayCrowd ? Math.min(ranks, node.slots) : ranks) > node.free()) {
+            if (ranks > 0 && (node == null || (mayCrowd ? Math.min(ranks, node.slots) : ranks) > node.free())) {
                 return false;
             }
         }
@@ -152,11 +218,11 @@ final class Ledger {
         List<Integer> free = new ArrayList<>();
         List<Integer> unshared = new ArrayList<>();
         for (Node node : nodes.values()) {
-            int usable = Math.min(node.free(), spec.binding().mostRanks(node.facts.topology()));
+            int usable = Math.min(Math.max(0, node.free()), spec.binding().mostRanks(node.facts.topology()));
             free.add(usable);
             unshared.add(Math.min(usable, node.unsharedRanks(spec.binding())));
         }
-        return new Offers(offer(free, false), unshared);
+        return new Offers(offer(nodes.values(), free, false), unshared);
     }
 
     /** For each of the job's hosts, as in {@link Launch}. */
@@ -169,7 +235,7 @@ final class Ledger {
     }
 
     /** Returns what other jobs hold, by the name of each host that this one has to share. */
-    Map<String, OtherJobs> take(SubmittedJob job, JobSpec spec) {
+    Map<String, OtherJobs> take(Holder job, JobSpec spec) {
         Map<String, OtherJobs> shared = new LinkedHashMap<>();
         for (int host = 0; host < spec.hosts().size(); host++) {
             int[] ranks = spec.ranks().ranksOn(host);
@@ -186,7 +252,7 @@ final class Ledger {
         return shared;
     }
 
-    void giveBack(SubmittedJob job) {
+    void giveBack(Holder job) {
         for (Node node : nodes.values()) {
             version += node.claims.remove(job) == null ? 0 : 1;
         }
@@ -196,10 +262,15 @@ final class Ledger {
         return Objects.requireNonNull(nodes.get(spec.hosts().get(host)));
     }
 
-    private Resources offer(List<Integer> slots, boolean all) {
+    private void onHostsChanged() {
+        whole = offer(nodes.values(), nodes.values().stream().map(Node::slots).toList(), true);
+        version++;
+    }
+
+    private Resources offer(Collection<Node> offered, List<Integer> slots, boolean all) {
         List<Host> hosts = new ArrayList<>();
         Map<String, NodeFacts> facts = new HashMap<>();
-        for (Node node : nodes.values()) {
+        for (Node node : offered) {
             hosts.add(node.daemon.host());
             facts.put(node.daemon.host().name(), node.facts);
         }

@@ -43,6 +43,8 @@ public final class Restart {
     private static boolean isFinal(Cause cause) {
         if (cause instanceof Cause.Told told) {
             return isFinal(told.cause());
+        } else if (cause instanceof Cause.InFamily member) {
+            return member.causes().stream().anyMatch(Restart::isFinal);
         } else if (cause instanceof Cause.RankFailed rank) {
             return rank.exit().manner() == RankExit.Manner.COULD_NOT_START;
         } else if (cause instanceof Cause.Problem problem) {

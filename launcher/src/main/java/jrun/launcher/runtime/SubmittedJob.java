@@ -3,7 +3,6 @@ package jrun.launcher.runtime;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -15,11 +14,8 @@ import jrun.launcher.plan.Resources;
 import jrun.launcher.plan.output.OutputFormat;
 import jrun.launcher.runtime.job.Aftermath;
 import jrun.launcher.runtime.job.Cause;
-import jrun.launcher.runtime.job.JobRun;
-import jrun.launcher.runtime.job.RunningJobs;
 import jrun.launcher.text.Folding;
 import jrun.os.Signal;
-import jrun.protocol.spec.OtherJobs;
 import jrun.rml.EventLoop;
 import jrun.rml.EventLoop.Timer;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * RUNNING -it failed, and has a restart left-&gt; QUEUED
  * </pre>
  */
-public final class SubmittedJob {
+public final class SubmittedJob implements Ledger.Holder {
     private static final String PLANNING = "one of the job's files";
     private static final Duration QUIET_WAIT_FOR_HOSTS = Duration.ofSeconds(3);
 
@@ -51,7 +47,7 @@ public final class SubmittedJob {
 
     private State state = State.AWAITING_HOSTS;
     private Optional<Placement> placement = Optional.empty();
-    private @Nullable JobRun run;
+    private @Nullable Family run;
     private @Nullable Restart restart;
     private int restartCount;
     private Timer slotNotice = Timer.NONE;
@@ -74,11 +70,8 @@ public final class SubmittedJob {
     }
 
     /** The runtime, as a job needs it. */
-    interface Owner {
+    interface Owner extends FamilyRuntime {
         String describeAwaitedHosts();
-
-        /** The job may now be able to start, or to let others. */
-        void onChanged();
 
         /** The job wants its place back. Its restart is to wait for these daemons, which may still have its ranks. */
         void onRestart(SubmittedJob job, Restart restart, Set<Integer> unconfirmed);
@@ -94,8 +87,6 @@ public final class SubmittedJob {
             long arrival,
             JobPlan plan,
             Terminal terminal,
-            EventLoop loop,
-            Background background,
             Owner owner,
             Restart.Listener restarts,
             Consumer<List<Cause>> done) {
@@ -103,8 +94,8 @@ public final class SubmittedJob {
         this.restarts = restarts;
         this.plan = plan;
         this.terminal = terminal;
-        this.loop = loop;
-        this.background = background;
+        this.loop = owner.loop();
+        this.background = owner.background();
         this.owner = owner;
         this.done = done;
         this.clock = new JobClock(plan.timeLimit(), loop, this::onTimeLimit);
@@ -136,11 +127,12 @@ public final class SubmittedJob {
         }
         return imposedEnd.isEmpty()
                 && (!isEnding() || hasRestartsLeft())
-                && !placement.orElseThrow().hostsWithRanks().contains(host);
+                && !placement.orElseThrow().hostsWithRanks().contains(host)
+                && !Objects.requireNonNull(run).hostsWithRanks().contains(host);
     }
 
     /** Present while it is running. */
-    public Optional<JobRun> run() {
+    public Optional<Family> run() {
         return Optional.ofNullable(state == State.RUNNING ? run : null);
     }
 
@@ -253,7 +245,7 @@ public final class SubmittedJob {
                 this::refuse);
     }
 
-    void launch(Placement chosen, RunningJobs running, List<Integer> daemons, Map<String, OtherJobs> otherJobs) {
+    void launch(Placement chosen) {
         state = State.RUNNING;
         placement = Optional.of(chosen);
         restart = null;
@@ -261,7 +253,7 @@ public final class SubmittedJob {
         updateClock();
         terminal.use(chosen.format());
         terminal.list(chosen.listing());
-        run = running.launch(chosen, daemons, otherJobs, restartCount, plan.settings(), terminal, this::onAttemptEnded);
+        run = new Family(this, plan, chosen, restartCount, terminal, owner, this::onAttemptEnded);
     }
 
     private void onAttemptEnded(List<Cause> causes) {

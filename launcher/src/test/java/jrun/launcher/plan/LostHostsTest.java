@@ -4,9 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -77,13 +75,12 @@ class LostHostsTest {
     private JobSpec withoutB(String options) throws UsageException {
         String line = "--max-restarts 1 " + options;
         Plan plan = shell.plan(line);
-        List<NodeFacts> all = Collections.nCopies(plan.hosts().size(), Shell.NODE);
         Map<String, NodeFacts> left = new HashMap<>();
         plan.hosts().forEach(host -> left.put(host.name(), Shell.NODE));
         assertThat(left.remove("b")).as("the daemon on b").isNotNull();
         CommandPlan job = new CommandPlan(shell.run(line), shell.invocation(line), plan, ProcessLimits.INHERITED);
         // They may have been pipes.
         shell.write("bare", "").write("onB", "").write("notOnB", "");
-        return job.place(new Resources(plan.asPool(all), left, true)).spec();
+        return job.place(new Resources(plan.resources(left).pool(), left, true)).spec();
     }
 }

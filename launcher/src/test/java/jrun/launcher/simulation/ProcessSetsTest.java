@@ -1,18 +1,23 @@
 package jrun.launcher.simulation;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import jrun.daemon.wireup.WireUp;
 import jrun.launcher.cli.UsageException;
+import jrun.protocol.FenceId;
 import jrun.protocol.ProcessId;
 import jrun.protocol.ProcessSet;
+import jrun.rml.Countdown;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -48,6 +53,42 @@ class ProcessSetsTest {
 
             assertThat(run(seed)).allMatch(job -> job.causes().isEmpty());
             assertThat(failures).isEmpty();
+        });
+    }
+
+    /** As the threads of a rank are. Each member enters them in an order of its own. */
+    @Test
+    void fencesThatDifferInTheirTagAreOpenSideBySideAndHaveTheirOwnAttachmentsAndNumbers() {
+        Seeds.each(SEEDS, (seed, random) -> {
+            begin(random);
+            List<ProcessId> set = anySet(random);
+            Map<String, Set<Integer>> numbers = new HashMap<>();
+            for (ProcessId member : set) {
+                List<String> tags = new ArrayList<>(List.of("a", "b", "c"));
+                Collections.shuffle(tags, random);
+                add(member, rank -> {
+                    Runnable oneReleased = Countdown.of(tags.size(), rank::proceed);
+                    for (String tag : tags) {
+                        FenceId id = new FenceId(ProcessSet.of(set), FenceId.Purpose.PLAIN, tag);
+                        rank.wireUp()
+                                .enterFence(
+                                        rank.number(),
+                                        id,
+                                        tag.getBytes(UTF_8),
+                                        rank.wireUp().failures().waiter(release -> {
+                                            assertThat(release.attachments())
+                                                    .hasSameSizeAs(set)
+                                                    .containsOnly(tag.getBytes(UTF_8));
+                                            numbers.computeIfAbsent(tag, first -> new HashSet<>())
+                                                    .add(release.group());
+                                            oneReleased.run();
+                                        }));
+                    }
+                });
+            }
+
+            assertThat(run(seed)).allMatch(job -> job.causes().isEmpty());
+            assertThat(numbers.values()).hasSize(3).doesNotHaveDuplicates().allMatch(agreed -> agreed.size() == 1);
         });
     }
 
@@ -185,23 +226,25 @@ class ProcessSetsTest {
     private Step fence(String name, List<ProcessId> set) {
         return rank -> {
             entrants.merge(name, 1, Integer::sum);
-            rank.wireUp().enterFence(rank.number(), ProcessSet.of(set), new WireUp.Waiter() {
-                @Override
-                public void onReleased() {
-                    assertThat(entrants.get(name))
-                            .as("members that had entered fence %s", name)
-                            .isEqualTo(set.size());
-                    rank.proceed();
-                }
+            rank.wireUp()
+                    .enterFence(
+                            rank.number(), FenceId.over(ProcessSet.of(set)), WireUp.NO_ATTACHMENT, new WireUp.Waiter() {
+                                @Override
+                                public void onReleased(WireUp.Release release) {
+                                    assertThat(entrants.get(name))
+                                            .as("members that had entered fence %s", name)
+                                            .isEqualTo(set.size());
+                                    rank.proceed();
+                                }
 
-                @Override
-                public void onFailed(String reason) {
-                    assertThat(failures.put(rank.id(), reason))
-                            .as("an earlier failure")
-                            .isNull();
-                    rank.proceed();
-                }
-            });
+                                @Override
+                                public void onFailed(String reason) {
+                                    assertThat(failures.put(rank.id(), reason))
+                                            .as("an earlier failure")
+                                            .isNull();
+                                    rank.proceed();
+                                }
+                            });
         };
     }
 }

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import jrun.launcher.cluster.Remote;
 import jrun.protocol.Bootstrap.Member;
 import jrun.start.StartEvents;
@@ -19,6 +20,8 @@ final class SimulatedHosts implements Remote {
     private final Deque<Node> queued = new ArrayDeque<>();
     private final Set<Node> loggingIn = new HashSet<>();
 
+    private Consumer<Node> beforeLogin = node -> {};
+
     SimulatedHosts(World world, Station launcher) {
         this.world = world;
         this.launcher = launcher;
@@ -28,17 +31,25 @@ final class SimulatedHosts implements Remote {
         return List.copyOf(nodes.values());
     }
 
+    /** For the hosts that are started from now on. */
+    void beforeLogin(Consumer<Node> action) {
+        beforeLogin = action;
+    }
+
     Node node(int daemon) {
         return nodes.get(daemon);
     }
 
     @Override
     public void start(List<Member> members, int clusterSize, StartEvents events) {
-        launcher.serve(events::onLinked);
+        if (nodes.isEmpty()) {
+            launcher.serve(events::onLinked);
+        }
         for (Member member : members) {
             Node node = new Node(world, member, clusterSize, launcher, events, this::makeRoom);
             nodes.put(member.name(), node);
             queued.add(node);
+            beforeLogin.accept(node);
         }
         beginLogins();
     }

@@ -50,7 +50,8 @@ final class SimulatedJob {
     }
 
     Oracle oracle(int number) {
-        return terminal.attempts().get(launchesByNumber.get(number).restartCount());
+        Launch launch = launchesByNumber.get(number);
+        return terminal.attempts().get(launch.parent().isPresent() ? 0 : launch.restartCount());
     }
 
     /** Two attempts never run at once. */
@@ -106,7 +107,7 @@ final class SimulatedJob {
     /** When nothing more can happen. */
     void check() {
         terminal.attempts().forEach(Oracle::checkNoRankIsLeft);
-        if (causes != null && causes.isEmpty()) {
+        if ((causes != null && causes.isEmpty()) || terminal.spawnedStatus().orElse(1) == 0) {
             oracle().checkNothingIsOwed();
             oracle().checkAllOutputWasShown();
         }

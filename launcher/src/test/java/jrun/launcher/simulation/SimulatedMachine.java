@@ -64,7 +64,7 @@ final class SimulatedMachine implements Machine {
                     .as("ranks on a shared host")
                     .isLessThanOrEqualTo(world.scenario().ranksPerHost());
         }
-        world.jobOf(channel.launch()).onLaunched(channel.launch());
+        world.jobOf(channel.launch().spec()).onLaunched(channel.launch());
         jobs.add(new SimulatedRanks(world, loop, channel, wireUp, events));
         return jobs.get(jobs.size() - 1);
     }

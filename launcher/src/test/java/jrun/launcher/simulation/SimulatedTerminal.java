@@ -8,9 +8,12 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.Consumer;
 import jrun.launcher.console.Event;
+import jrun.launcher.console.JobTerminal;
 import jrun.launcher.console.Terminal;
+import jrun.launcher.plan.Placement;
 import jrun.launcher.plan.output.OutputFormat;
 import jrun.protocol.spec.Stream;
 import jrun.rml.Credit;
@@ -36,6 +39,7 @@ final class SimulatedTerminal implements Terminal {
     private Oracle oracle;
     private Timer typing = Timer.NONE;
     private Optional<Runnable> whenWritten = Optional.empty();
+    private OptionalInt spawnedStatus = OptionalInt.empty();
     private long backlogBytes;
     private long peakBacklogBytes;
     private long inputGiven;
@@ -107,7 +111,19 @@ final class SimulatedTerminal implements Terminal {
             timeline.reach(Stage.LAUNCH);
         } else if (event instanceof Event.Restarting restart) {
             restarts.add(restart);
+        } else if (event instanceof Event.SpawnedEnded ended) {
+            spawnedStatus = OptionalInt.of(ended.status());
         }
+    }
+
+    @Override
+    public JobTerminal forSpawned(Event.Lineage lineage, Placement placement) {
+        return world.jobOf(placement.spec()).terminal();
+    }
+
+    /** That of a spawned job which has ended. */
+    OptionalInt spawnedStatus() {
+        return spawnedStatus;
     }
 
     @Override

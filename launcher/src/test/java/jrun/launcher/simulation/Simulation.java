@@ -78,6 +78,7 @@ final class Simulation {
                 : new SimulatedJob(world, loop, scenario.size(), scenario.program(), timeline()).terminal();
         ClusterConfig config = new ClusterConfig(
                 plan.hosts(),
+                plan.reserve(),
                 settings.radix(),
                 settings.callbackTimeout(),
                 settings.heartbeatTimeout(),

@@ -6,12 +6,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.ByteArrayOutputStream;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import jrun.daemon.wireup.WireUp;
 import jrun.os.Signal;
+import jrun.protocol.Messenger;
 import jrun.protocol.ProcessId;
+import jrun.protocol.Reply;
+import jrun.protocol.Request;
 import jrun.protocol.spec.Stream;
 
 /** One thing that a rank does. It ends by letting the rank proceed, or exit, or not at all. */
@@ -107,7 +114,7 @@ interface Step {
             oracle.onFenceEntered(rank.number());
             rank.wireUp().enterFence(rank.number(), new WireUp.Waiter() {
                 @Override
-                public void onReleased() {
+                public void onReleased(WireUp.Release release) {
                     oracle.onFenceReleased(rank.number());
                     rank.proceed();
                 }
@@ -139,6 +146,26 @@ interface Step {
 
     static Step receive(int source, int count) {
         return rank -> rank.receive(rank.peer(source), count);
+    }
+
+    /** Goes on when the launcher has replied. */
+    static Step ask(Request request, Consumer<Reply> then) {
+        return rank -> rank.wireUp().requests().ask(rank.number(), request, reply -> {
+            then.accept(reply);
+            rank.proceed();
+        });
+    }
+
+    /** The new job is added to the world's when the step is taken. */
+    static Step spawn(int size, IntFunction<List<Step>> program, Map<String, String> info, Consumer<Reply> then) {
+        return rank -> {
+            World world = rank.world();
+            List<String> command = List.of("/bin/true", "" + world.jobs().size());
+            new SimulatedJob(world, world.stations().get(Messenger.LAUNCHER).loop(), size, program, new Timeline());
+            Request.App app = new Request.App(command, size, "/", Map.of(), info);
+            ask(new Request.Spawn(List.of(app), Optional.empty(), Map.of()), then)
+                    .take(rank);
+        };
     }
 
     static Step atOnce(Consumer<Rank> action) {

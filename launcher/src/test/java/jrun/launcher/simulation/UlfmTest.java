@@ -235,7 +235,7 @@ class UlfmTest {
     private void enter(Rank rank, Runnable then) {
         int round = entered.merge(rank.number(), 1, Integer::sum);
         WireUp node = rank.wireUp();
-        node.enterFence(rank.number(), node.failures().waiter(() -> {
+        node.enterFence(rank.number(), node.failures().waiter(release -> {
             initialized |= round == 2;
             assertThat(IntStream.range(0, scenario.size()).filter(other -> entered.getOrDefault(other, 0) < round))
                     .as("the ranks that were missing from fence %d", round)

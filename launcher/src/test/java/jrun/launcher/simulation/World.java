@@ -7,9 +7,9 @@ import java.util.List;
 import java.util.Map;
 import jrun.launcher.cli.Settings;
 import jrun.protocol.JobReport;
-import jrun.protocol.Launch;
 import jrun.protocol.Message;
 import jrun.protocol.json.Json;
+import jrun.protocol.spec.JobSpec;
 
 /**
  * What all parts of one simulation share.
@@ -26,9 +26,8 @@ record World(
         List<SimulatedJob> jobs,
         Timeline timeline) {
     /** A job's one argument is its index here. */
-    SimulatedJob jobOf(Launch launch) {
-        return jobs.get(
-                Integer.parseInt(launch.spec().programs().get(0).arguments().get(0)));
+    SimulatedJob jobOf(JobSpec spec) {
+        return jobs.get(Integer.parseInt(spec.programs().get(0).arguments().get(0)));
     }
 
     /** By its number in the pool. */

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Inbox {
     private static final class Message {
-        final int source;
+        final Peer source;
         final int tag;
         final int length;
         final List<ByteBuffer> parkedChunks = new ArrayList<>(0);
@@ -28,21 +28,34 @@ final class Inbox {
         @Nullable
         ByteBuffer payload;
 
-        Message(int source, int tag, int length) {
+        Message(Peer source, int tag, int length) {
             this.source = source;
             this.tag = tag;
             this.length = length;
         }
     }
 
+    /** Its hash is spelt out as {@link Peer}'s is. */
+    private record Pattern(Peer source, int tag) {
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Pattern pattern && pattern.tag == tag && pattern.source.equals(source);
+        }
+
+        @Override
+        public int hashCode() {
+            return 8191 * source.hashCode() + tag;
+        }
+    }
+
     private final long budget;
 
     /** Each message, oldest first, under the two (source, tag) patterns that match it. */
-    private final Map<Long, Set<Message>> byPattern = new HashMap<>();
+    private final Map<Pattern, Set<Message>> byPattern = new HashMap<>();
 
-    private final Map<Integer, Message> unfinishedBySource = new HashMap<>();
+    private final Map<Peer, Message> unfinishedBySource = new HashMap<>();
     private final Set<Message> parked = new LinkedHashSet<>();
-    private Map<Integer, Integer> dueAcks = new HashMap<>();
+    private Map<Peer, Integer> dueAcks = new HashMap<>();
     private long admittedBytes;
     private long progress;
 
@@ -50,20 +63,20 @@ final class Inbox {
         this.budget = budget;
     }
 
-    void onFirst(int source, int tag, int length, ByteBuffer chunk) {
+    void onFirst(Peer source, int tag, int length, ByteBuffer chunk) {
         Message message = new Message(source, tag, length);
-        index(pattern(source, tag), message);
-        index(pattern(Job.ANY_SOURCE, tag), message);
+        index(new Pattern(source, tag), message);
+        index(new Pattern(source.any(), tag), message);
         unfinishedBySource.put(source, message);
         parked.add(message);
         admitIfRoom(message);
         onMore(source, chunk);
     }
 
-    void onMore(int source, ByteBuffer chunk) {
+    void onMore(Peer source, ByteBuffer chunk) {
         Message message = unfinishedBySource.get(source);
         if (message == null) {
-            throw new IllegalStateException("rank " + source + " continued a message that it had not begun");
+            throw new IllegalStateException(source + " continued a message that it had not begun");
         }
         message.arrived += chunk.remaining();
         if (message.payload == null) {
@@ -77,7 +90,7 @@ final class Inbox {
     }
 
     /** Forgets the message that a rank was in the middle of, if any. */
-    void onCancel(int source) {
+    void onCancel(Peer source) {
         Message message = unfinishedBySource.remove(source);
         if (message != null) {
             for (ByteBuffer chunk : message.parkedChunks) {
@@ -88,14 +101,14 @@ final class Inbox {
     }
 
     /** Removes the oldest whole message that matches. If there is none, makes sure that one can become whole. */
-    Job.@Nullable Envelope take(int source, int tag) {
+    Job.@Nullable Envelope take(Peer source, int tag) {
         Message coming = null;
-        for (Message message : byPattern.getOrDefault(pattern(source, tag), Set.of())) {
+        for (Message message : byPattern.getOrDefault(new Pattern(source, tag), Set.of())) {
             if (message.arrived == message.length) {
                 byte[] payload = admitNow(message).array();
                 remove(message);
                 progress++;
-                return new Job.Envelope(message.source, tag, payload);
+                return new Job.Envelope(message.source.rank(), tag, payload);
             }
             if (coming == null || message.payload != null) {
                 coming = message;
@@ -117,11 +130,11 @@ final class Inbox {
     }
 
     /** Returns the cost to acknowledge to each rank since the last call. */
-    Map<Integer, Integer> takeDueAcks() {
+    Map<Peer, Integer> takeDueAcks() {
         if (dueAcks.isEmpty()) {
             return Map.of();
         }
-        Map<Integer, Integer> acks = dueAcks;
+        Map<Peer, Integer> acks = dueAcks;
         dueAcks = new HashMap<>();
         return acks;
     }
@@ -133,7 +146,7 @@ final class Inbox {
     private ByteBuffer admitNow(Message message) {
         ByteBuffer payload = message.payload != null ? message.payload : admit(message);
         if (payload == null) {
-            throw new JobException("the heap has no room for a message of " + message.length + " bytes from rank "
+            throw new JobException("the heap has no room for a message of " + message.length + " bytes from "
                     + message.source + ". Raise -Xmx");
         }
         return payload;
@@ -163,13 +176,13 @@ final class Inbox {
         progress++;
     }
 
-    private void acknowledge(int source, ByteBuffer chunk) {
+    private void acknowledge(Peer source, ByteBuffer chunk) {
         dueAcks.put(source, dueAcks.getOrDefault(source, 0) + Packet.cost(chunk.remaining()));
     }
 
     private void remove(Message message) {
-        unindex(pattern(message.source, message.tag), message);
-        unindex(pattern(Job.ANY_SOURCE, message.tag), message);
+        unindex(new Pattern(message.source, message.tag), message);
+        unindex(new Pattern(message.source.any(), message.tag), message);
         if (!parked.remove(message)) {
             admittedBytes -= Packet.cost(message.length);
         }
@@ -179,7 +192,7 @@ final class Inbox {
         }
     }
 
-    private void index(long pattern, Message message) {
+    private void index(Pattern pattern, Message message) {
         Set<Message> messages = byPattern.get(pattern);
         if (messages == null) {
             messages = new LinkedHashSet<>(2);
@@ -188,14 +201,10 @@ final class Inbox {
         messages.add(message);
     }
 
-    private void unindex(long pattern, Message message) {
+    private void unindex(Pattern pattern, Message message) {
         Set<Message> messages = byPattern.get(pattern);
         if (messages != null && messages.remove(message) && messages.isEmpty()) {
             byPattern.remove(pattern);
         }
-    }
-
-    private static long pattern(int source, int tag) {
-        return ((long) source << Integer.SIZE) | tag;
     }
 }

@@ -3,11 +3,15 @@ package jrun.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import jrun.api.internal.MpiState;
+import jrun.api.wire.ToDaemon;
 import jrun.api.wire.Wire;
 
 /**
@@ -129,8 +133,7 @@ public final class Job implements AutoCloseable {
      * @throws JobException if the target is known to have left
      */
     public void send(int rank, int tag, byte[] payload) {
-        checkLength("a message", payload.length, Packet.MAX_MESSAGE_BYTES);
-        open().send(checkRank(rank), checkTag(tag), payload);
+        send(session.own(), rank, tag, payload);
     }
 
     /**
@@ -142,7 +145,7 @@ public final class Job implements AutoCloseable {
      * @throws JobException if there is none and the source has left, or for {@code ANY_SOURCE}, all other ranks have
      */
     public Envelope receive(int source, int tag) {
-        return Objects.requireNonNull(open().receive(checkSource(source), checkTag(tag), Long.MAX_VALUE));
+        return receive(session.own(), source, tag, Long.MAX_VALUE).orElseThrow();
     }
 
     /**
@@ -154,8 +157,115 @@ public final class Job implements AutoCloseable {
      * @return the oldest message that matches, or nothing if none came in time
      */
     public Optional<Envelope> receive(int source, int tag, Duration timeout) {
-        long timeoutNs = Math.max(0, TimeUnit.NANOSECONDS.convert(timeout));
-        return Optional.ofNullable(open().receive(checkSource(source), checkTag(tag), timeoutNs));
+        return receive(session.own(), source, tag, nanos(timeout));
+    }
+
+    /**
+     * Starts more ranks, as a job of their own on free slots of the allocation, and waits until they have started. Only
+     * this rank takes part. The two jobs are connected: the failure of either ends both.
+     *
+     * @param ranks how many to start
+     * @param command as it would follow {@code jrun -np N}, such as {@code "app.jar", "worker"}
+     * @return the new job
+     * @throws JobException if there are too few slots, or the program cannot start
+     */
+    public OtherJob spawn(int ranks, String... command) {
+        return spawn(ranks, List.of(command), Map.of());
+    }
+
+    /**
+     * Starts more ranks as {@link #spawn(int, String...)} does, and says where and how.
+     *
+     * @param ranks how many to start
+     * @param command the program and its arguments
+     * @param info the keys of {@code MPI_Comm_spawn}, such as {@code host}, {@code wdir} and {@code env}, and
+     *     {@code classpath}, which makes the program a main class
+     * @return the new job
+     */
+    public OtherJob spawn(int ranks, List<String> command, Map<String, String> info) {
+        List<String> words = List.copyOf(command);
+        Map<String, String> keys = Map.copyOf(info);
+        if (ranks < 1 || words.isEmpty()) {
+            throw new JobException("a spawn needs a command, and at least 1 rank");
+        }
+        List<String> texts = new ArrayList<>(words);
+        keys.forEach((key, value) -> texts.add(key + '=' + value));
+        if (texts.stream().anyMatch(text -> text.contains("\0"))) {
+            throw new JobException("a command or an info key cannot hold a NUL");
+        }
+        checkLength(
+                "a command with its info",
+                texts.stream()
+                        .mapToInt(text -> 2 * Integer.BYTES + text.getBytes(UTF_8).length)
+                        .sum(),
+                Wire.MAX_VALUE_BYTES);
+        return open().askForJob(this, request -> new ToDaemon.Spawn(request, ranks, words, keys), "a spawn")
+                .orElseThrow();
+    }
+
+    /** {@return the job that spawned this one, or nothing if the user started it} It may have ended. */
+    public Optional<OtherJob> parent() {
+        return open().askForJob(this, request -> new ToDaemon.Connect(request, ""), "the parent job");
+    }
+
+    /** {@return the name by which the ranks of other jobs can {@link #connect} to this one} */
+    public String id() {
+        return new String(Objects.requireNonNull(open().ask(ToDaemon.OwnId::new, "the job's id")), UTF_8);
+    }
+
+    /**
+     * Connects to any running job of the same family or pool, so that the failure of either ends both. The other job
+     * does not have to agree, but needs a handle of its own to receive.
+     *
+     * @param id what {@link #id} gives in that job
+     * @return the other job
+     * @throws JobException if no such job is running
+     */
+    public OtherJob connect(String id) {
+        if (checkKey(id).isEmpty()) {
+            throw new JobException("a job's id cannot be empty");
+        }
+        return open().askForJob(this, request -> new ToDaemon.Connect(request, id), "a connection")
+                .orElseThrow();
+    }
+
+    /**
+     * Gives a name a value, which all jobs of the family or pool can look up until this rank leaves. The names are
+     * those of {@code MPI_Publish_name} too.
+     *
+     * @param name at most 1 KiB in UTF-8
+     * @param value at most 4 MiB
+     * @throws JobException if the name is taken
+     */
+    public void publish(String name, byte[] value) {
+        checkKey(name);
+        checkLength("a value", value.length, Wire.MAX_VALUE_BYTES);
+        open().ask(request -> new ToDaemon.Publish(request, name, value), "a name to be published");
+    }
+
+    /**
+     * Takes back a name that a rank of this job has published.
+     *
+     * @param name the name
+     * @throws JobException if none has
+     */
+    public void unpublish(String name) {
+        checkKey(name);
+        open().ask(request -> new ToDaemon.Unpublish(request, name), "a name to be taken back");
+    }
+
+    /**
+     * Finds the value of a published name.
+     *
+     * @param name the name
+     * @param timeout how long to wait for someone to publish it, up to 24 days; zero or less only looks
+     * @return the value, or nothing if there was none in time
+     */
+    public Optional<byte[]> lookup(String name, Duration timeout) {
+        checkKey(name);
+        int millis = (int) Math.min(Integer.MAX_VALUE, TimeUnit.NANOSECONDS.toMillis(nanos(timeout)));
+        return Optional.ofNullable(
+                open().ask(request -> new ToDaemon.Lookup(request, millis, name), "the name '" + name + "'"));
     }
 
     /**
@@ -189,13 +299,28 @@ public final class Job implements AutoCloseable {
         return session;
     }
 
-    private int checkSource(int source) {
-        return source == ANY_SOURCE ? source : checkRank(source);
+    void send(Roster job, int rank, int tag, byte[] payload) {
+        checkLength("a message", payload.length, Packet.MAX_MESSAGE_BYTES);
+        open().send(job, checkRank(job, rank), checkTag(tag), payload);
+    }
+
+    Optional<Envelope> receive(Roster job, int source, int tag, long timeoutNs) {
+        return Optional.ofNullable(
+                open().receive(job, source == ANY_SOURCE ? source : checkRank(job, source), checkTag(tag), timeoutNs));
+    }
+
+    static long nanos(Duration timeout) {
+        return Math.max(0, TimeUnit.NANOSECONDS.convert(timeout));
     }
 
     private int checkRank(int rank) {
-        if (rank < 0 || rank >= size()) {
-            throw new JobException("there is no rank " + rank + ": this job's ranks are 0 to " + (size() - 1));
+        return checkRank(session.own(), rank);
+    }
+
+    private static int checkRank(Roster job, int rank) {
+        if (rank < 0 || rank >= job.size()) {
+            throw new JobException("there is no rank " + rank + ": "
+                    + (job.job() == Wire.OWN_JOB ? "this" : "the other") + " job's ranks are 0 to " + (job.size() - 1));
         }
         return rank;
     }

@@ -5,10 +5,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.nio.ByteBuffer;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import jrun.api.internal.MpiState;
 import jrun.api.wire.ToDaemon;
 import jrun.api.wire.ToRank;
@@ -30,11 +36,16 @@ final class JobSession implements DaemonLink.Listener, MpiState {
     /** The requests that a thread waits for, each with its reply once that has come. */
     private final Map<Integer, @Nullable ToRank> replies = new HashMap<>();
 
-    private final BitSet departed = new BitSet();
+    /** This rank's own job, and the running ones that it has been told of. */
+    private final Map<Integer, Roster> rosters = new HashMap<>();
+
+    /** For each reply that is a job. That may have ended before the thread that asked wakes up. */
+    private final Map<Integer, Roster> introduced = new HashMap<>();
+
     private final BitSet finalized = new BitSet();
 
     /** The targets to which some thread is in the middle of a message. */
-    private final BitSet sendingTo = new BitSet();
+    private final Set<Peer> sendingTo = new HashSet<>();
 
     private volatile ToRank.@Nullable Welcome layout;
     private SendWindow window = new SendWindow(0);
@@ -71,6 +82,37 @@ final class JobSession implements DaemonLink.Listener, MpiState {
         return Objects.requireNonNull(layout);
     }
 
+    synchronized Roster own() {
+        return Objects.requireNonNull(rosters.get(Wire.OWN_JOB));
+    }
+
+    /** @param question takes the number of the request */
+    synchronized byte @Nullable [] ask(IntFunction<ToDaemon> question, String awaited) {
+        int request = newRequest();
+        return ask(request, question.apply(request), awaited);
+    }
+
+    /** For a question whose answer is a job, or nothing. */
+    synchronized Optional<OtherJob> askForJob(Job handle, IntFunction<ToDaemon> question, String awaited) {
+        int request = newRequest();
+        try {
+            return exchange(request, question.apply(request), awaited) instanceof ToRank.Other other
+                    ? Optional.of(new OtherJob(handle, Objects.requireNonNull(introduced.get(request)), other.id()))
+                    : Optional.empty();
+        } finally {
+            introduced.remove(request);
+        }
+    }
+
+    synchronized OptionalInt awaitEnd(Roster other, long timeoutNs) {
+        try (Wait wait = new Wait("another job to end")) {
+            while (other.status().isEmpty() && wait.elapsedNs() < timeoutNs) {
+                wait.pause(timeoutNs - wait.elapsedNs());
+            }
+            return other.status();
+        }
+    }
+
     synchronized String host(int of) {
         int request = newRequest();
         byte[] name = ask(request, new ToDaemon.HostOf(request, of), "the name of a host");
@@ -99,31 +141,32 @@ final class JobSession implements DaemonLink.Listener, MpiState {
         ask(request, new ToDaemon.Fence(request), "a fence");
     }
 
-    synchronized void send(int target, int tag, byte[] payload) {
-        try (Wait wait = new Wait("room to send to rank " + target + " with tag " + tag)) {
-            while (sendingTo.get(target)) {
+    synchronized void send(Roster job, int targetRank, int tag, byte[] payload) {
+        Peer target = new Peer(job.job(), targetRank);
+        try (Wait wait = new Wait("room to send to " + target + " with tag " + tag)) {
+            while (sendingTo.contains(target)) {
                 wait.pause();
             }
-            sendingTo.set(target);
+            sendingTo.add(target);
             try {
-                wait.untilWritten(sendChunks(target, tag, payload, wait));
+                wait.untilWritten(sendChunks(job, target, tag, payload, wait));
             } finally {
-                sendingTo.clear(target);
+                sendingTo.remove(target);
                 notifyAll();
             }
         }
     }
 
-    synchronized Job.@Nullable Envelope receive(int source, int tag, long timeoutNs) {
-        String sender = source == Job.ANY_SOURCE ? "any rank" : "rank " + source;
-        try (Wait wait = new Wait("a message from " + sender + " with tag " + tag)) {
+    synchronized Job.@Nullable Envelope receive(Roster job, int sourceRank, int tag, long timeoutNs) {
+        Peer source = new Peer(job.job(), sourceRank);
+        try (Wait wait = new Wait("a message from " + source + " with tag " + tag)) {
             while (true) {
                 Job.Envelope envelope = inbox.take(source, tag);
                 sendDueAcks();
                 if (envelope != null) {
                     return envelope;
                 }
-                requireSender(source, tag);
+                requireSender(job, source, tag);
                 long remainingNs = timeoutNs - wait.elapsedNs();
                 if (remainingNs <= 0) {
                     return null;
@@ -191,7 +234,7 @@ final class JobSession implements DaemonLink.Listener, MpiState {
     @Override
     public synchronized BitSet failedRanks() {
         requireLive();
-        BitSet failed = (BitSet) departed.clone();
+        BitSet failed = (BitSet) own().departed().clone();
         failed.andNot(finalized);
         return failed;
     }
@@ -200,19 +243,24 @@ final class JobSession implements DaemonLink.Listener, MpiState {
     public synchronized void onMessages(List<ToRank> messages) {
         for (ToRank message : messages) {
             if (message instanceof ToRank.Deliver deliver) {
-                onPacket(deliver.source(), ByteBuffer.wrap(deliver.packet()));
+                onPacket(new Peer(deliver.job(), deliver.source()), ByteBuffer.wrap(deliver.packet()));
             } else if (message instanceof ToRank.Answer answer) {
                 onReply(answer.request(), answer);
             } else if (message instanceof ToRank.Failed failed) {
                 onReply(failed.request(), failed);
             } else if (message instanceof ToRank.Left left) {
-                onLeft(left.ranks());
+                onLeft(left.job(), left.ranks());
+            } else if (message instanceof ToRank.Other other) {
+                onIntroduced(other);
+            } else if (message instanceof ToRank.Ended ended) {
+                onEnded(ended);
             } else if (message instanceof ToRank.Finalized notice) {
                 for (int other : notice.ranks()) {
                     finalized.set(other);
                 }
             } else if (message instanceof ToRank.Welcome welcome) {
                 window = new SendWindow(Wire.window(welcome.size()));
+                rosters.put(Wire.OWN_JOB, new Roster(Wire.OWN_JOB, welcome.size()));
                 layout = welcome;
             } else if (message instanceof ToRank.Refused refused) {
                 end("rank " + rank + " may not join the job: " + refused.reason());
@@ -251,6 +299,10 @@ final class JobSession implements DaemonLink.Listener, MpiState {
     }
 
     private byte @Nullable [] ask(int request, ToDaemon question, String awaited) {
+        return ((ToRank.Answer) exchange(request, question, awaited)).value();
+    }
+
+    private ToRank exchange(int request, ToDaemon question, String awaited) {
         replies.put(request, null);
         try (Wait wait = new Wait(awaited)) {
             link.send(question);
@@ -261,19 +313,19 @@ final class JobSession implements DaemonLink.Listener, MpiState {
             if (reply instanceof ToRank.Failed failed) {
                 throw new JobException(failed.reason());
             }
-            return ((ToRank.Answer) reply).value();
+            return reply;
         } finally {
             replies.remove(request);
         }
     }
 
     /** Returns the link's receipt for the last chunk. */
-    private long sendChunks(int target, int tag, byte[] payload, Wait wait) {
+    private long sendChunks(Roster job, Peer target, int tag, byte[] payload, Wait wait) {
         int offset = 0;
         try {
             while (true) {
-                if (departed.get(target)) {
-                    throw new JobException("cannot send to rank " + target + ": it has left the job");
+                if (job.departed().get(target.rank())) {
+                    throw new JobException("cannot send to " + target + ": it has left the job");
                 }
                 int length = Math.min(window.chunkBytes(), payload.length - offset);
                 if (!window.tryCharge(target, Packet.cost(length))) {
@@ -293,17 +345,18 @@ final class JobSession implements DaemonLink.Listener, MpiState {
         }
     }
 
-    private long transmit(int target, byte[] packet) {
-        if (target != rank) {
-            return link.send(new ToDaemon.Send(target, packet));
+    private long transmit(Peer target, byte[] packet) {
+        if (target.job() != Wire.OWN_JOB || target.rank() != rank) {
+            return link.send(new ToDaemon.Send(target.job(), target.rank(), packet));
         }
-        onMessages(List.of(new ToRank.Deliver(rank, packet)));
+        onMessages(List.of(new ToRank.Deliver(Wire.OWN_JOB, rank, packet)));
         return 0;
     }
 
     private void sendDueAcks() {
-        for (Map.Entry<Integer, Integer> ack : inbox.takeDueAcks().entrySet()) {
-            if (!departed.get(ack.getKey())) {
+        for (Map.Entry<Peer, Integer> ack : inbox.takeDueAcks().entrySet()) {
+            Roster job = rosters.get(ack.getKey().job());
+            if (job == null || !job.departed().get(ack.getKey().rank())) {
                 transmit(ack.getKey(), Packet.ack(ack.getValue()));
             }
             // Taking in a parked message may have made it whole, for a receive in another thread.
@@ -311,26 +364,30 @@ final class JobSession implements DaemonLink.Listener, MpiState {
         }
     }
 
-    private void requireSender(int source, int tag) {
-        if (source != Job.ANY_SOURCE && departed.get(source)) {
-            throw new JobException(
-                    "no message with tag " + tag + " can come from rank " + source + ": it has left the job");
-        }
-        int others = layout().size() - 1;
-        if (source == Job.ANY_SOURCE && others > 0 && departed.cardinality() == others && !sendingTo.get(rank)) {
-            throw new JobException(
-                    "no message with tag " + tag + " can come: every rank but " + rank + " has left the job");
+    private void requireSender(Roster job, Peer source, int tag) {
+        String none = "no message with tag " + tag + " can come";
+        int departed = job.departed().cardinality();
+        if (source.rank() != Job.ANY_SOURCE) {
+            if (job.departed().get(source.rank())) {
+                throw new JobException(none + " from " + source + ": it has left the job");
+            }
+        } else if (job.job() != Wire.OWN_JOB) {
+            if (departed == job.size()) {
+                throw new JobException(none + ": every rank of the other job has left it");
+            }
+        } else if (departed > 0 && departed == job.size() - 1 && !sendingTo.contains(new Peer(Wire.OWN_JOB, rank))) {
+            throw new JobException(none + ": every rank but " + rank + " has left the job");
         }
     }
 
-    private void onPacket(int source, ByteBuffer packet) {
+    private void onPacket(Peer source, ByteBuffer packet) {
         byte kind = packet.get();
         switch (kind) {
             case Packet.FIRST -> inbox.onFirst(source, packet.getInt(), packet.getInt(), packet);
             case Packet.MORE -> inbox.onMore(source, packet);
             case Packet.CANCEL -> inbox.onCancel(source);
             case Packet.ACK -> window.refund(source, packet.getInt());
-            default -> throw new IllegalStateException("rank " + source + " sent a packet of unknown kind " + kind);
+            default -> throw new IllegalStateException(source + " sent a packet of unknown kind " + kind);
         }
     }
 
@@ -341,11 +398,30 @@ final class JobSession implements DaemonLink.Listener, MpiState {
         }
     }
 
-    private void onLeft(int[] ranks) {
+    private void onLeft(int job, int[] ranks) {
+        Roster roster = rosters.get(job);
         for (int gone : ranks) {
-            departed.set(gone);
-            window.refundAll(gone);
-            inbox.onCancel(gone);
+            if (roster != null) {
+                roster.departed().set(gone);
+            }
+            window.refundAll(new Peer(job, gone));
+            inbox.onCancel(new Peer(job, gone));
+        }
+    }
+
+    private void onIntroduced(ToRank.Other other) {
+        Roster roster = rosters.computeIfAbsent(other.job(), job -> new Roster(job, other.size()));
+        if (replies.containsKey(other.request())) {
+            introduced.put(other.request(), roster);
+            onReply(other.request(), other);
+        }
+    }
+
+    private void onEnded(ToRank.Ended ended) {
+        Roster roster = rosters.remove(ended.job());
+        if (roster != null) {
+            roster.onEnded(ended.status());
+            onLeft(ended.job(), IntStream.range(0, roster.size()).toArray());
         }
     }
 

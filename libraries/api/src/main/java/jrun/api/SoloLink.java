@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Stands in for the daemon under plain {@code java}, where the job is this process. It answers from within send. */
 final class SoloLink implements DaemonLink {
     private final Map<String, byte[]> values = new HashMap<>();
+    private final Map<String, byte[]> names = new HashMap<>();
     private @Nullable Listener listener;
 
     @Override
@@ -42,8 +43,39 @@ final class SoloLink implements DaemonLink {
             Objects.requireNonNull(listener).onLost("the job was aborted");
         } else if (message instanceof ToDaemon.Send) {
             throw new IllegalStateException("a rank's messages to itself do not pass through its link");
+        } else {
+            answerAboutOthers(message);
         }
         return 0;
+    }
+
+    /** There are no other jobs, and so a look-up does not wait. */
+    private void answerAboutOthers(ToDaemon message) {
+        if (message instanceof ToDaemon.Spawn spawn) {
+            reply(new ToRank.Failed(spawn.request(), "only a program that jrun has started can spawn"));
+        } else if (message instanceof ToDaemon.Connect connect) {
+            reply(
+                    connect.id().isEmpty()
+                            ? new ToRank.Answer(connect.request(), null)
+                            : new ToRank.Failed(connect.request(), "only a program that jrun has started can connect"));
+        } else if (message instanceof ToDaemon.OwnId ownId) {
+            reply(new ToRank.Answer(ownId.request(), "alone".getBytes(UTF_8)));
+        } else if (message instanceof ToDaemon.Publish publish) {
+            boolean isNew = names.putIfAbsent(publish.name(), publish.value().clone()) == null;
+            replyWhether(isNew, publish.request(), "'" + publish.name() + "' is published already");
+        } else if (message instanceof ToDaemon.Unpublish unpublish) {
+            boolean wasThere = names.remove(unpublish.name()) != null;
+            replyWhether(wasThere, unpublish.request(), "this job has not published '" + unpublish.name() + "'");
+        } else if (message instanceof ToDaemon.Lookup lookup) {
+            byte[] value = names.get(lookup.name());
+            reply(new ToRank.Answer(lookup.request(), value == null ? null : value.clone()));
+        } else if (message instanceof ToDaemon.Disconnect) {
+            throw new IllegalStateException("there is no other job");
+        }
+    }
+
+    private void replyWhether(boolean done, int request, String whyNot) {
+        reply(done ? new ToRank.Answer(request, null) : new ToRank.Failed(request, whyNot));
     }
 
     @Override

@@ -101,7 +101,7 @@ final class TestDaemon implements AutoCloseable {
         BlockingQueue<ToRank> outbox = outboxes.get(rank);
         if (message instanceof ToDaemon.Send send) {
             relayedBytes.addAndGet(send.packet().length);
-            outboxes.get(send.target()).add(new ToRank.Deliver(rank, send.packet()));
+            outboxes.get(send.target()).add(new ToRank.Deliver(Wire.OWN_JOB, rank, send.packet()));
         } else if (message instanceof ToDaemon.Put put) {
             values.put(rank + "/" + put.key(), put.value());
         } else if (message instanceof ToDaemon.Get get) {
@@ -125,7 +125,7 @@ final class TestDaemon implements AutoCloseable {
 
     private synchronized void onLeft(int rank) {
         departed.add(rank);
-        outboxes.forEach(outbox -> outbox.add(new ToRank.Left(new int[] {rank})));
+        outboxes.forEach(outbox -> outbox.add(new ToRank.Left(Wire.OWN_JOB, new int[] {rank})));
         settleFence();
     }
 

@@ -40,7 +40,7 @@ public record JobSpec(
     /**
      * How many ranks the hosts are meant for.
      *
-     * @param total in the whole allocation
+     * @param total in the whole allocation, or what the user gave as the universe size; 0 for no limit
      * @param perHost for each of the job's hosts
      * @param oversubscribed the hosts that have more ranks than slots or processors
      */
@@ -66,6 +66,27 @@ public record JobSpec(
      * @param logins for each of the job's hosts, the words that take ssh there
      */
     public record Debug(String ranks, List<String> logins) {}
+
+    /** What MPI_UNIVERSE_SIZE is to be, where a library cannot be told that there is no limit. */
+    public int universeSize() {
+        return Math.max(slots.total, ranks.size());
+    }
+
+    public JobSpec with(Slots other) {
+        return new JobSpec(
+                hosts,
+                ranks,
+                programs,
+                programSizes,
+                other,
+                binding,
+                environment,
+                streams,
+                shipments,
+                stamps,
+                finalizeOptional,
+                debug);
+    }
 
     /** The ranks that read the launcher's stdin. */
     public int[] stdinRanks() {

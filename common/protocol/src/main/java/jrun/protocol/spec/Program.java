@@ -11,6 +11,7 @@ import java.util.Optional;
  * @param directoryAsked whether the user named the directory, so that no other will do
  * @param variables those that the user set; they win over everything inherited
  * @param inherited the only ones of the launcher's variables to pass on, if the user limited them
+ * @param processSet the name under which its ranks are a set in an MPI session
  */
 public record Program(
         Executable executable,
@@ -19,7 +20,8 @@ public record Program(
         String directory,
         boolean directoryAsked,
         Map<String, String> variables,
-        Optional<List<String>> inherited) {
+        Optional<List<String>> inherited,
+        Optional<String> processSet) {
 
     /** What runs. Relative names are seen from the program's directory. */
     public sealed interface Executable {

@@ -35,17 +35,27 @@ public record HelperMessage(Kind kind, int request, int subject, byte[] data) {
         STDOUT,
         /** The same for stderr. */
         STDERR,
-        /** The text is what the rank asked for. */
-        UNSUPPORTED,
-        /** All of the node's ranks have entered it, with this data. The answer has that of all nodes. */
+        /** The data is a {@link Collective}. The answer has the data of all nodes, and the number of the group. */
         FENCE,
-        /** Either way: asks for a rank's data. */
+        /** Either way: asks for a rank's data. From the helper, the text is the rank's namespace. */
         FETCH,
+        /** A name, its value's type and bytes, and whether it is for the job only, and for one look-up only. */
+        PUBLISH,
+        /** A name, and how many seconds to wait for it. The answer has its owner, the name, the type and the bytes. */
+        LOOKUP,
+        /** The text is a name, or empty for all of the rank's. */
+        UNPUBLISH,
+        /** For each program, its command, count, directory, variables and info keys. The answer is a namespace. */
+        SPAWN,
+        /** From the daemon: the data is the {@link Layout} of another job, which the ranks are about to meet. */
+        INTRODUCE,
+        /** From the daemon: the text is the namespace of such a job, which has ended. */
+        FORGET,
         /** Either way. The subject is a PMIx status. */
         ANSWER,
         /** From the daemon. The helper sends it back, after all that it had to say of the rank. */
         EXITED,
-        /** From the daemon: tell the node's ranks that this one has died. */
+        /** From the daemon: tell the node's ranks that this one has died. The text is its namespace. */
         DEAD
     }
 
@@ -53,7 +63,7 @@ public record HelperMessage(Kind kind, int request, int subject, byte[] data) {
         this(kind, request, subject, new byte[0]);
     }
 
-    static HelperMessage saying(Kind kind, int subject, String text) {
+    public static HelperMessage saying(Kind kind, int subject, String text) {
         return new HelperMessage(kind, 0, subject, OsText.encode(text));
     }
 

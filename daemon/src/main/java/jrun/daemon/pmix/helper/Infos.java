@@ -1,87 +1,73 @@
 package jrun.daemon.pmix.helper;
 
-import com.sun.jna.Native;
 import com.sun.jna.Pointer;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import jrun.os.OsText;
 
-/**
- * An array of {@code pmix_info_t}, laid out by hand because older releases have no functions for it. Its memory is
- * never freed: the helper makes a few when it starts and one for each death, and libpmix may keep pointers into them.
- */
+/** An array of {@code pmix_info_t}, laid out by hand because older releases have no functions for it. */
 final class Infos {
-    private static final int TYPE_OFFSET = 520;
-    private static final int VALUE_OFFSET = 528;
-    private static final int INFO_BYTES = 552;
+    static final int VALUE_OFFSET = 520;
+    static final int INFO_BYTES = VALUE_OFFSET + Values.BYTES;
+
     private static final int DATA_ARRAY_BYTES = 24;
-    private static final int MAX_TEXT_BYTES = 1 << 20;
 
-    private static final short BOOL = 1;
-    private static final short STRING = 3;
-    private static final short UINT16 = 13;
-    private static final short UINT32 = 14;
-    private static final short PROC = 22;
-    private static final short INFO = 24;
-    private static final short DATA_ARRAY = 39;
-    private static final short RANK = 40;
-
+    private final Arena arena;
     private final List<ByteBuffer> entries = new ArrayList<>();
 
+    Infos(Arena arena) {
+        this.arena = arena;
+    }
+
     Infos flag(String key) {
-        add(key, BOOL).put((byte) 1);
+        add(key, Values.BOOL).put((byte) 1);
         return this;
     }
 
     Infos text(String key, String value) {
-        add(key, STRING).putLong(Pointer.nativeValue(allocate(OsText.encode(value + '\0'))));
+        add(key, Values.STRING).putLong(arena.addressOf(OsText.encode(value + '\0')));
+        return this;
+    }
+
+    Infos bytes(String key, byte[] value) {
+        add(key, Values.BYTE_OBJECT).putLong(arena.addressOf(value)).putLong(value.length);
         return this;
     }
 
     Infos uint16(String key, int value) {
-        add(key, UINT16).putShort((short) value);
+        add(key, Values.UINT16).putShort((short) value);
         return this;
     }
 
     Infos uint32(String key, int value) {
-        add(key, UINT32).putInt(value);
+        add(key, Values.UINT32).putInt(value);
+        return this;
+    }
+
+    Infos size(String key, long value) {
+        add(key, Values.SIZE).putLong(value);
         return this;
     }
 
     Infos rank(String key, int value) {
-        add(key, RANK).putInt(value);
+        add(key, Values.RANK).putInt(value);
         return this;
     }
 
-    Infos process(String key, byte[] proc) {
-        add(key, PROC).putLong(Pointer.nativeValue(allocate(proc)));
+    Infos process(String key, Proc proc) {
+        add(key, Values.PROC).putLong(arena.addressOf(proc.toStruct()));
         return this;
+    }
+
+    Infos processes(String key, List<Proc> procs) {
+        ByteBuffer all = Arena.struct(procs.size() * Proc.BYTES);
+        procs.forEach(proc -> all.put(proc.toStruct()));
+        return array(key, Values.PROC, procs.size(), arena.copyOf(all));
     }
 
     Infos nested(String key, Infos values) {
-        ByteBuffer array = struct(DATA_ARRAY_BYTES)
-                .putShort(0, INFO)
-                .putLong(8, values.count())
-                .putLong(16, Pointer.nativeValue(values.toNative()));
-        add(key, DATA_ARRAY).putLong(Pointer.nativeValue(allocate(array)));
-        return this;
-    }
-
-    /** The key of an entry in an array that libpmix has made. */
-    static String keyAt(Pointer infos, long index) {
-        return infos.getString(index * INFO_BYTES);
-    }
-
-    /** Its value, if that is a string. */
-    static Optional<byte[]> textAt(Pointer infos, long index) {
-        Pointer info = infos.share(index * INFO_BYTES);
-        Pointer text = info.getShort(TYPE_OFFSET) == STRING ? info.getPointer(VALUE_OFFSET) : null;
-        return text == null
-                ? Optional.empty()
-                : Optional.of(text.getByteArray(0, (int) Math.min(text.indexOf(0, (byte) 0), MAX_TEXT_BYTES)));
+        return array(key, Values.INFO, values.count(), values.toNative());
     }
 
     long count() {
@@ -89,38 +75,36 @@ final class Infos {
     }
 
     Pointer toNative() {
-        ByteBuffer all = struct(entries.size() * INFO_BYTES);
-        for (ByteBuffer entry : entries) {
-            all.put(entry.clear());
+        ByteBuffer all = Arena.struct(entries.size() * INFO_BYTES);
+        entries.forEach(entry -> all.put(entry.clear()));
+        return arena.copyOf(all);
+    }
+
+    /** Frees it all, but for the byte objects that libpmix has taken out of {@code array}, which it has made null. */
+    void release(Pointer array) {
+        for (int i = 0; i < entries.size(); i++) {
+            int pointerAt = VALUE_OFFSET + Values.UNION_OFFSET;
+            if (entries.get(i).getShort(VALUE_OFFSET) == Values.BYTE_OBJECT
+                    && array.getLong((long) i * INFO_BYTES + pointerAt) == 0) {
+                arena.disown(entries.get(i).getLong(pointerAt));
+            }
         }
-        return allocate(all);
+        arena.close();
     }
 
-    static Pointer allocate(ByteBuffer struct) {
-        byte[] bytes = new byte[struct.capacity()];
-        struct.get(0, bytes);
-        return allocate(bytes);
-    }
-
-    /** A copy from {@code malloc}. */
-    static Pointer allocate(byte[] bytes) {
-        long address = Native.malloc(Math.max(1, bytes.length));
-        if (address == 0) {
-            throw new LibPmix.Failure("out of memory");
-        }
-        Pointer copy = new Pointer(address);
-        copy.write(0, bytes, 0, bytes.length);
-        return copy;
-    }
-
-    static ByteBuffer struct(int bytes) {
-        return ByteBuffer.allocate(bytes).order(ByteOrder.nativeOrder());
+    private Infos array(String key, short type, long count, Pointer elements) {
+        ByteBuffer array = Arena.struct(DATA_ARRAY_BYTES)
+                .putShort(0, type)
+                .putLong(8, count)
+                .putLong(16, Pointer.nativeValue(elements));
+        add(key, Values.DATA_ARRAY).putLong(Pointer.nativeValue(arena.copyOf(array)));
+        return this;
     }
 
     /** Returns the entry, positioned at its value. */
     private ByteBuffer add(String key, short type) {
-        ByteBuffer entry = struct(INFO_BYTES).put(OsText.encode(key)).putShort(TYPE_OFFSET, type);
+        ByteBuffer entry = Arena.struct(INFO_BYTES).put(OsText.encode(key)).putShort(VALUE_OFFSET, type);
         entries.add(entry);
-        return entry.position(VALUE_OFFSET);
+        return entry.position(VALUE_OFFSET + Values.UNION_OFFSET);
     }
 }

@@ -8,41 +8,46 @@ import java.util.StringJoiner;
 final class JobDescription {
     private JobDescription() {}
 
-    static Infos ofServer(Setup setup) {
-        return new Infos()
-                .text("pmix.srv.nspace", setup.namespace() + Setup.SERVER_SUFFIX)
+    static Infos ofServer(Setup setup, Arena arena) {
+        return new Infos(arena)
+                .text("pmix.srv.nspace", setup.job().namespace() + Setup.SERVER_SUFFIX)
                 .rank("pmix.srv.rank", 0)
                 .text("pmix.srvr.tmpdir", setup.directory())
                 .text("pmix.sys.tmpdir", setup.directory())
                 // If this is not the node's name in the map, each rank takes itself to be alone on its node.
-                .text("pmix.hname", setup.nodes().names().get(setup.node()));
+                .text("pmix.hname", setup.job().nodes().names().get(setup.node()));
     }
 
     /** From the two maps, libpmix works out which ranks are neighbours. */
-    static Infos ofJob(Setup setup) {
-        Infos job = new Infos()
-                .uint32("pmix.univ.size", setup.universeSize())
-                .uint32("pmix.max.size", setup.universeSize())
-                .uint32("pmix.job.size", setup.size())
-                .uint32("pmix.job.napps", setup.programSizes().size())
-                .text("pmix.nmap", String.join(",", setup.nodes().names()))
-                .text("pmix.pmap", ranksByNode(setup))
+    static Infos ofAny(Layout job, int universeSize, Arena arena) {
+        return new Infos(arena)
+                .uint32("pmix.univ.size", universeSize)
+                .uint32("pmix.max.size", universeSize)
+                .uint32("pmix.job.size", job.size())
+                .uint32("pmix.job.napps", job.programSizes().size())
+                .text("pmix.nmap", String.join(",", job.nodes().names()))
+                .text("pmix.pmap", ranksByNode(job));
+    }
+
+    static Infos ofOwn(Setup setup, Arena arena) {
+        Infos job = ofAny(setup.job(), setup.universeSize(), arena)
                 .text("pmix.tmpdir", setup.directory())
                 .text("pmix.nsdir", setup.directory() + "/mpi")
                 .flag("pmix.tdir.rmclean");
-        if (setup.programSizes().size() == 1) {
+        int programs = setup.job().programSizes().size();
+        if (programs == 1) {
             job.uint32("pmix.appnum", 0);
         }
-        if (setup.programSizes().size() > 1 || !setup.places().isEmpty()) {
-            describeEachRank(setup, job);
+        if (programs > 1 || !setup.places().isEmpty() || !setup.namedSets().isEmpty()) {
+            describeEachRank(setup, job, arena);
         }
         return job;
     }
 
-    private static String ranksByNode(Setup setup) {
+    private static String ranksByNode(Layout job) {
         List<StringJoiner> nodes = new ArrayList<>();
-        for (int rank = 0; rank < setup.size(); rank++) {
-            int node = setup.nodes().ofRank()[rank];
+        for (int rank = 0; rank < job.size(); rank++) {
+            int node = job.nodes().ofRank()[rank];
             if (node == nodes.size()) {
                 nodes.add(new StringJoiner(","));
             }
@@ -55,21 +60,21 @@ final class JobDescription {
      * The only way to give each its program and its place. Told anything of single ranks, libpmix no longer works out
      * the rest.
      */
-    private static void describeEachRank(Setup setup, Infos job) {
-        int[] seenOnNode = new int[setup.nodes().names().size()];
+    private static void describeEachRank(Setup setup, Infos job, Arena arena) {
+        int[] seenOnNode = new int[setup.job().nodes().names().size()];
         int rank = 0;
-        for (int program = 0; program < setup.programSizes().size(); program++) {
-            int size = setup.programSizes().get(program);
-            job.nested(
-                    "pmix.app.arr",
-                    new Infos()
-                            .uint32("pmix.appnum", program)
-                            .uint32("pmix.app.size", size)
-                            .rank("pmix.aldr", rank));
+        for (int program = 0; program < setup.job().programSizes().size(); program++) {
+            int size = setup.job().programSizes().get(program);
+            Infos app = new Infos(arena)
+                    .uint32("pmix.appnum", program)
+                    .uint32("pmix.app.size", size)
+                    .rank("pmix.aldr", rank);
+            nameSet(setup, program, app);
+            job.nested("pmix.app.arr", app);
             for (int inProgram = 0; inProgram < size; inProgram++, rank++) {
-                int node = setup.nodes().ofRank()[rank];
+                int node = setup.job().nodes().ofRank()[rank];
                 int localRank = seenOnNode[node]++;
-                Infos process = new Infos()
+                Infos process = new Infos(arena)
                         .rank("pmix.rank", rank)
                         .uint32("pmix.appnum", program)
                         .rank("pmix.apprank", inProgram)
@@ -82,8 +87,17 @@ final class JobDescription {
                         process.text("pmix.cpuset", place.cpus()).text("pmix.locstr", place.locality());
                     }
                 }
+                nameSet(setup, program, process);
                 job.nested("pmix.pdata", process);
             }
+        }
+    }
+
+    /** libpmix 4 looks for it with the rank, and 5 with the program. Open MPI gives up if any rank has none. */
+    private static void nameSet(Setup setup, int program, Infos of) {
+        if (!setup.namedSets().isEmpty()) {
+            String set = setup.processSets().get(program);
+            of.text("pmix.pset.nm", set.isEmpty() ? "mpi://WORLD" : set);
         }
     }
 }

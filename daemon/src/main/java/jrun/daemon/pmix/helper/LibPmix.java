@@ -1,6 +1,5 @@
 package jrun.daemon.pmix.helper;
 
-import com.sun.jna.Memory;
 import com.sun.jna.Native;
 import com.sun.jna.NativeLibrary;
 import com.sun.jna.Pointer;
@@ -10,13 +9,11 @@ import org.jspecify.annotations.Nullable;
 /** The server's calls into libpmix, on a 64-bit machine. Those that are given no callback wait for their result. */
 final class LibPmix {
     static final int SUCCESS = 0;
+    static final int NOT_FOUND = -46;
     static final int NOT_SUPPORTED = -47;
 
     /** Succeeded at once, so that no callback follows. */
     static final int DONE = -157;
-
-    /** Stands for all ranks of a namespace. */
-    static final int WILDCARD = -2;
 
     private static final int NO_SUCH_RANK = Integer.MAX_VALUE;
 
@@ -25,42 +22,40 @@ final class LibPmix {
 
     private static final byte RANGE_LOCAL = 2;
 
-    /** A {@code pmix_proc_t} is a namespace and then a rank. */
-    private static final int RANK_OFFSET = 256;
-
-    private static final int PROC_BYTES = RANK_OFFSET + Integer.BYTES;
-
     /** libpmix's plug-ins expect its symbols to be global. */
     private static final int RTLD_LAZY_GLOBAL = 0x101;
 
     private final NativeLibrary library;
     private final String namespace;
 
-    LibPmix(String file, String namespace) {
+    LibPmix(NativeLibrary library, String namespace) {
+        this.library = library;
+        this.namespace = namespace;
+    }
+
+    static NativeLibrary load(String file) {
         if (Native.POINTER_SIZE != Long.BYTES) {
             throw new Failure("it needs a 64-bit Java");
         }
         try {
-            this.library =
-                    NativeLibrary.getInstance(file, Map.of(com.sun.jna.Library.OPTION_OPEN_FLAGS, RTLD_LAZY_GLOBAL));
+            return NativeLibrary.getInstance(file, Map.of(com.sun.jna.Library.OPTION_OPEN_FLAGS, RTLD_LAZY_GLOBAL));
         } catch (UnsatisfiedLinkError e) {
             // JNA lists all that it tried. The second line is what the loader said of the file itself.
             String[] lines = String.valueOf(e.getMessage()).split("\n", -1);
             throw new Failure(lines[Math.min(1, lines.length - 1)]);
         }
-        this.namespace = namespace;
-    }
-
-    static int rankOf(Pointer proc) {
-        return proc.getInt(RANK_OFFSET);
     }
 
     void init(Pointer module, Infos settings) {
         require("PMIx_server_init", module, settings.toNative(), settings.count());
     }
 
-    void registerNamespace(int localRanks, Infos job) {
-        require("PMIx_server_register_nspace", namespace, localRanks, job.toNative(), job.count(), null, null);
+    void registerNamespace(String name, int localRanks, Infos job) {
+        require("PMIx_server_register_nspace", name, localRanks, job.toNative(), job.count(), null, null);
+    }
+
+    void deregisterNamespace(String name) {
+        library.getFunction("PMIx_server_deregister_nspace").invokeVoid(new Object[] {name, null, null});
     }
 
     void registerClient(int rank, int user, int group) {
@@ -76,8 +71,8 @@ final class LibPmix {
     }
 
     /** Raises the event that Open MPI's ULFM listens for, in all of this node's ranks. */
-    void announceDeath(int rank) {
-        Infos event = new Infos().process("pmix.evproc", proc(rank).getByteArray(0, PROC_BYTES));
+    void announceDeath(Proc dead) {
+        Infos event = new Infos(new Arena()).process("pmix.evproc", dead);
         require("PMIx_Notify_event", ENDED_UNFINALIZED, null, RANGE_LOCAL, event.toNative(), event.count(), null, null);
     }
 
@@ -90,12 +85,8 @@ final class LibPmix {
         return library.getFunction("PMIx_Get_version").invokeString(new Object[0], false);
     }
 
-    private Memory proc(int rank) {
-        Memory proc = new Memory(PROC_BYTES);
-        proc.clear();
-        proc.setString(0, namespace);
-        proc.setInt(RANK_OFFSET, rank);
-        return proc;
+    private byte[] proc(int rank) {
+        return new Proc(namespace, rank).toStruct();
     }
 
     private void require(String function, @Nullable Object... arguments) {

@@ -1,26 +1,20 @@
 package jrun.daemon.pmix.helper;
 
 import static jrun.daemon.pmix.helper.LibPmix.SUCCESS;
-import static jrun.daemon.pmix.helper.LibPmix.rankOf;
+import static jrun.daemon.pmix.helper.Proc.rankOf;
 
 import com.sun.jna.Callback;
 import com.sun.jna.CallbackReference;
-import com.sun.jna.Function;
 import com.sun.jna.NativeLibrary;
 import com.sun.jna.Pointer;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import jrun.daemon.pmix.helper.HelperMessage.Kind;
-import jrun.daemon.wireup.MpiFailures;
 import org.jspecify.annotations.Nullable;
 
 /** What PMIx calls the host of a server: it turns libpmix's calls into messages, and the answers into callbacks. */
@@ -37,44 +31,53 @@ final class PmixHost {
     private static final int UNPUBLISH = 7;
     private static final int SPAWN = 8;
     private static final int CONNECT = 9;
+    private static final int DISCONNECT = 10;
+    private static final int QUERY = 15;
     private static final int LOG = 17;
     private static final int JOB_CONTROL = 19;
     private static final int GROUP = 25;
+
+    /** A {@code pmix_query_t} begins with its keys. */
+    private static final int QUERY_BYTES = 24;
+
+    private static final int MAX_TEXT_BYTES = 1 << 20;
 
     private final Setup setup;
     private final Consumer<HelperMessage> daemon;
     private final LibPmix pmix;
     private final NativeLibrary libc = NativeLibrary.getProcess();
-    private final ByteBuffer module = Infos.struct(MODULE_SLOTS * Long.BYTES);
-    private final Map<Integer, Question> questions = new ConcurrentHashMap<>();
-    private final AtomicInteger nextQuestion = new AtomicInteger();
+    private final ByteBuffer module = Arena.struct(MODULE_SLOTS * Long.BYTES);
+    private final Questions questions;
+    private final Loans loans = new Loans();
     private final Upcalls.DataReply dataReply = this::onData;
 
-    /** libpmix calls {@link #onLog} holding a lock that the answer needs, so another thread must give that. */
-    private final Executor logAnswers = Executors.newSingleThreadExecutor();
+    /** libpmix makes some calls holding a lock that the answer needs, so another thread must give that. */
+    private final Executor answers = Executors.newSingleThreadExecutor();
 
     /** JNA frees a callback's entry point when the callback is collected. */
     private final List<Callback> callbacks = new ArrayList<>();
 
-    PmixHost(Setup setup, Consumer<HelperMessage> daemon) {
+    PmixHost(NativeLibrary library, Setup setup, Consumer<HelperMessage> daemon) {
         this.setup = setup;
         this.daemon = daemon;
-        this.pmix = new LibPmix(setup.library(), setup.namespace());
+        this.questions = new Questions(daemon);
+        this.pmix = new LibPmix(library, setup.job().namespace());
     }
 
     /** Returns the message that says that it is ready. */
     HelperMessage start() {
         fillModule();
-        pmix.init(Infos.allocate(module), JobDescription.ofServer(setup));
+        Arena forGood = new Arena();
+        pmix.init(forGood.copyOf(module), JobDescription.ofServer(setup, forGood));
         ServerPort port = ServerPort.find(libc);
         boolean closed = port.admitOnly(setup.clientPort());
         List<Integer> local = new ArrayList<>();
-        for (int rank = 0; rank < setup.size(); rank++) {
-            if (setup.nodes().ofRank()[rank] == setup.node()) {
+        for (int rank = 0; rank < setup.job().size(); rank++) {
+            if (setup.job().nodes().ofRank()[rank] == setup.node()) {
                 local.add(rank);
             }
         }
-        pmix.registerNamespace(local.size(), JobDescription.ofJob(setup));
+        pmix.registerNamespace(setup.job().namespace(), local.size(), JobDescription.ofOwn(setup, forGood));
         int user = libc.getFunction("geteuid").invokeInt(new Object[0]);
         int group = libc.getFunction("getegid").invokeInt(new Object[0]);
         for (int rank : local) {
@@ -86,7 +89,7 @@ final class PmixHost {
 
     void onMessage(HelperMessage message) {
         switch (message.kind()) {
-            case ANSWER -> answer(Objects.requireNonNull(questions.remove(message.request())), message);
+            case ANSWER -> questions.onAnswer(message);
             case FETCH -> {
                 int status = pmix.requestData(message.subject(), dataReply, message.request());
                 if (status != SUCCESS) {
@@ -97,32 +100,52 @@ final class PmixHost {
                 pmix.flush();
                 daemon.accept(message);
             }
-            case DEAD -> pmix.announceDeath(message.subject());
+            case DEAD -> pmix.announceDeath(new Proc(message.text(), message.subject()));
+            case INTRODUCE -> introduce(Layout.read(new Fields.Reader(message.data())));
+            case FORGET -> pmix.deregisterNamespace(message.text());
             default -> throw new IllegalArgumentException("the daemon does not send " + message.kind());
         }
     }
 
-    private void fillModule() {
-        install(FINALIZED, (Upcalls.Finalized) (proc, object, done, context) ->
-                ask(new Question(Kind.FINALIZED, done, context), rankOf(proc), new byte[0]));
-        install(ABORT, (Upcalls.Abort)
-                (proc, object, status) -> endJob(new HelperMessage(Kind.ABORTED, status, rankOf(proc))));
-        install(FENCE, (Upcalls.Fence) (procs, count, infos, infoCount, data, size, done, context) ->
-                count == setup.size() || rankOf(procs) == LibPmix.WILDCARD
-                        ? ask(new Question(Kind.FENCE, done, context), 0, copy(data, size))
-                        : refuse(procs, "a PMIx fence among only some of the ranks"));
-        install(DIRECT_MODEX, (Upcalls.Fetch) (proc, infos, infoCount, done, context) ->
-                ask(new Question(Kind.FETCH, done, context), rankOf(proc), new byte[0]));
-        install(LOG, (Upcalls.Log) this::onLog);
-        // Open MPI registers its files for removal this way, and gives up if there is nobody to tell.
-        install(JOB_CONTROL, (Upcalls.Request) proc -> LibPmix.DONE);
-        for (int slot : new int[] {PUBLISH, LOOKUP, UNPUBLISH}) {
-            installRefusal(slot, MpiFailures.NAME_PUBLISHING);
+    /** Every job has servers of its own, so none of another's ranks is this one's client, even on the same node. */
+    private void introduce(Layout other) {
+        try (Arena arena = new Arena()) {
+            pmix.registerNamespace(other.namespace(), 0, JobDescription.ofAny(other, setup.universeSize(), arena));
         }
-        installRefusal(SPAWN, MpiFailures.SPAWNING);
-        installRefusal(CONNECT, "a connection between jobs (MPI_Comm_connect, MPI_Comm_accept)");
-        install(GROUP, (Upcalls.Group)
-                (operation, name, procs) -> refuse(procs, "a PMIx group (MPI_Comm_create_from_group)"));
+    }
+
+    private void fillModule() {
+        install(FINALIZED, (Upcalls.Finalized) (proc, object, done, context) -> questions.ask(
+                Kind.FINALIZED,
+                rankOf(proc),
+                new byte[0],
+                answer -> Questions.callBack(done, answer.subject(), context)));
+        install(ABORT, (Upcalls.Abort) this::onAbort);
+        install(DIRECT_MODEX, (Upcalls.Fetch) (proc, infos, infoCount, done, context) -> questions.ask(
+                Kind.FETCH,
+                rankOf(proc),
+                Values.string(proc),
+                answer -> loans.giveData(answer.subject(), answer.data(), done, context)));
+        install(LOG, (Upcalls.Log) this::onLog);
+        install(QUERY, (Upcalls.Query) this::onQuery);
+        // Open MPI registers its files for removal this way, and gives up if there is nobody to tell.
+        install(JOB_CONTROL, (Upcalls.Ignored) proc -> LibPmix.DONE);
+        CollectiveCalls collectives = new CollectiveCalls(questions, loans);
+        install(FENCE, (Upcalls.Fence) collectives::fence);
+        install(CONNECT, collectives.connection(Collective.Call.CONNECT));
+        install(DISCONNECT, collectives.connection(Collective.Call.DISCONNECT));
+        install(GROUP, (Upcalls.Group) collectives::group);
+        NameCalls names = new NameCalls(questions);
+        install(PUBLISH, (Upcalls.Publish) names::publish);
+        install(LOOKUP, (Upcalls.Keys) names::lookup);
+        install(UNPUBLISH, (Upcalls.Keys) names::unpublish);
+        install(SPAWN, SpawnCall.through(questions));
+    }
+
+    /** The rank gets no answer, and so waits for its end without adding complaints of its own. */
+    private int onAbort(Pointer proc, long serverObject, int status) {
+        daemon.accept(new HelperMessage(Kind.ABORTED, status, rankOf(proc)));
+        return SUCCESS;
     }
 
     /** Open MPI 5 prints its errors and help this way. With nobody to take them, libpmix drops them in silence. */
@@ -135,26 +158,43 @@ final class PmixHost {
             @Nullable Pointer done,
             long context) {
         boolean taken = false;
-        for (long i = 0; i < count; i++) {
-            Kind kind = switch (Infos.keyAt(entries, i)) {
+        for (Info entry : Info.all(entries, count)) {
+            Kind kind = switch (entry.key()) {
                 case "pmix.log.stdout" -> Kind.STDOUT;
                 case "pmix.log.stderr" -> Kind.STDERR;
                 default -> null;
             };
-            Optional<byte[]> text = Infos.textAt(entries, i);
-            if (kind != null && text.isPresent()) {
-                daemon.accept(new HelperMessage(kind, 0, rankOf(proc), text.get()));
+            byte[] text = entry.text().orElse(null);
+            if (kind != null && text != null) {
+                daemon.accept(new HelperMessage(
+                        kind, 0, rankOf(proc), Arrays.copyOf(text, Math.min(text.length, MAX_TEXT_BYTES))));
                 taken = true;
             }
         }
         if (done != null) {
-            Object[] result = {taken ? SUCCESS : LibPmix.NOT_SUPPORTED, context};
-            logAnswers.execute(() -> Function.getFunction(done).invokeVoid(result));
+            int status = taken ? SUCCESS : LibPmix.NOT_SUPPORTED;
+            answers.execute(() -> Questions.callBack(done, status, context));
         }
     }
 
-    private void installRefusal(int slot, String what) {
-        install(slot, (Upcalls.Request) proc -> refuse(proc, what));
+    /** A session asks which process sets there are, besides those that its library has built in. */
+    private int onQuery(long proc, Pointer queries, long count, Pointer done, long context) {
+        Infos results = new Infos(new Arena());
+        for (long i = 0; i < count; i++) {
+            for (String key : Values.strings(queries.getPointer(i * QUERY_BYTES))) {
+                switch (key) {
+                    case "pmix.qry.psetnum" ->
+                        results.size(key, setup.namedSets().size());
+                    case "pmix.qry.psets" -> results.text(key, String.join(",", setup.namedSets()));
+                    default -> {}
+                }
+            }
+        }
+        if (results.count() == 0) {
+            return LibPmix.NOT_SUPPORTED;
+        }
+        answers.execute(() -> loans.giveInfos(SUCCESS, results, done, context));
+        return SUCCESS;
     }
 
     private void install(int slot, Callback callback) {
@@ -162,43 +202,7 @@ final class PmixHost {
         module.putLong(slot * Long.BYTES, Pointer.nativeValue(CallbackReference.getFunctionPointer(callback)));
     }
 
-    private int refuse(Pointer proc, String what) {
-        return endJob(HelperMessage.saying(Kind.UNSUPPORTED, Math.max(0, rankOf(proc)), what));
-    }
-
-    /** The rank gets no answer, and so waits for its end without adding complaints of its own. */
-    private int endJob(HelperMessage why) {
-        daemon.accept(why);
-        return SUCCESS;
-    }
-
-    private int ask(Question question, int subject, byte[] data) {
-        int request = nextQuestion.getAndIncrement();
-        questions.put(request, question);
-        daemon.accept(new HelperMessage(question.kind(), request, subject, data));
-        return SUCCESS;
-    }
-
-    private void answer(Question question, HelperMessage answer) {
-        Function done = Function.getFunction(question.done());
-        if (question.kind() == Kind.FINALIZED) {
-            done.invokeVoid(new Object[] {answer.subject(), question.context()});
-        } else {
-            long size = answer.data().length;
-            Pointer data = size == 0 ? null : Infos.allocate(answer.data());
-            done.invokeVoid(
-                    new Object[] {answer.subject(), data, size, question.context(), libc.getFunction("free"), data});
-        }
-    }
-
     private void onData(int status, @Nullable Pointer data, long size, long request) {
-        daemon.accept(new HelperMessage(Kind.ANSWER, (int) request, status, copy(data, size)));
+        daemon.accept(new HelperMessage(Kind.ANSWER, (int) request, status, Values.copy(data, size)));
     }
-
-    private static byte[] copy(@Nullable Pointer data, long size) {
-        return data == null ? new byte[0] : data.getByteArray(0, Math.toIntExact(size));
-    }
-
-    /** libpmix waits for {@code done} to be called with {@code context}. */
-    private record Question(Kind kind, Pointer done, long context) {}
 }

@@ -35,21 +35,21 @@ record ServerPort(NativeLibrary libc, int descriptor, int number) {
     /** Has the kernel drop all packets but those from this port, and returns whether it agreed to. */
     boolean admitOnly(int sourcePort) {
         // A classic BPF program. It sees the TCP header, which starts with the source port.
-        ByteBuffer code = Infos.struct(4 * INSTRUCTION_BYTES);
+        ByteBuffer code = Arena.struct(4 * INSTRUCTION_BYTES);
         instruct(code, LOAD_HALF_WORD, 0, 0);
         instruct(code, JUMP_IF_EQUAL, 1, sourcePort);
         instruct(code, KEEP_BYTES, 0, -1);
         instruct(code, KEEP_BYTES, 0, 0);
-        ByteBuffer program = Infos.struct(2 * Long.BYTES)
+        ByteBuffer program = Arena.struct(2 * Long.BYTES)
                 .putShort(0, (short) (code.position() / INSTRUCTION_BYTES))
-                .putLong(Long.BYTES, Pointer.nativeValue(Infos.allocate(code)));
+                .putLong(Long.BYTES, Pointer.nativeValue(new Arena().copyOf(code)));
         return call(
                 libc,
                 "setsockopt",
                 descriptor,
                 SOL_SOCKET,
                 SO_ATTACH_FILTER,
-                Infos.allocate(program),
+                new Arena().copyOf(program),
                 program.capacity());
     }
 

@@ -5,8 +5,8 @@ import java.io.DataOutput;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.LinkedHashSet;
 import java.util.List;
-import jrun.daemon.wireup.Nodes;
 import jrun.os.hardware.Level;
 import jrun.os.hardware.NodeFacts;
 import jrun.os.hardware.Ranges;
@@ -21,19 +21,18 @@ import jrun.protocol.spec.JobSpec;
  *
  * @param directory private to the job
  * @param clientPort the one port from which libpmix may be reached
- * @param node this one, among {@code nodes}
+ * @param node this one, among the job's
  * @param places for each of this node's ranks; empty if the job binds none
+ * @param processSets for each program, the name of its set, or nothing
  */
 public record Setup(
-        String namespace,
-        String library,
+        Layout job,
         String directory,
         int clientPort,
         int universeSize,
         int node,
-        Nodes nodes,
-        List<Integer> programSizes,
-        List<Place> places) {
+        List<Place> places,
+        List<String> processSets) {
 
     /** Makes the server's own namespace out of the job's. */
     public static final String SERVER_SUFFIX = "-server";
@@ -66,21 +65,13 @@ public record Setup(
         }
     }
 
-    public static Setup of(JobChannel channel, String library, String directory, int clientPort) {
+    public static Setup of(JobChannel channel, String directory, int clientPort) {
         JobSpec spec = channel.launch().spec();
-        Nodes nodes = Nodes.of(spec);
-        int universeSize = Math.max(spec.slots().total(), channel.size());
-        int node = nodes.ofRank()[channel.ranks()[0]];
-        return new Setup(
-                channel.namespace(),
-                library,
-                directory,
-                clientPort,
-                universeSize,
-                node,
-                nodes,
-                spec.programSizes(),
-                places(channel));
+        Layout job = Layout.of(channel.launch().outline());
+        List<String> processSets = new ArrayList<>();
+        spec.programs().forEach(program -> processSets.add(program.processSet().orElse("")));
+        int node = job.nodes().ofRank()[channel.ranks()[0]];
+        return new Setup(job, directory, clientPort, spec.universeSize(), node, places(channel), processSets);
     }
 
     private static List<Place> places(JobChannel channel) {
@@ -98,73 +89,37 @@ public record Setup(
         }
     }
 
-    int size() {
-        return nodes.ofRank().length;
+    /** The names of the job's process sets, each once. */
+    List<String> namedSets() {
+        List<String> names = new ArrayList<>(new LinkedHashSet<>(processSets));
+        names.remove("");
+        return names;
     }
 
     public void write(DataOutput out) throws IOException {
-        out.writeUTF(namespace);
-        out.writeUTF(library);
-        out.writeUTF(directory);
-        out.writeInt(clientPort);
-        out.writeInt(universeSize);
-        out.writeInt(node);
-        out.writeInt(nodes.names().size());
-        for (String name : nodes.names()) {
-            out.writeUTF(name);
-        }
-        out.writeInt(size());
-        for (int each : nodes.ofRank()) {
-            out.writeInt(each);
-        }
-        out.writeInt(programSizes.size());
-        for (int each : programSizes) {
-            out.writeInt(each);
-        }
-        out.writeInt(places.size());
-        for (Place place : places) {
-            out.writeUTF(place.cpus);
-            out.writeUTF(place.locality);
-        }
+        Fields.Writer fields = job.write(new Fields.Writer())
+                .text(directory)
+                .number(clientPort)
+                .number(universeSize)
+                .number(node)
+                .number(places.size());
+        places.forEach(place -> fields.text(place.cpus).text(place.locality));
+        byte[] bytes = fields.texts(processSets).toBytes();
+        out.writeInt(bytes.length);
+        out.write(bytes);
     }
 
-    static Setup read(DataInput in) throws IOException {
-        return new Setup(
-                in.readUTF(),
-                in.readUTF(),
-                in.readUTF(),
-                in.readInt(),
-                in.readInt(),
-                in.readInt(),
-                readNodes(in),
-                readSizes(in),
-                readPlaces(in));
+    static Setup read(DataInput from) throws IOException {
+        byte[] bytes = new byte[from.readInt()];
+        from.readFully(bytes);
+        Fields.Reader in = new Fields.Reader(bytes);
+        return new Setup(Layout.read(in), in.text(), in.number(), in.number(), in.number(), readPlaces(in), in.texts());
     }
 
-    private static Nodes readNodes(DataInput in) throws IOException {
-        List<String> names = new ArrayList<>();
-        for (int left = in.readInt(); left > 0; left--) {
-            names.add(in.readUTF());
-        }
-        int[] ofRank = new int[in.readInt()];
-        for (int rank = 0; rank < ofRank.length; rank++) {
-            ofRank[rank] = in.readInt();
-        }
-        return new Nodes(names, ofRank);
-    }
-
-    private static List<Integer> readSizes(DataInput in) throws IOException {
-        List<Integer> sizes = new ArrayList<>();
-        for (int left = in.readInt(); left > 0; left--) {
-            sizes.add(in.readInt());
-        }
-        return sizes;
-    }
-
-    private static List<Place> readPlaces(DataInput in) throws IOException {
+    private static List<Place> readPlaces(Fields.Reader in) {
         List<Place> places = new ArrayList<>();
-        for (int left = in.readInt(); left > 0; left--) {
-            places.add(new Place(in.readUTF(), in.readUTF()));
+        for (int left = in.number(); left > 0; left--) {
+            places.add(new Place(in.text(), in.text()));
         }
         return places;
     }

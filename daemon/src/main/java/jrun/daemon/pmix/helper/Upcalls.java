@@ -45,13 +45,60 @@ final class Upcalls {
     }
 
     /** Any call whose first argument is a process, and whose others do not matter. */
-    interface Request extends Callback {
+    interface Ignored extends Callback {
         int call(Pointer proc);
     }
 
-    /** A {@link Request} about a named group of processes. */
+    /** To connect or to disconnect. */
+    interface Connection extends Callback {
+        int call(Pointer procs, long procCount, long infos, long infoCount, Pointer done, long context);
+    }
+
     interface Group extends Callback {
-        int call(int operation, long name, Pointer procs);
+        int call(
+                int operation,
+                Pointer name,
+                Pointer procs,
+                long procCount,
+                @Nullable Pointer directives,
+                long directiveCount,
+                Pointer done,
+                long context);
+    }
+
+    interface Publish extends Callback {
+        int call(Pointer proc, @Nullable Pointer infos, long infoCount, Pointer done, long context);
+    }
+
+    /** To look up or to unpublish. */
+    interface Keys extends Callback {
+        int call(
+                Pointer proc,
+                @Nullable Pointer keys,
+                @Nullable Pointer infos,
+                long infoCount,
+                Pointer done,
+                long context);
+    }
+
+    interface Spawn extends Callback {
+        int call(
+                Pointer proc,
+                @Nullable Pointer jobInfos,
+                long jobInfoCount,
+                Pointer apps,
+                long appCount,
+                Pointer done,
+                long context);
+    }
+
+    interface Query extends Callback {
+        int call(long proc, Pointer queries, long count, Pointer done, long context);
+    }
+
+    /** libpmix is done with memory that it was lent. */
+    interface Release extends Callback {
+        void call(long loan);
     }
 
     interface DataReply extends Callback {

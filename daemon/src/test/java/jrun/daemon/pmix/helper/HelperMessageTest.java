@@ -50,8 +50,8 @@ class HelperMessageTest {
             @ForAll @StringLength(max = 20) String text, @ForAll @Size(max = 9) int[] nodeOfRank, @ForAll int number)
             throws IOException {
         Nodes nodes = new Nodes(List.of(text, "n2"), nodeOfRank);
-        Setup setup = new Setup(
-                "job", text, "/tmp", 1, number, 3, nodes, List.of(number, 4), List.of(new Setup.Place("0-1", text)));
+        Layout job = new Layout("job", nodes, List.of(number, 4));
+        Setup setup = new Setup(job, "/tmp", 1, number, 3, List.of(new Setup.Place("0-1", text)), List.of("", text));
         ByteArrayOutputStream pipe = new ByteArrayOutputStream();
         setup.write(new DataOutputStream(pipe));
         assertThat(Setup.read(from(pipe.toByteArray())))

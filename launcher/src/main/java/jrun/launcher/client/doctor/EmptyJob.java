@@ -37,6 +37,7 @@ record EmptyJob(Settings settings, Map<String, String> environment) implements J
                 "/",
                 true,
                 Map.of(),
+                Optional.empty(),
                 Optional.empty());
         JobSpec spec = new JobSpec(
                 hosts,

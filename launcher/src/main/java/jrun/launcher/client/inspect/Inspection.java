@@ -5,7 +5,7 @@ import java.util.List;
 import jrun.launcher.cli.Command;
 import jrun.launcher.cli.UsageException;
 import jrun.launcher.control.Activity;
-import jrun.launcher.runtime.job.JobView;
+import jrun.launcher.runtime.Family;
 import jrun.launcher.runtime.job.Stacks;
 import jrun.launcher.text.Folding;
 import jrun.launcher.text.Table;
@@ -37,9 +37,16 @@ public final class Inspection {
         if (!job.type().equals("job")) {
             throw new UsageException(job.id() + " is a pool; jrun --ps " + job.id() + " lists its jobs");
         }
-        JobView view = launchers.inspect(job, true);
-        List<String> paragraphs = new ArrayList<>(Stacks.of(view));
-        paragraphs.add(Stacks.missing(view));
+        List<Family.View> views = launchers.inspect(job, true);
+        List<String> paragraphs = new ArrayList<>();
+        for (Family.View each : views) {
+            if (views.get(views.size() - 1).job() > 1) {
+                paragraphs.add("job " + each.job() + ":");
+            }
+            paragraphs.addAll(Stacks.of(each.view()));
+            paragraphs.add(Stacks.missing(each.view()));
+        }
+        paragraphs.removeIf(String::isEmpty);
         return String.join("\n\n", paragraphs).strip();
     }
 

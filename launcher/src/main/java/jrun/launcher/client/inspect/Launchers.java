@@ -18,7 +18,7 @@ import jrun.launcher.control.ControlReply;
 import jrun.launcher.control.ControlRequest;
 import jrun.launcher.control.ControlSocket;
 import jrun.launcher.control.Framing;
-import jrun.launcher.runtime.job.JobView;
+import jrun.launcher.runtime.Family;
 import jrun.os.ExitStatus;
 import jrun.os.Threads;
 
@@ -63,14 +63,16 @@ final class Launchers {
                         new UsageException("you have no job or pool '" + id + "' on this host; jrun --ps lists them"));
     }
 
-    JobView inspect(Activity job, boolean withStacks) throws UsageException, InterruptedException {
+    List<Family.View> inspect(Activity job, boolean withStacks) throws UsageException, InterruptedException {
         ControlSocket socket = sockets.get(job);
         String trouble = "is " + job.state().replace('_', ' ');
         if (socket != null && (job.state().equals("running") || job.state().equals("ending"))) {
             try {
                 ControlReply reply = ask(socket, new ControlRequest.Inspect(job.id(), withStacks))
                         .get(INSPECT_DEADLINE.toSeconds(), TimeUnit.SECONDS);
-                return ((ControlReply.View) reply).view();
+                return reply instanceof ControlReply.View alone
+                        ? List.of(new Family.View(1, alone.view()))
+                        : ((ControlReply.Views) reply).jobs();
             } catch (ExecutionException ended) {
                 trouble = "has just ended";
             } catch (TimeoutException e) {

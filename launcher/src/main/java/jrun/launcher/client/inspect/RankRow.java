@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongFunction;
 import java.util.function.ToLongFunction;
+import jrun.launcher.runtime.Family;
 import jrun.launcher.runtime.job.JobView;
 import jrun.launcher.text.Folding;
 import jrun.launcher.text.JsonWords;
@@ -18,11 +19,19 @@ import jrun.protocol.RankStatus;
 
 /**
  * One rank in {@code --ps JOB}. This is also its JSON, which scripts rely on: fields may be added, but never changed.
+ *
+ * @param job its job's number in the family, where the user's own is 1
  */
-record RankRow(int rank, String host, Optional<Long> pid, String state, long cpuMillis, long residentBytes) {
+record RankRow(int rank, String host, Optional<Long> pid, String state, long cpuMillis, long residentBytes, int job) {
     private static final int MAX_UNFOLDED = 32;
 
-    static List<RankRow> of(JobView view) {
+    static List<RankRow> of(List<Family.View> family) {
+        return family.stream()
+                .flatMap(each -> of(each.job(), each.view()).stream())
+                .toList();
+    }
+
+    private static List<RankRow> of(int job, JobView view) {
         List<RankRow> rows = new ArrayList<>();
         for (JobView.Rank each : view.ranks()) {
             RankStatus status = each.status();
@@ -32,11 +41,12 @@ record RankRow(int rank, String host, Optional<Long> pid, String state, long cpu
                     status.pid() == 0 ? Optional.empty() : Optional.of(status.pid()),
                     JsonWords.of(status.state()),
                     status.cpuMillis(),
-                    status.residentBytes()));
+                    status.residentBytes(),
+                    job));
         }
         view.silent()
-                .forEach(location ->
-                        rows.add(new RankRow(location.rank(), location.host(), Optional.empty(), "unknown", 0, 0)));
+                .forEach(location -> rows.add(
+                        new RankRow(location.rank(), location.host(), Optional.empty(), "unknown", 0, 0, job)));
         rows.sort(Comparator.comparingInt(RankRow::rank));
         return rows;
     }
@@ -45,12 +55,16 @@ record RankRow(int rank, String host, Optional<Long> pid, String state, long cpu
     static String table(List<RankRow> ranks) {
         Map<Object, List<RankRow>> groups = new LinkedHashMap<>();
         for (RankRow row : ranks) {
-            groups.computeIfAbsent(ranks.size() > MAX_UNFOLDED ? row.state : row.rank, key -> new ArrayList<>())
+            groups.computeIfAbsent(
+                            List.of(row.job, ranks.size() > MAX_UNFOLDED ? row.state : row.rank),
+                            key -> new ArrayList<>())
                     .add(row);
         }
-        List<List<String>> lines = new ArrayList<>(List.of(List.of("RANK", "HOST", "PID", "STATE", "CPU", "MEMORY")));
+        List<List<String>> lines =
+                new ArrayList<>(List.of(List.of("JOB", "RANK", "HOST", "PID", "STATE", "CPU", "MEMORY")));
         for (List<RankRow> group : groups.values()) {
             lines.add(List.of(
+                    Integer.toString(group.get(0).job),
                     Folding.numbers(group.stream().map(RankRow::rank).toList()),
                     Folding.hosts(group.stream().map(RankRow::host).toList()),
                     group.size() == 1 ? group.get(0).pid.map(String::valueOf).orElse("-") : "-",
@@ -59,7 +73,12 @@ record RankRow(int rank, String host, Optional<Long> pid, String state, long cpu
                             + " s",
                     range(group, RankRow::residentBytes, bytes -> Long.toString(bytes >> 20)) + " MiB"));
         }
-        return Table.of("", lines);
+        int firstColumn = ranks.stream().anyMatch(row -> row.job > 1) ? 0 : 1;
+        return Table.of(
+                "",
+                lines.stream()
+                        .map(line -> line.subList(firstColumn, line.size()))
+                        .toList());
     }
 
     private static String range(List<RankRow> group, ToLongFunction<RankRow> figure, LongFunction<String> written) {

@@ -23,10 +23,10 @@ import jrun.launcher.control.Served;
 import jrun.launcher.plan.allocation.Allocation;
 import jrun.launcher.report.StartContext;
 import jrun.launcher.runtime.Background;
+import jrun.launcher.runtime.Family;
 import jrun.launcher.runtime.JobRuntime;
 import jrun.launcher.runtime.job.Cause;
 import jrun.launcher.runtime.job.CauseText;
-import jrun.launcher.runtime.job.JobRun;
 import jrun.launcher.text.Folding;
 import jrun.os.ErrorText;
 import jrun.os.Signal;
@@ -98,7 +98,7 @@ public final class PoolServer implements Client, Served, JobRuntime.Listener {
             fail(new Cause.Interrupted(
                     signal, " while waiting for " + parts.runtime.cluster().describeAwaited()));
         } else if (state == State.ENDING_JOBS) {
-            clients.forEach(client -> client.run().ifPresent(JobRun::kill));
+            clients.forEach(client -> client.run().ifPresent(Family::kill));
         } else if (running != null && endsOn(signal)) {
             running.end(signal, command.settings().killGrace());
         }
@@ -156,7 +156,7 @@ public final class PoolServer implements Client, Served, JobRuntime.Listener {
     }
 
     @Override
-    public Optional<JobRun> job(long id) {
+    public Optional<Family> job(long id) {
         return clients.stream().filter(client -> client.id() == id).findFirst().flatMap(PooledRun::run);
     }
 

@@ -19,9 +19,9 @@ import jrun.launcher.plan.Resources;
 import jrun.launcher.report.ExitReport;
 import jrun.launcher.report.RestartReport;
 import jrun.launcher.runtime.Background;
+import jrun.launcher.runtime.Family;
 import jrun.launcher.runtime.SubmittedJob;
 import jrun.launcher.runtime.job.Cause;
-import jrun.launcher.runtime.job.JobRun;
 import jrun.os.Signal;
 import jrun.rml.EventLoop.Timer;
 
@@ -73,7 +73,7 @@ final class PooledRun implements Client {
         return request.pid();
     }
 
-    Optional<JobRun> run() {
+    Optional<Family> run() {
         return job.flatMap(SubmittedJob::run);
     }
 
@@ -83,7 +83,9 @@ final class PooledRun implements Client {
                         id(),
                         known,
                         Optional.of(pool),
-                        known.wasLaunched() ? placement.hostsWithRanks() : List.of(),
+                        known.run()
+                                .map(Family::hostsWithRanks)
+                                .orElse(known.wasLaunched() ? placement.hostsWithRanks() : List.of()),
                         parts.loop().nanoTime() - arrivedAtNs,
                         request.invocation().arguments())));
     }

@@ -68,10 +68,16 @@ public record Allocation(
      *
      * @param slots for each of the hosts
      * @param thisMachine whether the pool was given no hosts, so that any number of ranks may run
+     * @param source what messages call it
      */
-    public record Pool(StartMethod startMethod, List<Host> hosts, List<Integer> slots, boolean thisMachine) {
+    public record Pool(
+            StartMethod startMethod, List<Host> hosts, List<Integer> slots, boolean thisMachine, String source) {
+        public Pool(StartMethod startMethod, List<Host> hosts, List<Integer> slots, boolean thisMachine) {
+            this(startMethod, hosts, slots, thisMachine, "the pool");
+        }
+
         public Pool withSlots(List<Integer> fewer) {
-            return new Pool(startMethod, hosts, fewer, thisMachine);
+            return new Pool(startMethod, hosts, fewer, thisMachine, source);
         }
 
         /** With these hosts too, which a job may then name, though they have no slots. */
@@ -80,7 +86,8 @@ public record Allocation(
                     startMethod,
                     Stream.concat(hosts.stream(), more.stream()).toList(),
                     Stream.concat(slots.stream(), more.stream().map(host -> 0)).toList(),
-                    thisMachine);
+                    thisMachine,
+                    source);
         }
     }
 }

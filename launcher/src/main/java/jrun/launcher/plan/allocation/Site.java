@@ -89,13 +89,13 @@ record Site(
             Host host = pool.hosts().get(i);
             Entry.Slots slots = new Entry.Slots(Entry.Form.COUNTED, pool.slots().get(i));
             Entry.Login login = new Entry.Login(host.user(), host.port());
-            entries.add(new Entry(host.name(), login, slots, OptionalInt.empty(), "the pool"));
+            entries.add(new Entry(host.name(), login, slots, OptionalInt.empty(), pool.source()));
             if (host.own()) {
                 ownNames.add(host.name());
             }
         }
         Grant grant = new Grant(
-                pool.thisMachine() ? Offer.Kind.THIS_MACHINE : Offer.Kind.POOL, "the pool", entries, List.of());
+                pool.thisMachine() ? Offer.Kind.THIS_MACHINE : Offer.Kind.POOL, pool.source(), entries, List.of());
         return new Site(Optional.of(grant), pool.startMethod(), ownNames, true, PoolOptions.warnings(options));
     }
 

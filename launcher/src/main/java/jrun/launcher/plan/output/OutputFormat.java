@@ -7,6 +7,7 @@ import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import jrun.launcher.cli.Options;
 import jrun.launcher.cli.UsageException;
@@ -18,12 +19,19 @@ import jrun.protocol.spec.Stream;
 /** Where and how ranks' output is shown. Each of the launcher's real destinations has one thread that calls it. */
 public final class OutputFormat {
     private static final byte[] NOTHING = new byte[0];
+    private static final AtomicLong SERIALS = new AtomicLong();
 
     private final OutputOptions options;
     private final JobSpec spec;
     private final Optional<Supplier<String>> time;
     private final RankFiles files;
-    private final int attempt;
+    private final Optional<OutputPattern> label;
+
+    /** The job's number in its family. */
+    private final int job;
+
+    /** Tells this one from all the others that write to the same places. */
+    private final long serial = SERIALS.getAndIncrement();
 
     /** Of the first attempt, so that a job that shrinks keeps the names of its files. */
     private final int firstSize;
@@ -39,19 +47,21 @@ public final class OutputFormat {
         this.spec = spec;
         this.time = time;
         this.files = files;
-        this.attempt = 0;
+        this.label = options.label();
+        this.job = 1;
         this.firstSize = spec.ranks().size();
         this.console = new ThreadLocal<>();
     }
 
-    private OutputFormat(OutputFormat fresh, OutputFormat earlier) {
-        this.options = fresh.options;
-        this.spec = fresh.spec;
-        this.time = fresh.time;
-        this.files = earlier.files;
-        this.attempt = earlier.attempt + 1;
-        this.firstSize = earlier.firstSize;
-        this.console = earlier.console;
+    private OutputFormat(OutputFormat shared, int job, JobSpec spec, int firstSize) {
+        this.options = shared.options;
+        this.spec = spec;
+        this.time = shared.time;
+        this.files = shared.files;
+        this.label = job == 1 ? options.label() : options.label().map(OutputPattern::namingTheJob);
+        this.job = job;
+        this.firstSize = firstSize;
+        this.console = shared.console;
     }
 
     /** Output as the ranks write it. */
@@ -70,7 +80,12 @@ public final class OutputFormat {
 
     /** The same, except that the files which {@code earlier} has made are added to, and not emptied. */
     public OutputFormat after(OutputFormat earlier) {
-        return new OutputFormat(this, earlier);
+        return new OutputFormat(earlier, job, spec, earlier.firstSize);
+    }
+
+    /** For the job with this number in the family. Closing this format closes its files too. */
+    public OutputFormat forSpawned(int number, JobSpec spawned) {
+        return new OutputFormat(this, number, spawned, spawned.ranks().size());
     }
 
     /** If so, closing either closes both. */
@@ -94,9 +109,11 @@ public final class OutputFormat {
             Optional<OutputPattern> file = options.file(shownAs(stream));
             for (int rank = 0; file.isPresent() && rank < spec.ranks().size(); rank++) {
                 try {
-                    files.create(file.get().forRank(rank, spec, firstSize));
+                    files.create(file.get().forRank(job, rank, spec, firstSize));
                 } catch (IOException e) {
-                    discard();
+                    if (job == 1) {
+                        discard();
+                    }
                     throw new UsageException(String.valueOf(e.getMessage()));
                 }
             }
@@ -125,7 +142,10 @@ public final class OutputFormat {
         Optional<OutputPattern> file = options.file(shownAs(stream));
         if (file.isPresent()) {
             files.write(
-                    file.get().forRank(rank, spec, firstSize), source(rank, stream), tag(rank, shownAs(stream)), chunk);
+                    file.get().forRank(job, rank, spec, firstSize),
+                    source(rank, stream),
+                    tag(rank, shownAs(stream)),
+                    chunk);
         }
     }
 
@@ -149,7 +169,7 @@ public final class OutputFormat {
     }
 
     private long source(int rank, Stream stream) {
-        return ((long) attempt << Integer.SIZE) + 2L * rank + (stream == Stream.STDOUT ? 0 : 1);
+        return (serial << Integer.SIZE) + 2L * rank + (stream == Stream.STDOUT ? 0 : 1);
     }
 
     public void close() throws IOException {
@@ -170,12 +190,12 @@ public final class OutputFormat {
     }
 
     private byte[] tag(int rank, Stream stream) {
-        if (time.isEmpty() && options.label().isEmpty()) {
+        if (time.isEmpty() && label.isEmpty()) {
             return NOTHING;
         }
         StringBuilder tag = new StringBuilder();
         time.ifPresent(now -> tag.append('[').append(now.get()).append(']'));
-        options.label().ifPresent(label -> tag.append(label.forRank(rank, spec, firstSize)));
+        label.ifPresent(pattern -> tag.append(pattern.forRank(job, rank, spec, firstSize)));
         if (options.namesStream()) {
             tag.append(stream == Stream.STDOUT ? "<stdout>: " : "<stderr>: ");
         }

@@ -16,8 +16,8 @@ import jrun.protocol.spec.Stream;
 
 /** Open MPI's and Hydra's output options, reconciled. */
 public final class OutputOptions {
-    /** Open MPI numbers its jobs, and the user's is this one. Scripts look for it in tags and file names. */
-    private static final String JOB = "1";
+    /** Open MPI numbers its jobs from 1, which is the user's. Scripts look for that in tags and file names. */
+    private static final String JOB = "%j";
 
     private static final List<String> ITEMS =
             List.of("tag", "rank", "timestamp", "merge-stderr-to-stdout", "dir=DIR", "file=FILE");

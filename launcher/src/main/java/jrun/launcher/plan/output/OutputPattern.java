@@ -4,22 +4,34 @@ import jrun.launcher.cli.UsageException;
 import jrun.launcher.cli.Value;
 import jrun.protocol.spec.JobSpec;
 
-/** A label or a file name with Hydra's placeholders, and {@code %R} for a rank padded as in Open MPI's file names. */
+/**
+ * A label or a file name with Hydra's placeholders, and two for Open MPI's forms: {@code %R} for a padded rank, and
+ * {@code %j} for the job's number in its family.
+ */
 record OutputPattern(String text) {
-    private static final String PLACEHOLDERS = "rRhpg%";
+    private static final String PLACEHOLDERS = "rRhpgj%";
 
     static OutputPattern parse(Value value) throws UsageException {
         String text = value.text();
         for (int at = text.indexOf('%'); at >= 0; at = text.indexOf('%', at + 2)) {
             if (at + 1 == text.length() || PLACEHOLDERS.indexOf(text.charAt(at + 1)) < 0) {
-                throw value.refusal("the placeholders are %r (rank), %h (host), %p (host number), %g (0) and %%");
+                throw value.refusal(
+                        "the placeholders are %r (rank), %h (host), %p (host number), %g (job, from 0) and %%");
             }
         }
         return new OutputPattern(text);
     }
 
+    /** As the label of a spawned job, whose ranks must not pass for its parent's. */
+    OutputPattern namingTheJob() {
+        String placeholders = text.replace("%%", "");
+        return placeholders.contains("%j") || placeholders.contains("%g")
+                ? this
+                : new OutputPattern(text.replaceAll("(?<!%)((?:%%)*)%r", "$1%j,%r"));
+    }
+
     /** @param paddedTo the number whose digits say how wide {@code %R} is */
-    String forRank(int rank, JobSpec spec, int paddedTo) {
+    String forRank(int job, int rank, JobSpec spec, int paddedTo) {
         StringBuilder filled = new StringBuilder();
         for (int i = 0; i < text.length(); i++) {
             if (text.charAt(i) != '%') {
@@ -33,7 +45,8 @@ record OutputPattern(String text) {
                             .append(rank);
                 case 'h' -> filled.append(spec.hosts().get(spec.ranks().hostOf(rank)));
                 case 'p' -> filled.append(spec.ranks().hostOf(rank));
-                case 'g' -> filled.append(0);
+                case 'g' -> filled.append(job - 1);
+                case 'j' -> filled.append(job);
                 default -> filled.append('%');
             }
         }

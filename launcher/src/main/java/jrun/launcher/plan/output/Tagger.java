@@ -9,7 +9,7 @@ final class Tagger {
     /** Whose line is unfinished. */
     private long writer = NOBODY;
 
-    /** @param source a number for the attempt, rank and stream, not negative */
+    /** @param source a number for the job, rank and stream, not negative */
     byte[] tag(long source, byte[] tag, byte[] chunk) {
         ByteArrayOutputStream tagged = new ByteArrayOutputStream(chunk.length + chunk.length / 4 + tag.length);
         int from = 0;

@@ -52,6 +52,17 @@ public sealed interface Cause {
         }
     }
 
+    /** What went wrong in one job of a family that has several, where the user's own job is 1. */
+    record InFamily(int job, List<Cause> causes) implements Cause {
+        @Override
+        public int status() {
+            return causes.get(0).status();
+        }
+    }
+
+    /** The job was ended for another's failure. There is no text if the user hears of that from the other job. */
+    record WithAnother(int status, String text) implements Cause {}
+
     /** A cause of which the user has heard already. */
     record Told(Cause cause) implements Cause {
         @Override

@@ -15,7 +15,7 @@ import jrun.protocol.RankExit;
 public final class CauseText {
     private final Map<String, Subjects> subjectsByText = new LinkedHashMap<>();
 
-    /** For causes that have nothing to do with daemons. */
+    /** For causes other than daemons that did not start. */
     public static List<String> of(List<Cause> causes) {
         CauseText text = new CauseText();
         causes.forEach(text::add);
@@ -51,11 +51,23 @@ public final class CauseText {
         } else if (cause instanceof Cause.Idle idle) {
             about("no rank has printed anything for " + Folding.duration(idle.limit()) + " (--idle-timeout)"
                     + idle.situation());
+        } else if (cause instanceof Cause.InFamily member) {
+            of(member.causes()).forEach(message -> about(inJob(member.job(), message)));
+        } else if (cause instanceof Cause.DaemonLost lost) {
+            about(headline(lost, "what had started it"));
+        } else if (cause instanceof Cause.WithAnother other) {
+            if (!other.text().isEmpty()) {
+                about(other.text());
+            }
         } else if (!(cause instanceof Cause.CommandFailed
                 || cause instanceof Cause.AfterSlurmsTerm
                 || cause instanceof Cause.Told)) {
             throw new IllegalArgumentException("no words for " + cause.getClass());
         }
+    }
+
+    public static String inJob(int job, String message) {
+        return "job " + job + ": " + message;
     }
 
     private Subjects about(String text) {

@@ -3,7 +3,7 @@ package jrun.launcher.runtime.job;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import jrun.launcher.console.Terminal;
+import jrun.launcher.console.JobTerminal;
 import jrun.rml.EventLoop;
 import jrun.rml.EventLoop.Timer;
 
@@ -13,12 +13,12 @@ final class Causes {
     private static final Duration TELL_AFTER = Duration.ofSeconds(1);
 
     private final EventLoop loop;
-    private final Terminal terminal;
+    private final JobTerminal terminal;
     private final List<Cause> causes = new ArrayList<>();
     private Timer telling = Timer.NONE;
     private int told;
 
-    Causes(EventLoop loop, Terminal terminal) {
+    Causes(EventLoop loop, JobTerminal terminal) {
         this.loop = loop;
         this.terminal = terminal;
     }

@@ -5,7 +5,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import jrun.launcher.cluster.DaemonStatus;
-import jrun.launcher.console.Terminal;
+import jrun.launcher.console.JobTerminal;
 import jrun.launcher.text.Folding;
 import jrun.os.ExitStatus;
 import jrun.protocol.JobOrder;
@@ -33,8 +33,9 @@ final class Deaths {
 
     private final JobDaemons daemons;
     private final FenceGroups groups;
+    private final Relations relations;
     private final EventLoop loop;
-    private final Terminal terminal;
+    private final JobTerminal terminal;
     private final int size;
     private final BitSet dead = new BitSet();
 
@@ -57,9 +58,10 @@ final class Deaths {
         INTOLERANT
     }
 
-    Deaths(JobDaemons daemons, FenceGroups groups, EventLoop loop, Terminal terminal) {
+    Deaths(JobDaemons daemons, JobServices services, EventLoop loop, JobTerminal terminal) {
         this.daemons = daemons;
-        this.groups = groups;
+        this.groups = services.groups();
+        this.relations = services.relations();
         this.loop = loop;
         this.terminal = terminal;
         this.size = daemons.launch().spec().ranks().size();
@@ -69,6 +71,11 @@ final class Deaths {
 
     boolean isDead(int rank) {
         return dead.get(rank);
+    }
+
+    /** Whether the job would outlive a death just now. */
+    boolean isTolerant() {
+        return state == State.TOLERANT;
     }
 
     void onFenceReleased() {
@@ -171,6 +178,7 @@ final class Deaths {
         }
         if (!news.isEmpty()) {
             daemons.tellAll(new JobOrder.Dead(daemons.job(), news));
+            relations.onDead(daemons.job(), news);
         }
     }
 }

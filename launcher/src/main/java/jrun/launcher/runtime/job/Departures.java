@@ -7,18 +7,23 @@ import jrun.protocol.JobOrder;
 import jrun.rml.EventLoop;
 import jrun.rml.EventLoop.Timer;
 
-/** Tells every daemon which ranks have finalized or left. They mostly do so together, so news is batched. */
+/**
+ * Tells every daemon, and the jobs that know this one, which ranks have finalized or left. They mostly do so together,
+ * so news is batched.
+ */
 final class Departures {
     private static final Duration BATCH = Duration.ofMillis(20);
 
     private final JobDaemons daemons;
+    private final Relations relations;
     private final EventLoop loop;
     private final List<Integer> untold = new ArrayList<>();
     private final List<Integer> untoldFinalized = new ArrayList<>();
     private Timer batch = Timer.NONE;
     private boolean closed;
 
-    Departures(JobDaemons daemons, EventLoop loop) {
+    Departures(JobDaemons daemons, Relations relations, EventLoop loop) {
+        this.relations = relations;
         this.daemons = daemons;
         this.loop = loop;
     }
@@ -48,6 +53,9 @@ final class Departures {
 
     private void tell() {
         daemons.tellAll(new JobOrder.Departed(daemons.job(), List.copyOf(untoldFinalized), List.copyOf(untold)));
+        if (!untold.isEmpty()) {
+            relations.onDeparted(daemons.job(), List.copyOf(untold));
+        }
         untoldFinalized.clear();
         untold.clear();
     }

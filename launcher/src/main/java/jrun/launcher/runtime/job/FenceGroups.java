@@ -10,7 +10,9 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
+import jrun.protocol.FenceId;
 import jrun.protocol.FenceOrder;
 import jrun.protocol.Launch;
 import jrun.protocol.Messenger;
@@ -20,13 +22,14 @@ import jrun.rml.Names;
 import jrun.rml.Rml;
 
 /**
- * The launcher's side of fences. Each set of processes that has a fence is a group with a number, under which its
- * daemons gather their entries. A whole job's group has the job's number, so daemons need not ask for it.
+ * The launcher's side of fences. Daemons gather their entries under the number of a group. A whole job's plain fences
+ * share one, which has the job's number, so daemons need not ask for it. Any other fence has a group to itself.
  */
 final class FenceGroups implements Rml.GatherHandler {
     private static final int MAX_GROUPS = 4096;
 
     private final Messenger messenger;
+    private final Consumer<FenceId> released;
     private final Map<Integer, Job> jobs = new HashMap<>();
     private final Map<Integer, Group> groups = new LinkedHashMap<>();
 
@@ -38,13 +41,19 @@ final class FenceGroups implements Rml.GatherHandler {
     private record Job(Launch launch, BitSet departed, Runnable released, Runnable overflowed) {}
 
     /** @param sizes how many members each of its daemons has */
-    private record Group(int number, ProcessSet members, Map<Integer, Integer> sizes) {
+    private record Group(int number, FenceId fence, Map<Integer, Integer> sizes) {
+        ProcessSet members() {
+            return fence.members();
+        }
+
         Names daemons() {
             return Names.of(sizes.keySet());
         }
     }
 
-    FenceGroups(Messenger messenger) {
+    /** @param released hears of each fence that has a group to itself, before its members do */
+    FenceGroups(Messenger messenger, Consumer<FenceId> released) {
+        this.released = released;
         this.messenger = messenger;
         messenger.rml().receiveGathers(Tag.FENCE, this);
     }
@@ -59,19 +68,19 @@ final class FenceGroups implements Rml.GatherHandler {
         jobs.put(launch.job(), new Job(launch, new BitSet(), released, overflowed));
     }
 
-    void onWanted(int daemon, ProcessSet members) {
+    void onWanted(int daemon, FenceId fence) {
         Optional<Group> known = groups.values().stream()
-                .filter(group -> group.members.equals(members))
+                .filter(group -> group.fence.equals(fence))
                 .findFirst();
-        Optional<String> refusal = known.isPresent() ? Optional.empty() : refusalOf(members);
+        Optional<String> refusal = known.isPresent() ? Optional.empty() : refusalOf(fence.members());
         if (refusal.isPresent()) {
-            messenger.send(daemon, new FenceOrder.Broken(members, refusal.get()));
+            messenger.send(daemon, new FenceOrder.Broken(fence, refusal.get()));
         } else {
-            Group group = known.orElseGet(() -> open(members));
+            Group group = known.orElseGet(() -> open(fence));
             messenger.send(
                     daemon,
                     new FenceOrder.Opened(
-                            members, group.number, group.daemons().toList(), group.sizes.getOrDefault(daemon, 0)));
+                            fence, group.number, group.daemons().toList(), group.sizes.getOrDefault(daemon, 0)));
         }
     }
 
@@ -79,7 +88,11 @@ final class FenceGroups implements Rml.GatherHandler {
     void onDeparted(int job, int rank) {
         Job left = Objects.requireNonNull(jobs.get(job));
         left.departed.set(rank);
-        breakAll(group -> group.members.ranksOf(job).get(rank), left.launch.departureOf(rank));
+        breakAll(group -> group.members().ranksOf(job).get(rank), left.launch.departureOf(rank));
+    }
+
+    BitSet departed(int job) {
+        return (BitSet) Objects.requireNonNull(jobs.get(job)).departed.clone();
     }
 
     /** For a job that has lost ranks and does not go on without them. */
@@ -92,7 +105,7 @@ final class FenceGroups implements Rml.GatherHandler {
         jobs.remove(launch.job());
         incomplete.remove(launch.job());
         messenger.rml().abandon(launch.job(), launch.members());
-        breakAll(group -> !group.members.ranksOf(launch.job()).isEmpty(), "job " + launch.job() + " has ended");
+        breakAll(group -> !group.members().ranksOf(launch.job()).isEmpty(), "job " + launch.job() + " has ended");
     }
 
     @Override
@@ -103,7 +116,8 @@ final class FenceGroups implements Rml.GatherHandler {
             job.released.run();
             messenger.broadcast(job.launch.members(), new FenceOrder.Release(number, entries));
         } else if (group != null) {
-            messenger.broadcast(group.daemons(), new FenceOrder.Release(number, entries));
+            released.accept(group.fence);
+            close(group, new FenceOrder.Release(number, entries));
         }
     }
 
@@ -129,11 +143,12 @@ final class FenceGroups implements Rml.GatherHandler {
         }
         return groups.size() < MAX_GROUPS
                 ? Optional.empty()
-                : Optional.of("living processes have had fences over " + MAX_GROUPS + " sets, which is the limit");
+                : Optional.of(MAX_GROUPS + " other fences are open, which is the limit");
     }
 
-    private Group open(ProcessSet members) {
-        Group group = new Group(nextNumber(), members, new TreeMap<>());
+    private Group open(FenceId fence) {
+        ProcessSet members = fence.members();
+        Group group = new Group(nextNumber(), fence, new TreeMap<>());
         for (ProcessSet.Part part : members.parts()) {
             Launch launch = Objects.requireNonNull(jobs.get(part.job())).launch;
             members.ranksOf(part.job()).stream()
@@ -146,10 +161,14 @@ final class FenceGroups implements Rml.GatherHandler {
     private void breakAll(Predicate<Group> which, String reason) {
         for (Group group : List.copyOf(groups.values())) {
             if (which.test(group)) {
-                groups.remove(group.number);
-                messenger.rml().abandon(group.number, group.daemons());
-                messenger.broadcast(group.daemons(), new FenceOrder.Broken(group.members, reason));
+                close(group, new FenceOrder.Broken(group.fence, reason));
             }
         }
+    }
+
+    private void close(Group group, FenceOrder last) {
+        groups.remove(group.number);
+        messenger.rml().abandon(group.number, group.daemons());
+        messenger.broadcast(group.daemons(), last);
     }
 }

@@ -2,7 +2,7 @@ package jrun.launcher.runtime.job;
 
 import java.time.Duration;
 import java.util.function.Consumer;
-import jrun.launcher.console.Terminal;
+import jrun.launcher.console.JobTerminal;
 import jrun.rml.EventLoop;
 import jrun.rml.EventLoop.Timer;
 
@@ -23,8 +23,8 @@ final class IdleWatch {
     private final Duration tick;
     private final StatusQuery statuses;
     private final EventLoop loop;
-    private final Terminal terminal;
-    private final Consumer<Cause> idle;
+    private final JobTerminal terminal;
+    private final Consumer<Cause.Idle> idle;
     private Duration quiet = Duration.ZERO;
     private Timer next = Timer.NONE;
     private boolean asking;
@@ -41,8 +41,8 @@ final class IdleWatch {
             Duration outage,
             StatusQuery statuses,
             EventLoop loop,
-            Terminal terminal,
-            Consumer<Cause> idle) {
+            JobTerminal terminal,
+            Consumer<Cause.Idle> idle) {
         this.limit = limit;
         this.outage = outage;
         this.tick = Duration.ofMillis(

@@ -2,18 +2,18 @@ package jrun.launcher.runtime.job;
 
 import java.util.HashSet;
 import java.util.Set;
-import jrun.launcher.console.Terminal;
+import jrun.launcher.console.JobTerminal;
 import jrun.protocol.JobOrder;
 import jrun.rml.Names;
 
 /** Reads the next piece of stdin when every daemon with a rank that reads it has asked, and no sooner. */
 final class InputFlow {
     private final JobDaemons daemons;
-    private final Terminal terminal;
+    private final JobTerminal terminal;
     private final Set<Integer> open = new HashSet<>();
     private final Set<Integer> busy = new HashSet<>();
 
-    InputFlow(JobDaemons daemons, Terminal terminal) {
+    InputFlow(JobDaemons daemons, JobTerminal terminal) {
         this.daemons = daemons;
         this.terminal = terminal;
         for (int rank : daemons.launch().spec().stdinRanks()) {

@@ -4,13 +4,14 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import jrun.launcher.cli.Settings;
 import jrun.launcher.cluster.DaemonStatus;
 import jrun.launcher.console.Event;
-import jrun.launcher.console.Terminal;
+import jrun.launcher.console.JobTerminal;
 import jrun.launcher.text.Folding;
 import jrun.os.ExitStatus;
 import jrun.os.Signal;
@@ -21,6 +22,8 @@ import jrun.protocol.Launch;
 import jrun.protocol.PeerMessage;
 import jrun.protocol.RankExit;
 import jrun.protocol.RankStart;
+import jrun.protocol.Reply;
+import jrun.protocol.Request;
 import jrun.rml.EventLoop;
 import jrun.rml.EventLoop.Timer;
 import jrun.rml.Names;
@@ -48,11 +51,13 @@ public final class JobRun {
     private final Launch launch;
     private final JobDaemons daemons;
     private final FenceGroups groups;
+    private final PublishedNames names;
+    private final Relations relations;
     private final boolean keepGoing;
     private final Duration outage;
     private final EventLoop loop;
-    private final Terminal terminal;
-    private final Consumer<List<Cause>> done;
+    private final JobTerminal terminal;
+    private final Listener listener;
     private final FailureOrder failures;
     private final Departures departures;
     private final Deaths deaths;
@@ -65,9 +70,15 @@ public final class JobRun {
     private final FileServer files;
     private final Causes causes;
     private final LibraryCheck libraries;
+    private final ParentWait parent;
     private final BitSet notEnded = new BitSet();
     private final Set<Integer> unconfirmed = new TreeSet<>();
     private final List<String> uncleanHosts = new ArrayList<>();
+
+    /** From when a job that this one has disconnected from fails. */
+    private Optional<IdleWatch> suspicion = Optional.empty();
+
+    private int unstarted;
     private boolean couldNotStart;
     private State state = State.RUNNING;
     private Timer deadline = Timer.NONE;
@@ -87,36 +98,58 @@ public final class JobRun {
         DONE
     }
 
+    /** Hears how a job fares. */
+    public interface Listener {
+        void onAllStarted();
+
+        /** A rank has printed, or the job's files and ranks are still on their way. */
+        void onActivity();
+
+        void onIdle(Cause.Idle cause);
+
+        void onSpawn(int rank, Request.Spawn spawn, Consumer<Reply> reply);
+
+        /** Before the jobs that are connected to this one are ended for it. */
+        void onFailure(Cause cause);
+
+        /** Nothing of the job is left. There are no causes if it succeeded. */
+        void onEnded(List<Cause> causes);
+    }
+
     JobRun(
             JobDaemons daemons,
-            FenceGroups groups,
+            JobServices services,
             Settings settings,
             Duration outage,
             EventLoop loop,
-            Terminal terminal,
-            Consumer<List<Cause>> done) {
+            JobTerminal terminal,
+            Listener listener) {
         this.launch = daemons.launch();
         this.daemons = daemons;
-        this.groups = groups;
+        this.groups = services.groups();
+        this.names = services.names();
+        this.relations = services.relations();
         this.keepGoing = settings.keepGoing();
         this.outage = outage;
         this.loop = loop;
         this.terminal = terminal;
-        this.done = done;
+        this.listener = listener;
         this.causes = new Causes(loop, terminal);
         this.failures = new FailureOrder(loop, this::onFailure);
-        this.departures = new Departures(daemons, loop);
-        this.deaths = new Deaths(daemons, groups, loop, terminal);
+        this.departures = new Departures(daemons, relations, loop);
+        this.deaths = new Deaths(daemons, services, loop, terminal);
         this.output = new OutputFlow(daemons, terminal);
         this.input = new InputFlow(daemons, terminal);
         this.statuses = new StatusQuery(daemons, loop);
         this.stalls = new Stalls(statuses, launch.stallNotice(), this::sayIfRunning);
         this.idleness = new IdleWatch(
-                settings.idleTimeout().orElse(Duration.ZERO), outage, statuses, loop, terminal, this::stopAndInsist);
+                settings.idleTimeout().orElse(Duration.ZERO), outage, statuses, loop, terminal, listener::onIdle);
         this.notices = new Notices(loop, terminal);
         this.files = new FileServer(daemons, loop, this::stop);
         this.libraries = new LibraryCheck(launch::hostOf);
-        notEnded.set(0, launch.spec().ranks().size());
+        this.parent = new ParentWait(launch, loop, this::sayIfRunning);
+        this.unstarted = launch.spec().ranks().size();
+        notEnded.set(0, unstarted);
     }
 
     void start() {
@@ -132,7 +165,7 @@ public final class JobRun {
             return;
         }
         if (report instanceof JobReport.Output piece) {
-            idleness.onActivity();
+            listener.onActivity();
             output.onOutput(daemon, piece);
         } else if (report instanceof JobReport.TurnWanted) {
             output.onTurnWanted(daemon);
@@ -155,7 +188,11 @@ public final class JobRun {
         } else if (report instanceof JobReport.Stalled stalled) {
             stalls.onFenceStalled(stalled);
         } else if (report instanceof JobReport.GroupWanted wanted) {
-            groups.onWanted(daemon, wanted.members());
+            groups.onWanted(daemon, wanted.fence());
+        } else if (report instanceof JobReport.Asked) {
+            throw new IllegalArgumentException("requests come through onAsked");
+        } else if (report instanceof JobReport.FailedAfterMpi) {
+            relations.disconnectAll(daemons.job());
         } else if (report instanceof JobReport.FinalizeStalled) {
             stalls.onFinalizeStalled();
         } else if (report instanceof JobReport.MpiBegun begun) {
@@ -169,7 +206,7 @@ public final class JobRun {
             deaths.close();
         } else if (report instanceof JobReport.Status answer) {
             if (answer.printing()) {
-                idleness.onActivity();
+                listener.onActivity();
             }
             statuses.onAnswer(daemon, answer);
         } else if (report instanceof JobReport.Done last) {
@@ -181,11 +218,63 @@ public final class JobRun {
         } else if (report instanceof JobReport.BundleWanted wanted) {
             files.onBundleWanted(daemon, wanted);
         } else if (report instanceof JobReport.BytesWanted wanted) {
-            idleness.onActivity();
+            listener.onActivity();
             files.onBytesWanted(daemon, wanted);
         } else {
             throw new IllegalArgumentException("no handler for " + report.getClass());
         }
+    }
+
+    /** Empty if the rank's request is no longer worth an answer. */
+    Optional<PublishedNames.Asker> askerOf(int daemon, JobReport.Asked asked) {
+        Consumer<Reply> reply =
+                answer -> daemons.tell(daemon, new JobOrder.Answer(daemons.job(), asked.number(), answer));
+        boolean hasLeft = asked.rank() != JobReport.Asked.NODE
+                && groups.departed(daemons.job()).get(asked.rank());
+        return state == State.RUNNING && daemons.isActive(daemon) && !hasLeft
+                ? Optional.of(new PublishedNames.Asker(launch, asked.rank(), reply, this::sayIfRunning))
+                : Optional.empty();
+    }
+
+    /** The job may run on unharmed or wait for the other for ever, and only its silence tells which. */
+    void onPartedJobFailed(int status) {
+        if (suspicion.isEmpty()) {
+            String silence = "printed nothing for " + Folding.duration(launch.stallNotice());
+            Cause cause = new Cause.WithAnother(
+                    status,
+                    "a job that it had disconnected from has failed, and it has " + silence + " (--stall-notice), so it"
+                            + " may be waiting on a merged communicator; --keep-going would let it run on");
+            suspicion = Optional.of(
+                    new IdleWatch(launch.stallNotice(), outage, statuses, loop, terminal, idle -> stop(cause)));
+            suspicion.get().start();
+        }
+    }
+
+    Listener listener() {
+        return listener;
+    }
+
+    /** Whether its ranks can be told of deaths, and go on. */
+    public boolean isTolerant() {
+        return deaths.isTolerant();
+    }
+
+    boolean keepsGoing() {
+        return keepGoing;
+    }
+
+    void tell(JobOrder news) {
+        daemons.tellAll(news);
+    }
+
+    public Launch launch() {
+        return launch;
+    }
+
+    /** It is at work, or another job of its family is, and so it is not idle. */
+    public void onActivity() {
+        idleness.onActivity();
+        suspicion.ifPresent(IdleWatch::onActivity);
     }
 
     /** Passes on what a rank of another job has for one of this job's. */
@@ -217,7 +306,7 @@ public final class JobRun {
     public void onLost(DaemonStatus daemon, String reason) {
         List<Integer> ranks = daemons.ranksOf(daemon.name());
         if (!ranks.isEmpty() && state != State.DONE) {
-            ranks.forEach(rank -> groups.onDeparted(daemons.job(), rank));
+            onDeparted(ranks);
             if (!deaths.survives(daemon, reason, ranks)) {
                 stop(new Cause.DaemonLost(daemon, reason, ranks));
             }
@@ -227,6 +316,7 @@ public final class JobRun {
     public void forward(Signal signal) {
         if (signal == Signal.STOP || signal == Signal.CONT) {
             idleness.setSuspended(signal == Signal.STOP);
+            suspicion.ifPresent(watch -> watch.setSuspended(signal == Signal.STOP));
         }
         daemons.tellAll(new JobOrder.Forward(daemons.job(), signal));
     }
@@ -253,16 +343,6 @@ public final class JobRun {
         }
     }
 
-    /** Shows where the ranks are before it ends them. */
-    public void onTimeLimit(Duration limit) {
-        terminal.hurry();
-        if (state == State.RUNNING) {
-            inspect(true, view -> stopAndInsist(new Cause.TimeLimit(limit, RankStates.withStacks(view))));
-        } else {
-            stopAndInsist(new Cause.TimeLimit(limit, ""));
-        }
-    }
-
     /** Ends the job. A later cause is kept only if it is the first one again, from somewhere else. */
     public void stop(Cause cause) {
         if (state == State.DONE) {
@@ -278,6 +358,8 @@ public final class JobRun {
                     State.STOPPING,
                     launch.killGrace().plus(JobOrder.Stop.KILL_DEADLINE).plus(MARGIN));
             daemons.tellAll(new JobOrder.Stop(daemons.job(), false));
+            listener.onFailure(cause);
+            relations.onFailure(daemons.job(), cause, false);
         }
     }
 
@@ -290,7 +372,8 @@ public final class JobRun {
         }
     }
 
-    private void stopAndInsist(Cause cause) {
+    /** Like {@link #stop}, for an end that is certainly not Slurm's doing. */
+    public void stopAndInsist(Cause cause) {
         stop(cause);
         insist();
     }
@@ -307,6 +390,7 @@ public final class JobRun {
     }
 
     private void onMpiBegun(JobReport.MpiBegun begun) {
+        parent.close();
         if (launch.ulfm()) {
             libraries.ulfmRefusalOf(begun).ifPresent(text -> stop(new Cause.Problem(ExitStatus.BAD_INPUT, "", text)));
         }
@@ -316,16 +400,19 @@ public final class JobRun {
 
     private void onChanges(JobReport.Changes changes) {
         for (RankStart start : changes.starts()) {
-            idleness.onActivity();
+            listener.onActivity();
             terminal.record(new Event.RankStarted(start.rank(), launch.hostOf(start.rank()), start.pid()));
+            if (--unstarted == 0) {
+                listener.onAllStarted();
+            }
         }
         for (int rank : changes.departed()) {
             if (!deaths.isDead(rank)) {
                 failures.onDeparted(rank);
                 departures.add(rank);
             }
-            groups.onDeparted(daemons.job(), rank);
         }
+        onDeparted(changes.departed());
         for (RankExit exit : changes.exits()) {
             notEnded.clear(exit.rank());
             terminal.record(new Event.RankEnded(exit.rank(), launch.hostOf(exit.rank()), exit.status(), exit.manner()));
@@ -337,9 +424,16 @@ public final class JobRun {
         advance();
     }
 
+    private void onDeparted(List<Integer> ranks) {
+        ranks.forEach(rank -> groups.onDeparted(daemons.job(), rank));
+        names.onDeparted(daemons.job(), Set.copyOf(ranks)::contains);
+    }
+
     private void onFailure(Cause cause) {
         if (keepGoing && state == State.RUNNING && cause instanceof Cause.RankFailed) {
             causes.addAndTellSoon(cause);
+            listener.onFailure(cause);
+            relations.onFailure(daemons.job(), cause, true);
         } else {
             stop(cause);
         }
@@ -361,6 +455,7 @@ public final class JobRun {
     private void advance() {
         if ((state == State.RUNNING || state == State.STOPPING) && notEnded.isEmpty()) {
             failures.settle();
+            parent.failure().ifPresent(this::stop);
             // After a stop, the ranks' children may still be using up the grace.
             Duration grace = state == State.STOPPING ? launch.killGrace() : Duration.ZERO;
             enter(State.FINISHING, impatient ? IMPATIENT_DEADLINE : FINISH_DEADLINE.plus(grace));
@@ -376,6 +471,8 @@ public final class JobRun {
         state = next;
         departures.close();
         idleness.close();
+        suspicion.ifPresent(IdleWatch::close);
+        parent.close();
         causes.leaveToExitReport();
         setDeadline(isWorthWaitingFor() ? limit.plus(outage) : limit);
     }
@@ -430,6 +527,10 @@ public final class JobRun {
         if (leftToSlurm && !causes.all().isEmpty()) {
             causes.add(new Cause.AfterSlurmsTerm());
         }
-        done.accept(causes.all());
+        names.onEnded(daemons.job());
+        List<Cause> all = causes.all();
+        relations.onEnded(
+                daemons.job(), all.isEmpty() ? ExitStatus.SUCCESS : all.get(0).status());
+        listener.onEnded(all);
     }
 }

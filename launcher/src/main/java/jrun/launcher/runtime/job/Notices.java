@@ -7,7 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import jrun.launcher.console.Terminal;
+import jrun.launcher.console.JobTerminal;
 import jrun.launcher.text.Folding;
 import jrun.rml.EventLoop;
 import jrun.rml.EventLoop.Timer;
@@ -17,12 +17,12 @@ final class Notices {
     private static final Duration BATCH = Duration.ofMillis(500);
 
     private final EventLoop loop;
-    private final Terminal terminal;
+    private final JobTerminal terminal;
     private final Map<String, List<String>> hostsByText = new LinkedHashMap<>();
     private final Set<String> said = new HashSet<>();
     private Timer batch = Timer.NONE;
 
-    Notices(EventLoop loop, Terminal terminal) {
+    Notices(EventLoop loop, JobTerminal terminal) {
         this.loop = loop;
         this.terminal = terminal;
     }

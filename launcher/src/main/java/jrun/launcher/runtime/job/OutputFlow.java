@@ -4,7 +4,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.Set;
-import jrun.launcher.console.Terminal;
+import jrun.launcher.console.JobTerminal;
 import jrun.protocol.JobOrder;
 import jrun.protocol.JobReport;
 import jrun.rml.Credit;
@@ -15,14 +15,14 @@ final class OutputFlow {
     private static final int TURNS = 16;
 
     private final JobDaemons daemons;
-    private final Terminal terminal;
+    private final JobTerminal terminal;
     private final int window;
     private final Deque<Integer> wantingTurn = new ArrayDeque<>();
     private final Set<Integer> holdingTurn = new HashSet<>();
     private int turnsInUse;
     private long piecesWritten;
 
-    OutputFlow(JobDaemons daemons, Terminal terminal) {
+    OutputFlow(JobDaemons daemons, JobTerminal terminal) {
         this.daemons = daemons;
         this.terminal = terminal;
         this.window = daemons.launch().window();

@@ -31,7 +31,7 @@ public final class RankStates {
     }
 
     /** All the states, and then the stacks, as the end of a message. */
-    static String withStacks(JobView view) {
+    public static String withStacks(JobView view) {
         StringBuilder text = new StringBuilder(of(view, any -> true));
         Stacks.of(view)
                 .forEach(stack -> text.append('\n').append(stack.indent(2).stripTrailing()));

@@ -4,27 +4,34 @@ import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 import jrun.launcher.cli.Settings;
-import jrun.launcher.console.Terminal;
+import jrun.launcher.console.JobTerminal;
 import jrun.launcher.plan.Placement;
+import jrun.launcher.text.Text;
 import jrun.net.Entropy;
+import jrun.os.hardware.Ranges;
 import jrun.protocol.JobReport;
 import jrun.protocol.Launch;
 import jrun.protocol.Messenger;
 import jrun.protocol.PeerMessage;
+import jrun.protocol.Reply;
+import jrun.protocol.Request;
 import jrun.protocol.spec.OtherJobs;
 import jrun.rml.EventLoop;
 
-/** The jobs that have been launched. It numbers them, and hands each the messages that carry its number. */
+/**
+ * The jobs that have been launched. It numbers them, hands each the messages that carry its number, and serves
+ * their requests.
+ */
 public final class RunningJobs {
     private final Messenger messenger;
     private final Duration outage;
     private final EventLoop loop;
-    private final FenceGroups groups;
-    private final Map<Integer, JobRun> running = new TreeMap<>();
+    private final Relations relations = new Relations();
+    private final JobServices services;
     private final Set<Integer> terminated = new HashSet<>();
 
     /** @param outage the longest that a daemon may be out of touch and not be lost */
@@ -32,50 +39,61 @@ public final class RunningJobs {
         this.outage = outage;
         this.messenger = messenger;
         this.loop = loop;
-        this.groups = new FenceGroups(messenger);
+        this.services = new JobServices(
+                new FenceGroups(messenger, relations::onFenceReleased), new PublishedNames(loop), relations);
         messenger.receiveAlways(JobReport.class, this::onReport);
         messenger.receiveAlways(
                 PeerMessage.class, (daemon, message) -> tell(message.target().job(), job -> job.relay(message)));
     }
 
     /**
-     * Once nothing of the job is left, {@code done} hears what ended it: nothing, if it succeeded.
+     * Where and as what a job is to run.
      *
      * @param daemons for each of the job's hosts, as in {@link Launch}
      */
-    public JobRun launch(
+    public record Order(
             Placement placement,
             List<Integer> daemons,
             Map<String, OtherJobs> otherJobs,
             int restartCount,
-            Settings settings,
-            Terminal terminal,
-            Consumer<List<Cause>> done) {
-        int number = groups.nextNumber();
+            Optional<Launch.Parent> parent) {}
+
+    /** {@code listener} hears nothing during this call. */
+    public JobRun launch(Order order, Settings settings, JobTerminal terminal, JobRun.Listener listener) {
         Launch launch = new Launch(
-                number,
+                services.groups().nextNumber(),
                 Entropy.hex(12),
-                placement.spec(),
-                daemons,
+                order.placement.spec(),
+                order.daemons,
                 settings.killGrace(),
                 settings.stallNotice(),
-                placement.limits(),
-                otherJobs,
-                restartCount,
-                restartCount < settings.maxRestarts(),
-                settings.ulfm());
-        JobRun job = new JobRun(new JobDaemons(launch, messenger), groups, settings, outage, loop, terminal, causes -> {
-            running.remove(number);
-            done.accept(causes);
-        });
-        running.put(number, job);
+                order.placement.limits(),
+                order.otherJobs,
+                order.restartCount,
+                order.restartCount < settings.maxRestarts(),
+                settings.ulfm(),
+                order.parent);
+        JobRun job =
+                new JobRun(new JobDaemons(launch, messenger), services, settings, outage, loop, terminal, listener);
+        relations.onLaunched(job);
         job.start();
         return job;
     }
 
+    public Reply describe(JobRun job) {
+        return new Reply.Described(
+                job.launch().outline(),
+                Ranges.format(services.groups().departed(job.launch().job())));
+    }
+
+    /** From now on, its failure ends no other job. */
+    public void disconnect(JobRun job) {
+        relations.disconnectAll(job.launch().job());
+    }
+
     /** In the order of their launches. */
     public List<JobRun> all() {
-        return List.copyOf(running.values());
+        return relations.all();
     }
 
     /** The daemons to which Slurm has sent TERM while they had ranks. Any other quits at that signal. */
@@ -87,13 +105,45 @@ public final class RunningJobs {
         if (report instanceof JobReport.TerminatedBySlurm) {
             terminated.add(daemon);
         }
-        tell(report.job(), job -> job.onReport(daemon, report));
+        if (report instanceof JobReport.Asked asked) {
+            tell(asked.job(), job -> job.askerOf(daemon, asked).ifPresent(asker -> serve(job, asker, asked.request())));
+        } else {
+            tell(report.job(), job -> job.onReport(daemon, report));
+        }
+    }
+
+    private void serve(JobRun job, PublishedNames.Asker asker, Request request) {
+        if (request instanceof Request.Spawn spawn) {
+            job.listener().onSpawn(asker.rank(), spawn, asker.reply());
+        } else if (request instanceof Request.Publish publish) {
+            services.names().publish(asker, publish);
+        } else if (request instanceof Request.Lookup lookup) {
+            services.names().lookUp(asker, lookup);
+        } else if (request instanceof Request.Unpublish unpublish) {
+            services.names().unpublish(asker, unpublish.name());
+        } else if (request instanceof Request.Describe wanted) {
+            asker.reply().accept(introduce(job, wanted.id()));
+        } else if (request instanceof Request.Connect connect) {
+            relations.setConnected(job.launch().job(), connect.other(), connect.connected());
+            asker.reply().accept(new Reply.Done());
+        } else {
+            throw new IllegalArgumentException("no handler for " + request.getClass());
+        }
+    }
+
+    private Reply introduce(JobRun asker, String id) {
+        for (JobRun other : all()) {
+            if (other.launch().uniqueId().equals(id)) {
+                relations.introduce(asker.launch().job(), other.launch().job());
+                return describe(other);
+            }
+        }
+        return new Reply.Refused(
+                Reply.Reason.NOT_FOUND,
+                "the job " + Text.quote(id) + " has ended, or is under another jrun; jobs can meet only in one pool");
     }
 
     private void tell(int number, Consumer<JobRun> news) {
-        JobRun job = running.get(number);
-        if (job != null) {
-            news.accept(job);
-        }
+        relations.find(number).ifPresent(news);
     }
 }

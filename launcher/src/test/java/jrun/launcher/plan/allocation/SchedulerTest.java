@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Stream;
@@ -118,8 +119,8 @@ class SchedulerTest {
                 "SLURM_JOB_NODELIST_HET_GROUP_1=n[1-2]",
                 "SLURM_TASKS_PER_NODE_HET_GROUP_1=1(x2)");
         assertThat(shell.hosts("true")).isEqualTo("n3 n3 n1 n2");
-        assertThat(shell.plan("true").hetGroups()).containsExactly(0, 1, 1);
-        assertThat(shell.plan("-H n2 true").hetGroups()).containsExactly(1);
+        assertThat(shell.plan("true").hetGroups()).isEqualTo(Map.of("n3", 0, "n1", 1, "n2", 1));
+        assertThat(shell.plan("-H n2 true").hetGroups()).containsEntry("n2", 1);
     }
 
     @Test
@@ -151,7 +152,7 @@ class SchedulerTest {
         Invocation in = shell.write("f", "n1\nn2:7").invocation("--pool --hostfile f -- make : all");
         Command.Pool pool = (Command.Pool) Command.parse(in);
         assertThat(pool.words()).containsExactly("make", ":", "all");
-        assertThat(Plan.of(pool, in).asPool(List.of(Shell.NODE, Shell.NODE)).slots())
+        assertThat(Plan.of(pool, in).resources(Map.of("n1", Shell.NODE)).pool().slots())
                 .containsExactly(4, 7);
     }
 

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
@@ -102,6 +103,22 @@ class OutputFormatTest {
         assertThat(write(0, STDOUT, "a\n") + write(1, STDOUT, "b\n") + write(1, STDERR, "c\n"))
                 .isEqualTo("[1] c\n");
         assertThat(directory.resolve("a.log")).hasContent("[0] a\n[1] b\n");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            --tag-output                | [3,0]<stdout>: x
+            -l                          | [3,0] x
+            -prepend-pattern %%r%r:     | %r3,0:x
+            -prepend-pattern %g.%r:     | 2.0:x
+            --output-filename out       | x
+            """)
+    void aSpawnedJobIsNamedInItsTagsAndFiles(String options, String line) throws Exception {
+        open(options);
+        format = format.forSpawned(3, new Shell(directory).spec("-np 1 true")).makeFiles();
+
+        assertThat(write(0, STDOUT, "x")).isEqualTo(line);
+        assertThat(Files.exists(directory.resolve("out/3/rank.0/stdout"))).isEqualTo(options.contains("filename"));
     }
 
     @Test

@@ -1,6 +1,9 @@
 package jrun.api.wire;
 
-/** What a rank tells its daemon. A rank leaves by closing its socket. */
+import java.util.List;
+import java.util.Map;
+
+/** What a rank tells its daemon. A rank leaves by closing its socket. Its own job is {@link Wire#OWN_JOB}. */
 @SuppressWarnings("ArrayRecordComponent") // Payloads are handed over, never shared or compared.
 public sealed interface ToDaemon {
     /** The first message, answered by {@link ToRank.Welcome} or {@link ToRank.Refused}. */
@@ -19,7 +22,28 @@ public sealed interface ToDaemon {
     record HostOf(int request, int rank) implements ToDaemon {}
 
     /** A packet for another rank, which the daemons relay without looking inside. */
-    record Send(int target, byte[] packet) implements ToDaemon {}
+    record Send(int job, int target, byte[] packet) implements ToDaemon {}
+
+    /** Starts a job. Answered by {@link ToRank.Other}. */
+    record Spawn(int request, int ranks, List<String> command, Map<String, String> info) implements ToDaemon {}
+
+    /** Connects to a running job or, with no id, asks for the parent. Answered by {@link ToRank.Other}, or nothing. */
+    record Connect(int request, String id) implements ToDaemon {}
+
+    /** From now on, neither job's failure ends the other. */
+    record Disconnect(int request, int job) implements ToDaemon {}
+
+    /** Asks for the id of the rank's own job, in UTF-8. */
+    record OwnId(int request) implements ToDaemon {}
+
+    /** Gives a name a value. */
+    record Publish(int request, String name, byte[] value) implements ToDaemon {}
+
+    /** Takes a name back. */
+    record Unpublish(int request, String name) implements ToDaemon {}
+
+    /** Asks for a name's value, and waits so many milliseconds for there to be one. */
+    record Lookup(int request, int millis, String name) implements ToDaemon {}
 
     /** The rank has called {@code MPI.Init} or {@code MPI.Finalize}. The answer says that the daemon knows. */
     record Mpi(int request, boolean finalized) implements ToDaemon {}

@@ -18,11 +18,17 @@ public sealed interface ToRank {
     record Failed(int request, String reason) implements ToRank {}
 
     /** Another rank's {@link ToDaemon.Send}, in order per source. */
-    record Deliver(int source, byte[] packet) implements ToRank {}
+    record Deliver(int job, int source, byte[] packet) implements ToRank {}
 
     /** These ranks have called {@code MPI.Finalize}. It comes before the notice that they have left. */
     record Finalized(int[] ranks) implements ToRank {}
 
     /** These ranks have left, and every packet of theirs has been delivered. */
-    record Left(int[] ranks) implements ToRank {}
+    record Left(int job, int[] ranks) implements ToRank {}
+
+    /** A request's result: another job, of whose departures and end the rank will hear. */
+    record Other(int request, int job, int size, String id) implements ToRank {}
+
+    /** Nothing is left of such a job. */
+    record Ended(int job, int status) implements ToRank {}
 }

@@ -5,6 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.net.ProtocolException;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 
 /**
  * The encoding of {@link ToDaemon} and {@link ToRank}, and the limits that both sides keep.
@@ -17,6 +21,10 @@ public final class Wire {
     public static final String SOCKET_VARIABLE = "JRUN_SOCKET";
 
     public static final int VERSION = 2;
+
+    /** What a rank calls its own job. Messages about that have kinds of their own, which leave the number out. */
+    public static final int OWN_JOB = 0;
+
     public static final int MAX_KEY_BYTES = 1 << 10;
     public static final int MAX_VALUE_BYTES = 4 << 20;
 
@@ -32,6 +40,14 @@ public final class Wire {
     private static final byte ABORT = 7;
     private static final byte MPI_INIT = 8;
     private static final byte MPI_FINALIZE = 9;
+    private static final byte SEND_TO_OTHER = 10;
+    private static final byte SPAWN = 11;
+    private static final byte CONNECT = 12;
+    private static final byte DISCONNECT = 13;
+    private static final byte OWN_ID = 14;
+    private static final byte PUBLISH = 15;
+    private static final byte UNPUBLISH = 16;
+    private static final byte LOOKUP = 17;
 
     private static final byte WELCOME = 65;
     private static final byte REFUSED = 66;
@@ -41,6 +57,10 @@ public final class Wire {
     private static final byte DELIVER = 70;
     private static final byte LEFT = 71;
     private static final byte FINALIZED = 72;
+    private static final byte DELIVER_FROM_OTHER = 73;
+    private static final byte LEFT_OTHER = 74;
+    private static final byte OTHER = 75;
+    private static final byte ENDED = 76;
 
     private Wire() {}
 
@@ -52,7 +72,9 @@ public final class Wire {
     /** Returns the whole frame of a message, ready to be written. */
     public static ByteBuffer encode(ToDaemon message) {
         if (message instanceof ToDaemon.Send send) {
-            return frame(SEND, ints(send.target()), send.packet());
+            return send.job() == OWN_JOB
+                    ? frame(SEND, ints(send.target()), send.packet())
+                    : frame(SEND_TO_OTHER, ints(send.job(), send.target()), send.packet());
         } else if (message instanceof ToDaemon.Join join) {
             return frame(JOIN, ints(join.version(), join.rank()));
         } else if (message instanceof ToDaemon.Put put) {
@@ -68,13 +90,46 @@ public final class Wire {
         } else if (message instanceof ToDaemon.Abort abort) {
             return frame(ABORT, ints(abort.status()), abort.reason().getBytes(UTF_8));
         }
+        return encodeAboutOthers(message);
+    }
+
+    private static ByteBuffer encodeAboutOthers(ToDaemon message) {
+        if (message instanceof ToDaemon.Spawn spawn) {
+            List<String> texts = new ArrayList<>(spawn.command());
+            spawn.info().forEach((key, value) -> texts.addAll(List.of(key, value)));
+            return frame(
+                    SPAWN,
+                    ints(
+                            spawn.request(),
+                            spawn.ranks(),
+                            spawn.command().size(),
+                            spawn.info().size()),
+                    texts.stream().map(text -> text.getBytes(UTF_8)).toArray(byte[][]::new));
+        } else if (message instanceof ToDaemon.Connect connect) {
+            return frame(CONNECT, ints(connect.request()), connect.id().getBytes(UTF_8));
+        } else if (message instanceof ToDaemon.Disconnect disconnect) {
+            return frame(DISCONNECT, ints(disconnect.request(), disconnect.job()));
+        } else if (message instanceof ToDaemon.OwnId ownId) {
+            return frame(OWN_ID, ints(ownId.request()));
+        } else if (message instanceof ToDaemon.Publish publish) {
+            return frame(PUBLISH, ints(publish.request()), publish.name().getBytes(UTF_8), publish.value());
+        } else if (message instanceof ToDaemon.Unpublish unpublish) {
+            return frame(UNPUBLISH, ints(unpublish.request()), unpublish.name().getBytes(UTF_8));
+        } else if (message instanceof ToDaemon.Lookup lookup) {
+            return frame(
+                    LOOKUP,
+                    ints(lookup.request(), lookup.millis()),
+                    lookup.name().getBytes(UTF_8));
+        }
         throw new AssertionError(message);
     }
 
     /** Returns the whole frame of a message, ready to be written. */
     public static ByteBuffer encode(ToRank message) {
         if (message instanceof ToRank.Deliver deliver) {
-            return frame(DELIVER, ints(deliver.source()), deliver.packet());
+            return deliver.job() == OWN_JOB
+                    ? frame(DELIVER, ints(deliver.source()), deliver.packet())
+                    : frame(DELIVER_FROM_OTHER, ints(deliver.job(), deliver.source()), deliver.packet());
         } else if (message instanceof ToRank.Welcome welcome) {
             return frame(WELCOME, ints(welcome.size(), welcome.localRank(), welcome.localSize()));
         } else if (message instanceof ToRank.Answer answer) {
@@ -82,7 +137,16 @@ public final class Wire {
             int[] request = ints(answer.request());
             return value == null ? frame(EMPTY_ANSWER, request) : frame(ANSWER, request, value);
         } else if (message instanceof ToRank.Left left) {
-            return frame(LEFT, counted(left.ranks()));
+            return left.job() == OWN_JOB
+                    ? frame(LEFT, counted(left.ranks()))
+                    : frame(LEFT_OTHER, prefixed(left.job(), counted(left.ranks())));
+        } else if (message instanceof ToRank.Other other) {
+            return frame(
+                    OTHER,
+                    ints(other.request(), other.job(), other.size()),
+                    other.id().getBytes(UTF_8));
+        } else if (message instanceof ToRank.Ended ended) {
+            return frame(ENDED, ints(ended.job(), ended.status()));
         } else if (message instanceof ToRank.Finalized finalized) {
             return frame(FINALIZED, counted(finalized.ranks()));
         } else if (message instanceof ToRank.Failed failed) {
@@ -103,7 +167,16 @@ public final class Wire {
                 case FENCE -> new ToDaemon.Fence(body.getInt());
                 case GET -> new ToDaemon.Get(body.getInt(), body.getInt(), text(body, MAX_KEY_BYTES));
                 case HOST_OF -> new ToDaemon.HostOf(body.getInt(), body.getInt());
-                case SEND -> new ToDaemon.Send(body.getInt(), bytes(body, MAX_VALUE_BYTES));
+                case SEND -> new ToDaemon.Send(OWN_JOB, body.getInt(), bytes(body, MAX_VALUE_BYTES));
+                case SEND_TO_OTHER -> new ToDaemon.Send(body.getInt(), body.getInt(), bytes(body, MAX_VALUE_BYTES));
+                case SPAWN -> spawn(body);
+                case CONNECT -> new ToDaemon.Connect(body.getInt(), text(body, MAX_KEY_BYTES));
+                case DISCONNECT -> new ToDaemon.Disconnect(body.getInt(), body.getInt());
+                case OWN_ID -> new ToDaemon.OwnId(body.getInt());
+                case PUBLISH ->
+                    new ToDaemon.Publish(body.getInt(), text(body, MAX_KEY_BYTES), bytes(body, MAX_VALUE_BYTES));
+                case UNPUBLISH -> new ToDaemon.Unpublish(body.getInt(), text(body, MAX_KEY_BYTES));
+                case LOOKUP -> new ToDaemon.Lookup(body.getInt(), body.getInt(), text(body, MAX_KEY_BYTES));
                 case MPI_INIT, MPI_FINALIZE -> new ToDaemon.Mpi(body.getInt(), kind == MPI_FINALIZE);
                 case ABORT -> new ToDaemon.Abort(body.getInt(), text(body, MAX_VALUE_BYTES));
                 default -> throw new ProtocolException("a message of unknown kind " + kind);
@@ -125,9 +198,14 @@ public final class Wire {
                 case ANSWER -> new ToRank.Answer(body.getInt(), bytes(body, MAX_VALUE_BYTES));
                 case EMPTY_ANSWER -> new ToRank.Answer(body.getInt(), null);
                 case FAILED -> new ToRank.Failed(body.getInt(), text(body, MAX_VALUE_BYTES));
-                case DELIVER -> new ToRank.Deliver(body.getInt(), bytes(body, MAX_VALUE_BYTES));
+                case DELIVER -> new ToRank.Deliver(OWN_JOB, body.getInt(), bytes(body, MAX_VALUE_BYTES));
+                case DELIVER_FROM_OTHER ->
+                    new ToRank.Deliver(body.getInt(), body.getInt(), bytes(body, MAX_VALUE_BYTES));
                 case FINALIZED -> new ToRank.Finalized(ranks(body));
-                case LEFT -> new ToRank.Left(ranks(body));
+                case LEFT -> new ToRank.Left(OWN_JOB, ranks(body));
+                case LEFT_OTHER -> new ToRank.Left(body.getInt(), ranks(body));
+                case OTHER -> new ToRank.Other(body.getInt(), body.getInt(), body.getInt(), text(body, MAX_KEY_BYTES));
+                case ENDED -> new ToRank.Ended(body.getInt(), body.getInt());
                 default -> throw new ProtocolException("a message of unknown kind " + kind);
             };
             requireEnd(body);
@@ -142,10 +220,30 @@ public final class Wire {
     }
 
     private static int[] counted(int[] values) {
-        int[] counted = new int[1 + values.length];
-        counted[0] = values.length;
-        System.arraycopy(values, 0, counted, 1, values.length);
-        return counted;
+        return prefixed(values.length, values);
+    }
+
+    private static int[] prefixed(int first, int[] rest) {
+        int[] all = new int[1 + rest.length];
+        all[0] = first;
+        System.arraycopy(rest, 0, all, 1, rest.length);
+        return all;
+    }
+
+    private static ToDaemon.Spawn spawn(ByteBuffer body) throws ProtocolException {
+        int request = body.getInt();
+        int ranks = body.getInt();
+        int words = length(body.getInt(), body.remaining());
+        int keys = length(body.getInt(), body.remaining());
+        List<String> command = new ArrayList<>();
+        for (int i = 0; i < words; i++) {
+            command.add(text(body, MAX_VALUE_BYTES));
+        }
+        Map<String, String> info = new LinkedHashMap<>();
+        for (int i = 0; i < keys; i++) {
+            info.put(text(body, MAX_VALUE_BYTES), text(body, MAX_VALUE_BYTES));
+        }
+        return new ToDaemon.Spawn(request, ranks, command, info);
     }
 
     private static ByteBuffer frame(byte kind, int[] numbers, byte[]... arrays) {

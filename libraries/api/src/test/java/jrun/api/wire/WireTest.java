@@ -10,7 +10,9 @@ import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ReadableByteChannel;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
@@ -34,7 +36,15 @@ class WireTest {
                 new ToDaemon.Get(a, b, text),
                 new ToDaemon.HostOf(a, b),
                 new ToDaemon.Mpi(a, b < 0),
-                new ToDaemon.Send(a, bytes),
+                new ToDaemon.Send(Wire.OWN_JOB, a, bytes),
+                new ToDaemon.Send(b, a, bytes),
+                new ToDaemon.Spawn(a, b, List.of("app", text), new LinkedHashMap<>(Map.of(text, "value"))),
+                new ToDaemon.Connect(a, text),
+                new ToDaemon.Disconnect(a, b),
+                new ToDaemon.OwnId(a),
+                new ToDaemon.Publish(a, text, bytes),
+                new ToDaemon.Unpublish(a, text),
+                new ToDaemon.Lookup(a, b, text),
                 new ToDaemon.Abort(a, text))) {
             ByteBuffer body = Wire.encode(message).position(4);
             assertThat(Wire.decodeToDaemon(body.slice()))
@@ -50,9 +60,13 @@ class WireTest {
                 new ToRank.Answer(a, bytes),
                 new ToRank.Answer(a, null),
                 new ToRank.Failed(a, text),
-                new ToRank.Deliver(a, bytes),
+                new ToRank.Deliver(Wire.OWN_JOB, a, bytes),
+                new ToRank.Deliver(b, a, bytes),
+                new ToRank.Other(a, b, a ^ b, text),
+                new ToRank.Ended(a, b),
+                new ToRank.Left(a, new int[] {b}),
                 new ToRank.Finalized(new int[] {a, b}),
-                new ToRank.Left(new int[] {a, b}))) {
+                new ToRank.Left(Wire.OWN_JOB, new int[] {a, b}))) {
             ByteBuffer body = Wire.encode(message).position(4);
             assertThat(Wire.decodeToRank(body.slice()))
                     .hasSameClassAs(message)
@@ -64,7 +78,7 @@ class WireTest {
     }
 
     @Property
-    void junkIsAMessageOrAProtocolError(@ForAll @IntRange(max = 10) int kind, @ForAll @Size(max = 16) byte[] junk) {
+    void junkIsAMessageOrAProtocolError(@ForAll @IntRange(max = 18) int kind, @ForAll @Size(max = 16) byte[] junk) {
         ByteBuffer body =
                 ByteBuffer.allocate(1 + junk.length).put((byte) kind).put(junk).flip();
         Throwable toDaemon = catchThrowable(() -> Wire.decodeToDaemon(body.slice()));
@@ -82,7 +96,7 @@ class WireTest {
             byte[] packet = new byte[length];
             random.nextBytes(packet);
             sent.add(ByteBuffer.wrap(packet));
-            stream.write(Wire.encode(new ToDaemon.Send(0, packet)).array());
+            stream.write(Wire.encode(new ToDaemon.Send(Wire.OWN_JOB, 0, packet)).array());
         }
         ReadableByteChannel channel = trickle(ByteBuffer.wrap(stream.toByteArray()), random);
         FrameReader reader = new FrameReader();
