@@ -64,8 +64,6 @@ static int sharing(int kind) {
 
 /* The last rank does the deed, while the others wait for it. */
 static void misbehave(const char *deed) {
-  MPI_Comm children;
-  char port[MPI_MAX_PORT_NAME];
   MPI_Barrier(MPI_COMM_WORLD);
   if (rank < size - 1) {
     MPI_Barrier(MPI_COMM_WORLD);
@@ -77,10 +75,6 @@ static void misbehave(const char *deed) {
     raise(SIGKILL);
   } else if (strcmp(deed, "send") == 0) {
     MPI_Send(&rank, 1, MPI_INT, size, 0, MPI_COMM_WORLD);
-  } else if (strcmp(deed, "spawn") == 0) {
-    MPI_Comm_spawn("true", MPI_ARGV_NULL, 1, MPI_INFO_NULL, 0, MPI_COMM_SELF, &children, MPI_ERRCODES_IGNORE);
-  } else if (strcmp(deed, "lookup") == 0) {
-    MPI_Lookup_name("service", MPI_INFO_NULL, port);
   } else {
     exit(2);
   }

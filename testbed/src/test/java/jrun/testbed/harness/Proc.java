@@ -2,6 +2,7 @@ package jrun.testbed.harness;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.ProcessBuilder.Redirect;
@@ -10,6 +11,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -49,6 +51,14 @@ public record Proc(long pid) {
     /** The most memory that was ever resident at once. */
     public long peakMegabytes() {
         return Long.parseLong(status("VmHWM").orElseThrow().replace(" kB", "")) / 1024;
+    }
+
+    public long threads() {
+        return Long.parseLong(status("Threads").orElseThrow());
+    }
+
+    public long descriptors() {
+        return Objects.requireNonNull(new File("/proc/" + pid + "/fd").list()).length;
     }
 
     public long bytesWritten() {

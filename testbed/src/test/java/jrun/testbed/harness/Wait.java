@@ -18,6 +18,11 @@ public final class Wait {
         on(what).until(condition);
     }
 
+    /** For what is slow even when all is well. */
+    public static void within(Duration deadline, String what, Callable<Boolean> condition) {
+        on(what).atMost(deadline).until(condition);
+    }
+
     /** Waits until the condition has held for a whole period. */
     public static void throughout(String what, Duration period, Callable<Boolean> condition) {
         on(what).during(period).until(condition);

@@ -43,6 +43,26 @@ enum Family {
         return all().stream().filter(Family::isOpenMpi).toList();
     }
 
+    static List<Family> thatSpawn() {
+        return all().stream().filter(Family::spawns).toList();
+    }
+
+    /** Debian's MPICH is built on UCX, where that release has neither spawn nor ports. */
+    boolean spawns() {
+        return this != MPICH;
+    }
+
+    /** Gives the site {@code ./families}, and transports that start quickly and have ports. */
+    Site forFamilies(Site site) {
+        if (isOpenMpi()) {
+            site.export("OMPI_MCA_pml", "ob1");
+            site.export("OMPI_MCA_btl", this == OPEN_MPI ? "self,vader,tcp" : "self,sm,tcp");
+        } else if (this == MPICH_5) {
+            site.export("MPIR_CVAR_CH4_NETMOD", "ofi");
+        }
+        return addProgram(site, "families");
+    }
+
     boolean isOpenMpi() {
         return this == OPEN_MPI || this == OPEN_MPI_5;
     }

@@ -35,10 +35,6 @@ class NativeFailuresIT {
                 deeds.add(Arguments.of(family, where, "quit", 1, "without calling MPI_Finalize"));
             }
             deeds.add(Arguments.of(family, "ssh", "die", 137, "KILL"));
-            deeds.add(Arguments.of(family, "here", "lookup", 1, "name publishing"));
-            if (family.isOpenMpi()) {
-                deeds.add(Arguments.of(family, "here", "spawn", 1, "MPI_Comm_spawn"));
-            }
         }
         return deeds;
     }
