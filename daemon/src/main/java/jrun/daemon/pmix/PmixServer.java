@@ -37,6 +37,9 @@ public final class PmixServer implements NativeRanks.Server, OtherJobsNews.Liste
     private static final Duration START_DEADLINE = Duration.ofSeconds(60);
     private static final Duration FLUSH_DEADLINE = Duration.ofSeconds(5);
 
+    /** For a child's server and ranks to get going, before the next spare competes with them. */
+    private static final Duration CHILDS_START = Duration.ofMillis(100);
+
     private final JobChannel channel;
     private final NativeRanks natives;
     private final MpiFailures failures;
@@ -205,7 +208,9 @@ public final class PmixServer implements NativeRanks.Server, OtherJobsNews.Liste
             case FAILED -> onLost(message.text());
             case FINALIZED -> onFinalized(message);
             case ABORTED -> failures.abortUnlessPreceded(message.subject(), message.request());
-            case SPAWN -> requests.spawn(message, helper.library(), helper::keepSpare);
+            case SPAWN ->
+                requests.spawn(
+                        message, helper.library(), () -> channel.loop().schedule(CHILDS_START, helper::keepSpare));
             case PUBLISH -> requests.publish(message);
             case LOOKUP -> requests.lookUp(message);
             case UNPUBLISH -> requests.unpublish(message);
