@@ -113,13 +113,15 @@ class ArchitectureTest {
                 "PeerMessage",
                 "Envelope",
                 "ToDaemon",
+                "AboutOthers",
+                "Request",
                 "ToRank",
                 "ControlRequest",
                 "Command"
             })
     void everyDispatchOverMessagesNamesThemAll(String name) {
         JavaClass family = PRODUCT.stream()
-                .filter(type -> type.isTopLevelClass() && type.getSimpleName().equals(name))
+                .filter(type -> type.isInterface() && type.getSimpleName().equals(name))
                 .findFirst()
                 .orElseThrow();
         Map<String, List<JavaClass>> dispatches = new HashMap<>();

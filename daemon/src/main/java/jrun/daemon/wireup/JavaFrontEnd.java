@@ -110,8 +110,10 @@ public final class JavaFrontEnd implements FrontEnd {
                 onMpi(mpi);
             } else if (request instanceof ToDaemon.Abort abort) {
                 wireUp.abort(rank, abort.status(), abort.reason());
+            } else if (request instanceof ToDaemon.AboutOthers about) {
+                relations.onRequest(about);
             } else {
-                relations.onRequest(request);
+                throw new ProtocolException("a second join");
             }
         }
 

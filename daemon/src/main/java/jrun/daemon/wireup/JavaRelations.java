@@ -2,7 +2,6 @@ package jrun.daemon.wireup;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.net.ProtocolException;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -35,7 +34,7 @@ final class JavaRelations implements OtherJobsNews.Listener {
         wireUp.otherJobs().add(this);
     }
 
-    void onRequest(ToDaemon request) throws ProtocolException {
+    void onRequest(ToDaemon.AboutOthers request) {
         if (request instanceof ToDaemon.Spawn spawn) {
             ask(spawn.request(), spawnOf(spawn), reply -> introduce(spawn.request(), (Reply.Described) reply));
         } else if (request instanceof ToDaemon.Connect connect) {
@@ -52,8 +51,6 @@ final class JavaRelations implements OtherJobsNews.Listener {
             ask(unpublish.request(), new Request.Unpublish(Optional.of(unpublish.name())));
         } else if (request instanceof ToDaemon.Lookup lookup) {
             lookUp(lookup);
-        } else {
-            throw new ProtocolException("a second join");
         }
     }
 

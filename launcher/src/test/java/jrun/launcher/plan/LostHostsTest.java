@@ -10,6 +10,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import jrun.launcher.cli.Shell;
 import jrun.launcher.cli.UsageException;
+import jrun.launcher.plan.allocation.Allocation;
 import jrun.os.ProcessLimits;
 import jrun.os.hardware.NodeFacts;
 import jrun.protocol.spec.JobSpec;
@@ -77,10 +78,11 @@ class LostHostsTest {
         Plan plan = shell.plan(line);
         Map<String, NodeFacts> left = new HashMap<>();
         plan.hosts().forEach(host -> left.put(host.name(), Shell.NODE));
+        Allocation.Pool pool = plan.resources(left).pool();
         assertThat(left.remove("b")).as("the daemon on b").isNotNull();
         CommandPlan job = new CommandPlan(shell.run(line), shell.invocation(line), plan, ProcessLimits.INHERITED);
         // They may have been pipes.
         shell.write("bare", "").write("onB", "").write("notOnB", "");
-        return job.place(new Resources(plan.resources(left).pool(), left, true)).spec();
+        return job.place(new Resources(pool, left, true)).spec();
     }
 }

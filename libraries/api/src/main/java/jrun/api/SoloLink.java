@@ -43,14 +43,14 @@ final class SoloLink implements DaemonLink {
             Objects.requireNonNull(listener).onLost("the job was aborted");
         } else if (message instanceof ToDaemon.Send) {
             throw new IllegalStateException("a rank's messages to itself do not pass through its link");
-        } else {
-            answerAboutOthers(message);
+        } else if (message instanceof ToDaemon.AboutOthers request) {
+            answerAboutOthers(request);
         }
         return 0;
     }
 
     /** There are no other jobs, and so a look-up does not wait. */
-    private void answerAboutOthers(ToDaemon message) {
+    private void answerAboutOthers(ToDaemon.AboutOthers message) {
         if (message instanceof ToDaemon.Spawn spawn) {
             reply(new ToRank.Failed(spawn.request(), "only a program that jrun has started can spawn"));
         } else if (message instanceof ToDaemon.Connect connect) {

@@ -53,6 +53,7 @@ public final class JobRun {
     private final FenceGroups groups;
     private final PublishedNames names;
     private final Relations relations;
+    private final RequestServer requests;
     private final boolean keepGoing;
     private final Duration outage;
     private final EventLoop loop;
@@ -129,6 +130,7 @@ public final class JobRun {
         this.groups = services.groups();
         this.names = services.names();
         this.relations = services.relations();
+        this.requests = services.requests();
         this.keepGoing = settings.keepGoing();
         this.outage = outage;
         this.loop = loop;
@@ -189,8 +191,8 @@ public final class JobRun {
             stalls.onFenceStalled(stalled);
         } else if (report instanceof JobReport.GroupWanted wanted) {
             groups.onWanted(daemon, wanted.fence());
-        } else if (report instanceof JobReport.Asked) {
-            throw new IllegalArgumentException("requests come through onAsked");
+        } else if (report instanceof JobReport.Asked asked) {
+            onAsked(daemon, asked);
         } else if (report instanceof JobReport.FailedAfterMpi) {
             relations.disconnectAll(daemons.job());
         } else if (report instanceof JobReport.FinalizeStalled) {
@@ -225,15 +227,15 @@ public final class JobRun {
         }
     }
 
-    /** Empty if the rank's request is no longer worth an answer. */
-    Optional<PublishedNames.Asker> askerOf(int daemon, JobReport.Asked asked) {
+    private void onAsked(int daemon, JobReport.Asked asked) {
         Consumer<Reply> reply =
                 answer -> daemons.tell(daemon, new JobOrder.Answer(daemons.job(), asked.number(), answer));
         boolean hasLeft = asked.rank() != JobReport.Asked.NODE
                 && groups.departed(daemons.job()).get(asked.rank());
-        return state == State.RUNNING && daemons.isActive(daemon) && !hasLeft
-                ? Optional.of(new PublishedNames.Asker(launch, asked.rank(), reply, this::sayIfRunning))
-                : Optional.empty();
+        if (state == State.RUNNING && !hasLeft) {
+            requests.serve(
+                    this, new PublishedNames.Asker(launch, asked.rank(), reply, this::sayIfRunning), asked.request());
+        }
     }
 
     /** The job may run on unharmed or wait for the other for ever, and only its silence tells which. */

@@ -1,4 +1,4 @@
 package jrun.launcher.runtime.job;
 
 /** What all the jobs of a cluster share. */
-record JobServices(FenceGroups groups, PublishedNames names, Relations relations) {}
+record JobServices(FenceGroups groups, PublishedNames names, Relations relations, RequestServer requests) {}

@@ -10,22 +10,16 @@ import java.util.function.Consumer;
 import jrun.launcher.cli.Settings;
 import jrun.launcher.console.JobTerminal;
 import jrun.launcher.plan.Placement;
-import jrun.launcher.text.Text;
 import jrun.net.Entropy;
-import jrun.os.hardware.Ranges;
 import jrun.protocol.JobReport;
 import jrun.protocol.Launch;
 import jrun.protocol.Messenger;
 import jrun.protocol.PeerMessage;
 import jrun.protocol.Reply;
-import jrun.protocol.Request;
 import jrun.protocol.spec.OtherJobs;
 import jrun.rml.EventLoop;
 
-/**
- * The jobs that have been launched. It numbers them, hands each the messages that carry its number, and serves
- * their requests.
- */
+/** The jobs that have been launched. It numbers them, and hands each the messages that carry its number. */
 public final class RunningJobs {
     private final Messenger messenger;
     private final Duration outage;
@@ -39,8 +33,9 @@ public final class RunningJobs {
         this.outage = outage;
         this.messenger = messenger;
         this.loop = loop;
-        this.services = new JobServices(
-                new FenceGroups(messenger, relations::onFenceReleased), new PublishedNames(loop), relations);
+        FenceGroups groups = new FenceGroups(messenger, relations::onFenceReleased);
+        PublishedNames names = new PublishedNames(loop);
+        this.services = new JobServices(groups, names, relations, new RequestServer(groups, names, relations));
         messenger.receiveAlways(JobReport.class, this::onReport);
         messenger.receiveAlways(
                 PeerMessage.class, (daemon, message) -> tell(message.target().job(), job -> job.relay(message)));
@@ -81,9 +76,7 @@ public final class RunningJobs {
     }
 
     public Reply describe(JobRun job) {
-        return new Reply.Described(
-                job.launch().outline(),
-                Ranges.format(services.groups().departed(job.launch().job())));
+        return services.requests().describe(job);
     }
 
     /** From now on, its failure ends no other job. */
@@ -105,42 +98,7 @@ public final class RunningJobs {
         if (report instanceof JobReport.TerminatedBySlurm) {
             terminated.add(daemon);
         }
-        if (report instanceof JobReport.Asked asked) {
-            tell(asked.job(), job -> job.askerOf(daemon, asked).ifPresent(asker -> serve(job, asker, asked.request())));
-        } else {
-            tell(report.job(), job -> job.onReport(daemon, report));
-        }
-    }
-
-    private void serve(JobRun job, PublishedNames.Asker asker, Request request) {
-        if (request instanceof Request.Spawn spawn) {
-            job.listener().onSpawn(asker.rank(), spawn, asker.reply());
-        } else if (request instanceof Request.Publish publish) {
-            services.names().publish(asker, publish);
-        } else if (request instanceof Request.Lookup lookup) {
-            services.names().lookUp(asker, lookup);
-        } else if (request instanceof Request.Unpublish unpublish) {
-            services.names().unpublish(asker, unpublish.name());
-        } else if (request instanceof Request.Describe wanted) {
-            asker.reply().accept(introduce(job, wanted.id()));
-        } else if (request instanceof Request.Connect connect) {
-            relations.setConnected(job.launch().job(), connect.other(), connect.connected());
-            asker.reply().accept(new Reply.Done());
-        } else {
-            throw new IllegalArgumentException("no handler for " + request.getClass());
-        }
-    }
-
-    private Reply introduce(JobRun asker, String id) {
-        for (JobRun other : all()) {
-            if (other.launch().uniqueId().equals(id)) {
-                relations.introduce(asker.launch().job(), other.launch().job());
-                return describe(other);
-            }
-        }
-        return new Reply.Refused(
-                Reply.Reason.NOT_FOUND,
-                "the job " + Text.quote(id) + " has ended, or is under another jrun; jobs can meet only in one pool");
+        tell(report.job(), job -> job.onReport(daemon, report));
     }
 
     private void tell(int number, Consumer<JobRun> news) {

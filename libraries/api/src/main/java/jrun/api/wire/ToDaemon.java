@@ -24,26 +24,29 @@ public sealed interface ToDaemon {
     /** A packet for another rank, which the daemons relay without looking inside. */
     record Send(int job, int target, byte[] packet) implements ToDaemon {}
 
+    /** A request that has to do with names or other jobs. */
+    sealed interface AboutOthers extends ToDaemon {}
+
     /** Starts a job. Answered by {@link ToRank.Other}. */
-    record Spawn(int request, int ranks, List<String> command, Map<String, String> info) implements ToDaemon {}
+    record Spawn(int request, int ranks, List<String> command, Map<String, String> info) implements AboutOthers {}
 
     /** Connects to a running job or, with no id, asks for the parent. Answered by {@link ToRank.Other}, or nothing. */
-    record Connect(int request, String id) implements ToDaemon {}
+    record Connect(int request, String id) implements AboutOthers {}
 
     /** From now on, neither job's failure ends the other. */
-    record Disconnect(int request, int job) implements ToDaemon {}
+    record Disconnect(int request, int job) implements AboutOthers {}
 
     /** Asks for the id of the rank's own job, in UTF-8. */
-    record OwnId(int request) implements ToDaemon {}
+    record OwnId(int request) implements AboutOthers {}
 
     /** Gives a name a value. */
-    record Publish(int request, String name, byte[] value) implements ToDaemon {}
+    record Publish(int request, String name, byte[] value) implements AboutOthers {}
 
     /** Takes a name back. */
-    record Unpublish(int request, String name) implements ToDaemon {}
+    record Unpublish(int request, String name) implements AboutOthers {}
 
     /** Asks for a name's value, and waits so many milliseconds for there to be one. */
-    record Lookup(int request, int millis, String name) implements ToDaemon {}
+    record Lookup(int request, int millis, String name) implements AboutOthers {}
 
     /** The rank has called {@code MPI.Init} or {@code MPI.Finalize}. The answer says that the daemon knows. */
     record Mpi(int request, boolean finalized) implements ToDaemon {}

@@ -89,11 +89,13 @@ public final class Wire {
             return frame(mpi.finalized() ? MPI_FINALIZE : MPI_INIT, ints(mpi.request()));
         } else if (message instanceof ToDaemon.Abort abort) {
             return frame(ABORT, ints(abort.status()), abort.reason().getBytes(UTF_8));
+        } else if (message instanceof ToDaemon.AboutOthers request) {
+            return encodeAboutOthers(request);
         }
-        return encodeAboutOthers(message);
+        throw new AssertionError(message);
     }
 
-    private static ByteBuffer encodeAboutOthers(ToDaemon message) {
+    private static ByteBuffer encodeAboutOthers(ToDaemon.AboutOthers message) {
         if (message instanceof ToDaemon.Spawn spawn) {
             List<String> texts = new ArrayList<>(spawn.command());
             spawn.info().forEach((key, value) -> texts.addAll(List.of(key, value)));
