@@ -39,7 +39,7 @@ dump() {
 
 record -np 2 "$java" '-XX:DumpLoadedClassList=rank-%p.list' mpi.WarmUp
 record --launcher fork -H a,b --radix 1 "$java" '-XX:DumpLoadedClassList=rank-%p.list' mpi.WarmUp
-"$java" -XX:-UsePerfData '-XX:DumpLoadedClassList=jrun-%p.list' -cp "$lib/jrun.jar" jrun.daemon.pmix.helper.WarmUp 9>&-
+"$java" -XX:-UsePerfData '-XX:DumpLoadedClassList=jrun-%p.list' -cp "$lib/jrun.jar" jrun.daemon.pmix.helper.HelperWarmUp 9>&-
 # These go in whether used or not: one that is missing makes a JVM open the jar, which costs as much as loading hundreds.
 grep -aoE '(jrun|com/fasterxml|com/sun/jna|picocli)/[[:alnum:]_$/]+[.]class' "$lib/jrun.jar" | cut -d . -f 1 >jrun-all.list
 dump jrun -XX:+UseG1GC -Xms24m -Xmx512m -cp "$lib/jrun.jar"

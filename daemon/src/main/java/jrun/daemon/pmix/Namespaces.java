@@ -7,7 +7,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import jrun.daemon.pmix.helper.Fields;
 import jrun.daemon.pmix.helper.HelperMessage;
-import jrun.daemon.pmix.helper.Layout;
+import jrun.daemon.pmix.helper.StructLayout;
 import jrun.daemon.wireup.Requests;
 import jrun.protocol.JobOutline;
 import jrun.protocol.JobReport;
@@ -32,7 +32,7 @@ final class Namespaces {
                     HelperMessage.Kind.INTRODUCE,
                     0,
                     0,
-                    Layout.of(job).write(new Fields.Writer()).toBytes()));
+                    StructLayout.of(job).write(new Fields.Writer()).toBytes()));
         }
     }
 

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Inbox {
     private static final class Message {
-        final Peer source;
+        final Correspondent source;
         final int tag;
         final int length;
         final List<ByteBuffer> parkedChunks = new ArrayList<>(0);
@@ -28,15 +28,15 @@ final class Inbox {
         @Nullable
         ByteBuffer payload;
 
-        Message(Peer source, int tag, int length) {
+        Message(Correspondent source, int tag, int length) {
             this.source = source;
             this.tag = tag;
             this.length = length;
         }
     }
 
-    /** Its hash is spelt out as {@link Peer}'s is. */
-    private record Pattern(Peer source, int tag) {
+    /** Its hash is spelt out as {@link Correspondent}'s is. */
+    private record Pattern(Correspondent source, int tag) {
         @Override
         public boolean equals(Object other) {
             return other instanceof Pattern pattern && pattern.tag == tag && pattern.source.equals(source);
@@ -53,9 +53,9 @@ final class Inbox {
     /** Each message, oldest first, under the two (source, tag) patterns that match it. */
     private final Map<Pattern, Set<Message>> byPattern = new HashMap<>();
 
-    private final Map<Peer, Message> unfinishedBySource = new HashMap<>();
+    private final Map<Correspondent, Message> unfinishedBySource = new HashMap<>();
     private final Set<Message> parked = new LinkedHashSet<>();
-    private Map<Peer, Integer> dueAcks = new HashMap<>();
+    private Map<Correspondent, Integer> dueAcks = new HashMap<>();
     private long admittedBytes;
     private long progress;
 
@@ -63,7 +63,7 @@ final class Inbox {
         this.budget = budget;
     }
 
-    void onFirst(Peer source, int tag, int length, ByteBuffer chunk) {
+    void onFirst(Correspondent source, int tag, int length, ByteBuffer chunk) {
         Message message = new Message(source, tag, length);
         index(new Pattern(source, tag), message);
         index(new Pattern(source.any(), tag), message);
@@ -73,7 +73,7 @@ final class Inbox {
         onMore(source, chunk);
     }
 
-    void onMore(Peer source, ByteBuffer chunk) {
+    void onMore(Correspondent source, ByteBuffer chunk) {
         Message message = unfinishedBySource.get(source);
         if (message == null) {
             throw new IllegalStateException(source + " continued a message that it had not begun");
@@ -90,7 +90,7 @@ final class Inbox {
     }
 
     /** Forgets the message that a rank was in the middle of, if any. */
-    void onCancel(Peer source) {
+    void onCancel(Correspondent source) {
         Message message = unfinishedBySource.remove(source);
         if (message != null) {
             for (ByteBuffer chunk : message.parkedChunks) {
@@ -101,7 +101,7 @@ final class Inbox {
     }
 
     /** Removes the oldest whole message that matches. If there is none, makes sure that one can become whole. */
-    Job.@Nullable Envelope take(Peer source, int tag) {
+    Job.@Nullable Envelope take(Correspondent source, int tag) {
         Message coming = null;
         for (Message message : byPattern.getOrDefault(new Pattern(source, tag), Set.of())) {
             if (message.arrived == message.length) {
@@ -130,11 +130,11 @@ final class Inbox {
     }
 
     /** Returns the cost to acknowledge to each rank since the last call. */
-    Map<Peer, Integer> takeDueAcks() {
+    Map<Correspondent, Integer> takeDueAcks() {
         if (dueAcks.isEmpty()) {
             return Map.of();
         }
-        Map<Peer, Integer> acks = dueAcks;
+        Map<Correspondent, Integer> acks = dueAcks;
         dueAcks = new HashMap<>();
         return acks;
     }
@@ -176,7 +176,7 @@ final class Inbox {
         progress++;
     }
 
-    private void acknowledge(Peer source, ByteBuffer chunk) {
+    private void acknowledge(Correspondent source, ByteBuffer chunk) {
         dueAcks.put(source, dueAcks.getOrDefault(source, 0) + Packet.cost(chunk.remaining()));
     }
 

@@ -45,7 +45,7 @@ final class JobSession implements DaemonLink.Listener, MpiState {
     private final BitSet finalized = new BitSet();
 
     /** The targets to which some thread is in the middle of a message. */
-    private final Set<Peer> sendingTo = new HashSet<>();
+    private final Set<Correspondent> sendingTo = new HashSet<>();
 
     private volatile ToRank.@Nullable Welcome layout;
     private SendWindow window = new SendWindow(0);
@@ -142,7 +142,7 @@ final class JobSession implements DaemonLink.Listener, MpiState {
     }
 
     synchronized void send(Roster job, int targetRank, int tag, byte[] payload) {
-        Peer target = new Peer(job.job(), targetRank);
+        Correspondent target = new Correspondent(job.job(), targetRank);
         try (Wait wait = new Wait("room to send to " + target + " with tag " + tag)) {
             while (sendingTo.contains(target)) {
                 wait.pause();
@@ -158,7 +158,7 @@ final class JobSession implements DaemonLink.Listener, MpiState {
     }
 
     synchronized Job.@Nullable Envelope receive(Roster job, int sourceRank, int tag, long timeoutNs) {
-        Peer source = new Peer(job.job(), sourceRank);
+        Correspondent source = new Correspondent(job.job(), sourceRank);
         try (Wait wait = new Wait("a message from " + source + " with tag " + tag)) {
             while (true) {
                 Job.Envelope envelope = inbox.take(source, tag);
@@ -243,7 +243,7 @@ final class JobSession implements DaemonLink.Listener, MpiState {
     public synchronized void onMessages(List<ToRank> messages) {
         for (ToRank message : messages) {
             if (message instanceof ToRank.Deliver deliver) {
-                onPacket(new Peer(deliver.job(), deliver.source()), ByteBuffer.wrap(deliver.packet()));
+                onPacket(new Correspondent(deliver.job(), deliver.source()), ByteBuffer.wrap(deliver.packet()));
             } else if (message instanceof ToRank.Answer answer) {
                 onReply(answer.request(), answer);
             } else if (message instanceof ToRank.Failed failed) {
@@ -320,7 +320,7 @@ final class JobSession implements DaemonLink.Listener, MpiState {
     }
 
     /** Returns the link's receipt for the last chunk. */
-    private long sendChunks(Roster job, Peer target, int tag, byte[] payload, Wait wait) {
+    private long sendChunks(Roster job, Correspondent target, int tag, byte[] payload, Wait wait) {
         int offset = 0;
         try {
             while (true) {
@@ -345,7 +345,7 @@ final class JobSession implements DaemonLink.Listener, MpiState {
         }
     }
 
-    private long transmit(Peer target, byte[] packet) {
+    private long transmit(Correspondent target, byte[] packet) {
         if (target.job() != Wire.OWN_JOB || target.rank() != rank) {
             return link.send(new ToDaemon.Send(target.job(), target.rank(), packet));
         }
@@ -354,7 +354,7 @@ final class JobSession implements DaemonLink.Listener, MpiState {
     }
 
     private void sendDueAcks() {
-        for (Map.Entry<Peer, Integer> ack : inbox.takeDueAcks().entrySet()) {
+        for (Map.Entry<Correspondent, Integer> ack : inbox.takeDueAcks().entrySet()) {
             Roster job = rosters.get(ack.getKey().job());
             if (job == null || !job.departed().get(ack.getKey().rank())) {
                 transmit(ack.getKey(), Packet.ack(ack.getValue()));
@@ -364,7 +364,7 @@ final class JobSession implements DaemonLink.Listener, MpiState {
         }
     }
 
-    private void requireSender(Roster job, Peer source, int tag) {
+    private void requireSender(Roster job, Correspondent source, int tag) {
         String none = "no message with tag " + tag + " can come";
         int departed = job.departed().cardinality();
         if (source.rank() != Job.ANY_SOURCE) {
@@ -375,12 +375,14 @@ final class JobSession implements DaemonLink.Listener, MpiState {
             if (departed == job.size()) {
                 throw new JobException(none + ": every rank of the other job has left it");
             }
-        } else if (departed > 0 && departed == job.size() - 1 && !sendingTo.contains(new Peer(Wire.OWN_JOB, rank))) {
+        } else if (departed > 0
+                && departed == job.size() - 1
+                && !sendingTo.contains(new Correspondent(Wire.OWN_JOB, rank))) {
             throw new JobException(none + ": every rank but " + rank + " has left the job");
         }
     }
 
-    private void onPacket(Peer source, ByteBuffer packet) {
+    private void onPacket(Correspondent source, ByteBuffer packet) {
         byte kind = packet.get();
         switch (kind) {
             case Packet.FIRST -> inbox.onFirst(source, packet.getInt(), packet.getInt(), packet);
@@ -404,8 +406,8 @@ final class JobSession implements DaemonLink.Listener, MpiState {
             if (roster != null) {
                 roster.departed().set(gone);
             }
-            window.refundAll(new Peer(job, gone));
-            inbox.onCancel(new Peer(job, gone));
+            window.refundAll(new Correspondent(job, gone));
+            inbox.onCancel(new Correspondent(job, gone));
         }
     }
 

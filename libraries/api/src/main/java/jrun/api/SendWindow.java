@@ -6,7 +6,7 @@ import java.util.Map;
 /** What this rank has sent and its targets have yet to acknowledge. All targets share one limit. */
 final class SendWindow {
     private final int limit;
-    private final Map<Peer, Integer> owed = new HashMap<>();
+    private final Map<Correspondent, Integer> owed = new HashMap<>();
     private int used;
 
     SendWindow(int limit) {
@@ -18,7 +18,7 @@ final class SendWindow {
         return Math.min(Packet.MAX_CHUNK_BYTES, limit / 4);
     }
 
-    boolean tryCharge(Peer target, int cost) {
+    boolean tryCharge(Correspondent target, int cost) {
         if (used + cost > limit) {
             return false;
         }
@@ -27,7 +27,7 @@ final class SendWindow {
         return true;
     }
 
-    void refund(Peer target, int cost) {
+    void refund(Correspondent target, int cost) {
         int before = owed.getOrDefault(target, 0);
         if (cost < before) {
             owed.put(target, before - cost);
@@ -37,7 +37,7 @@ final class SendWindow {
         used -= Math.min(cost, before);
     }
 
-    void refundAll(Peer target) {
+    void refundAll(Correspondent target) {
         refund(target, Integer.MAX_VALUE);
     }
 }

@@ -47,7 +47,7 @@ public record HelperMessage(Kind kind, int request, int subject, byte[] data) {
         UNPUBLISH,
         /** For each program, its command, count, directory, variables and info keys. The answer is a namespace. */
         SPAWN,
-        /** From the daemon: the data is the {@link Layout} of another job, which the ranks are about to meet. */
+        /** From the daemon: the data is the {@link StructLayout} of another job, which the ranks are about to meet. */
         INTRODUCE,
         /** From the daemon: the text is the namespace of such a job, which has ended. */
         FORGET,

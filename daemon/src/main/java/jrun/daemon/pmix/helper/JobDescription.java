@@ -19,7 +19,7 @@ final class JobDescription {
     }
 
     /** From the two maps, libpmix works out which ranks are neighbours. */
-    static Infos ofAny(Layout job, int universeSize, Arena arena) {
+    static Infos ofAny(StructLayout job, int universeSize, Arena arena) {
         return new Infos(arena)
                 .uint32("pmix.univ.size", universeSize)
                 .uint32("pmix.max.size", universeSize)
@@ -44,7 +44,7 @@ final class JobDescription {
         return job;
     }
 
-    private static String ranksByNode(Layout job) {
+    private static String ranksByNode(StructLayout job) {
         List<StringJoiner> nodes = new ArrayList<>();
         for (int rank = 0; rank < job.size(); rank++) {
             int node = job.nodes().ofRank()[rank];

@@ -101,14 +101,14 @@ final class PmixHost {
                 daemon.accept(message);
             }
             case DEAD -> pmix.announceDeath(new Proc(message.text(), message.subject()));
-            case INTRODUCE -> introduce(Layout.read(new Fields.Reader(message.data())));
+            case INTRODUCE -> introduce(StructLayout.read(new Fields.Reader(message.data())));
             case FORGET -> pmix.deregisterNamespace(message.text());
             default -> throw new IllegalArgumentException("the daemon does not send " + message.kind());
         }
     }
 
     /** Every job has servers of its own, so none of another's ranks is this one's client, even on the same node. */
-    private void introduce(Layout other) {
+    private void introduce(StructLayout other) {
         try (Arena arena = new Arena()) {
             pmix.registerNamespace(other.namespace(), 0, JobDescription.ofAny(other, setup.universeSize(), arena));
         }

@@ -26,7 +26,7 @@ import jrun.protocol.spec.JobSpec;
  * @param processSets for each program, the name of its set, or nothing
  */
 public record Setup(
-        Layout job,
+        StructLayout job,
         String directory,
         int clientPort,
         int universeSize,
@@ -67,7 +67,7 @@ public record Setup(
 
     public static Setup of(JobChannel channel, String directory, int clientPort) {
         JobSpec spec = channel.launch().spec();
-        Layout job = Layout.of(channel.launch().outline());
+        StructLayout job = StructLayout.of(channel.launch().outline());
         List<String> processSets = new ArrayList<>();
         spec.programs().forEach(program -> processSets.add(program.processSet().orElse("")));
         int node = job.nodes().ofRank()[channel.ranks()[0]];
@@ -113,7 +113,8 @@ public record Setup(
         byte[] bytes = new byte[from.readInt()];
         from.readFully(bytes);
         Fields.Reader in = new Fields.Reader(bytes);
-        return new Setup(Layout.read(in), in.text(), in.number(), in.number(), in.number(), readPlaces(in), in.texts());
+        return new Setup(
+                StructLayout.read(in), in.text(), in.number(), in.number(), in.number(), readPlaces(in), in.texts());
     }
 
     private static List<Place> readPlaces(Fields.Reader in) {

@@ -50,7 +50,7 @@ class HelperMessageTest {
             @ForAll @StringLength(max = 20) String text, @ForAll @Size(max = 9) int[] nodeOfRank, @ForAll int number)
             throws IOException {
         Nodes nodes = new Nodes(List.of(text, "n2"), nodeOfRank);
-        Layout job = new Layout("job", nodes, List.of(number, 4));
+        StructLayout job = new StructLayout("job", nodes, List.of(number, 4));
         Setup setup = new Setup(job, "/tmp", 1, number, 3, List.of(new Setup.Place("0-1", text)), List.of("", text));
         ByteArrayOutputStream pipe = new ByteArrayOutputStream();
         setup.write(new DataOutputStream(pipe));

@@ -15,8 +15,8 @@ import java.util.Objects;
  * For {@code class-data.bash}: loads what the helper loads, with no need for libpmix, and unpacks JNA's own library
  * into the working directory, which saves each helper from opening the jar.
  */
-final class WarmUp {
-    private WarmUp() {}
+final class HelperWarmUp {
+    private HelperWarmUp() {}
 
     public static void main(String[] arguments) throws IOException {
         String packed = "/com/sun/jna/" + Platform.RESOURCE_PREFIX + "/libjnidispatch.so";

@@ -6,9 +6,9 @@ import jrun.daemon.wireup.Nodes;
 import jrun.protocol.JobOutline;
 
 /** What libpmix has to know of any job, its own or another. */
-public record Layout(String namespace, Nodes nodes, List<Integer> programSizes) {
-    public static Layout of(JobOutline job) {
-        return new Layout(job.namespace(), Nodes.of(job), job.programSizes());
+public record StructLayout(String namespace, Nodes nodes, List<Integer> programSizes) {
+    public static StructLayout of(JobOutline job) {
+        return new StructLayout(job.namespace(), Nodes.of(job), job.programSizes());
     }
 
     int size() {
@@ -21,13 +21,13 @@ public record Layout(String namespace, Nodes nodes, List<Integer> programSizes) 
         return out;
     }
 
-    static Layout read(Fields.Reader in) {
+    static StructLayout read(Fields.Reader in) {
         String namespace = in.text();
         Nodes nodes = new Nodes(in.texts(), in.numbers());
         List<Integer> sizes = new ArrayList<>();
         for (int size : in.numbers()) {
             sizes.add(size);
         }
-        return new Layout(namespace, nodes, sizes);
+        return new StructLayout(namespace, nodes, sizes);
     }
 }

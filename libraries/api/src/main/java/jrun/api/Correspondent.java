@@ -7,15 +7,15 @@ import jrun.api.wire.Wire;
  *
  * @param rank may be {@link Job#ANY_SOURCE}
  */
-record Peer(int job, int rank) {
+record Correspondent(int job, int rank) {
     /** The pattern that matches every rank of its job. */
-    Peer any() {
-        return new Peer(job, Job.ANY_SOURCE);
+    Correspondent any() {
+        return new Correspondent(job, Job.ANY_SOURCE);
     }
 
     @Override
     public boolean equals(Object other) {
-        return other instanceof Peer peer && peer.job == job && peer.rank == rank;
+        return other instanceof Correspondent peer && peer.job == job && peer.rank == rank;
     }
 
     @Override
