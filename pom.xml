@@ -22,7 +22,10 @@
     <module>common/protocol</module>
     <module>common/start</module>
     <module>libraries/api</module>
+    <module>libraries/engine</module>
     <module>libraries/mpi</module>
+    <module>libraries/mpj</module>
+    <module>libraries/junit</module>
     <module>daemon</module>
     <module>build/desugar</module>
     <module>launcher</module>

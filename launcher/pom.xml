@@ -29,6 +29,12 @@
     </dependency>
     <dependency>
       <groupId>jrun</groupId>
+      <artifactId>jrun-mpj</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>jrun</groupId>
       <artifactId>jrun-desugar</artifactId>
       <version>${project.version}</version>
       <scope>provided</scope>
@@ -56,7 +62,7 @@
               <goal>copy-dependencies</goal>
             </goals>
             <configuration>
-              <includeArtifactIds>jrun-api,jrun-mpi,jrun-net</includeArtifactIds>
+              <includeArtifactIds>jrun-api,jrun-mpi,jrun-mpi-engine,jrun-mpj,jrun-net</includeArtifactIds>
               <stripVersion>true</stripVersion>
               <overWriteReleases>true</overWriteReleases>
               <outputDirectory>${project.build.directory}/sugared</outputDirectory>
@@ -78,6 +84,7 @@
               <artifactSet>
                 <excludes>
                   <exclude>jrun:jrun-mpi</exclude>
+                  <exclude>jrun:jrun-mpi-engine</exclude>
                 </excludes>
               </artifactSet>
               <transformers>
@@ -145,6 +152,15 @@
           <name>!quick</name>
         </property>
       </activation>
+      <dependencies>
+        <!-- Only to be built before the archive. -->
+        <dependency>
+          <groupId>jrun</groupId>
+          <artifactId>jrun-junit</artifactId>
+          <version>${project.version}</version>
+          <scope>provided</scope>
+        </dependency>
+      </dependencies>
       <build>
         <plugins>
           <plugin>

@@ -2,6 +2,7 @@
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { BATCHES = 31 };
 static const double WARM_UP_SECONDS = 0.3, BATCH_SECONDS = 0.01;
@@ -33,11 +34,22 @@ static int ascending(const void *a, const void *b) {
   return (x > y) - (x < y);
 }
 
-static void measure(int bytes) {
+static void prepare(int bytes) {
   count = bytes / sizeof(double);
   in = malloc(bytes);
   out = calloc(1, bytes);
   for (int i = 0; i < count; i++) in[i] = 1;
+}
+
+static void measure_cold(int bytes) {
+  prepare(bytes);
+  int rounds = count == 1 ? 150000 : 500;
+  double micros = timed(rounds) * 1e6 / (reducing ? rounds : 2 * rounds);
+  if (rank == 0) printf("%s-%d %.3f\n", reducing ? "allreduce" : "ping-pong", bytes, micros);
+}
+
+static void measure(int bytes) {
+  prepare(bytes);
   int rounds = 1;
   for (double spent = 0; spent < WARM_UP_SECONDS;) {
     double seconds = timed(rounds), fitting = rounds * BATCH_SECONDS / seconds;
@@ -56,6 +68,11 @@ static void measure(int bytes) {
 int main(int argc, char **argv) {
   MPI_Init(&argc, &argv);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  if (argc == 3) {
+    reducing = strcmp(argv[1], "allreduce") == 0;
+    measure_cold(atoi(argv[2]));
+    return MPI_Finalize();
+  }
   for (reducing = 0; reducing < 2; reducing++) {
     measure(8);
     measure(1 << 20);

@@ -18,12 +18,7 @@
   <dependencies>
     <dependency>
       <groupId>jrun</groupId>
-      <artifactId>jrun-api</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>jrun</groupId>
-      <artifactId>jrun-net</artifactId>
+      <artifactId>jrun-mpi-engine</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

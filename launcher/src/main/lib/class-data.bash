@@ -43,7 +43,7 @@ record --launcher fork -H a,b --radix 1 "$java" '-XX:DumpLoadedClassList=rank-%p
 # These go in whether used or not: one that is missing makes a JVM open the jar, which costs as much as loading hundreds.
 grep -aoE '(jrun|com/fasterxml|com/sun/jna|picocli)/[[:alnum:]_$/]+[.]class' "$lib/jrun.jar" | cut -d . -f 1 >jrun-all.list
 dump jrun -XX:+UseG1GC -Xms24m -Xmx512m -cp "$lib/jrun.jar"
-dump rank "-Xbootclasspath/a:$lib/jrun-api.jar:$lib/jrun-net.jar:$lib/jrun-mpi.jar"
+dump rank "-Xbootclasspath/a:$lib/jrun-api.jar:$lib/jrun-net.jar:$lib/jrun-mpi-engine.jar:$lib/jrun-mpi.jar"
 
 ln -sfn -- "$lib" ../lib
 # They are whole on the disk before they have their names, and the lock's time says when they last were.

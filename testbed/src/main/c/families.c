@@ -287,6 +287,7 @@ int main(int argc, char **argv) {
   trial = argc > 1 ? argv[1] : "quiet";
   words = argv + (argc > 1 ? 2 : 1);
   if (is("session")) return session_trial();
+  if (is("sessions")) return session_trial() || session_trial();
 
   MPI_Init_thread(NULL, NULL, is("threads") ? MPI_THREAD_MULTIPLE : MPI_THREAD_SINGLE, &provided);
   MPI_Comm_rank(WORLD, &rank);

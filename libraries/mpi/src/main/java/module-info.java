@@ -1,9 +1,9 @@
-/** MPI in plain Java: see {@link mpi.MPI}. */
+/** MPI in plain Java, in the dialect of Open MPI's bindings: see {@link mpi.MPI}. */
 module jrun.mpi {
-    requires jdk.net;
     requires jrun.api;
-    requires jrun.net;
+    requires jrun.mpi.engine;
     requires static org.jspecify;
 
     exports mpi;
+    exports mpi.io;
 }

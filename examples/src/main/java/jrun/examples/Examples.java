@@ -11,6 +11,9 @@ public final class Examples {
               pi      the ranks share an integral, and rank 0 adds it up
               ring    the ranks exchange addresses, and pass a token over their own sockets
               heat    MPI: heat spreads through a plate, and rank 0 checks the result
+              words   MPI: the ranks count words, and send them as objects
+              tasks   MPI: the ranks take tasks from a counter in a window
+              workers MPI: the job spawns two workers
               primes LIMIT FILE
                       MPI: counts the primes below LIMIT (at most 9 digits), with a checkpoint in FILE
             """;
@@ -23,6 +26,9 @@ public final class Examples {
             case "pi" -> Pi.run();
             case "ring" -> Ring.run();
             case "heat" -> Heat.run(args);
+            case "words" -> Words.run(args);
+            case "tasks" -> Tasks.run(args);
+            case "workers" -> Workers.run(args);
             case "primes" -> {
                 if (args.length != 3 || !args[1].matches("\\d{1,9}")) {
                     refuse();

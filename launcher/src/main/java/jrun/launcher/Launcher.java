@@ -57,7 +57,11 @@ final class Launcher {
         this.ownMachine = LinuxMachine.ofLauncher(
                 invocation.environment(),
                 secret,
-                new RankLinks(settings.oobPorts(), false, settings.heartbeatTimeout(), settings.encrypt()));
+                new RankLinks(
+                        settings.oobPorts(),
+                        plan.allHosts().stream().allMatch(Host::own),
+                        settings.heartbeatTimeout(),
+                        settings.encrypt()));
         if (plan.hosts().stream().anyMatch(Host::local)) {
             ownMachine.expectJobs();
         }

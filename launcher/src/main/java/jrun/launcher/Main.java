@@ -93,8 +93,9 @@ public final class Main {
             return print(Inspection.of(stacks));
         } else if (command instanceof Command.Print print) {
             return print(print.text());
-        } else if (command instanceof Command.PrintClasspath) {
-            return print(String.join(":", Installation.current().rankJars()));
+        } else if (command instanceof Command.PrintClasspath wanted) {
+            return print(String.join(
+                    ":", wanted.dialect().select(Installation.current().rankJars())));
         }
         throw new IllegalArgumentException("no handler for " + command.getClass());
     }

@@ -1,5 +1,6 @@
 package mpi;
 
+import mpi.internal.FailedCall;
 import mpi.internal.data.Layout;
 import mpi.internal.data.Memory;
 import mpi.internal.data.Reduction;
@@ -14,7 +15,19 @@ final class Arguments {
         WRITE
     }
 
+    private static final int RECENT = 4;
+
+    /** A larger buffer is not kept from the collector for the sake of a few nanoseconds. */
+    private static final int MAX_RECENT_BYTES = 256 << 10;
+
     private final Comm comm;
+
+    /** A loop gives the same arguments again and again, and then needs no new objects. Threads may race for it. */
+    private final @Nullable Checked[] recent = new Checked[RECENT];
+
+    private int oldest;
+
+    private record Checked(Object buffer, long count, Datatype type, Region region, boolean writable) {}
 
     Arguments(Comm comm) {
         this.comm = comm;
@@ -33,7 +46,9 @@ final class Arguments {
     }
 
     int root(int rank) {
-        return member(rank, MPI.ERR_ROOT);
+        boolean ofOwnGroup =
+                (rank == MPI.ROOT || rank == MPI.PROC_NULL) && comm.context().isInter();
+        return ofOwnGroup ? rank : member(rank, MPI.ERR_ROOT);
     }
 
     int tag(int tag) {
@@ -91,11 +106,33 @@ final class Arguments {
     }
 
     Region read(@Nullable Object buffer, long count, Datatype type) {
-        return region(memory(buffer, Access.READ), 0, count, type);
+        return region(buffer, Access.READ, count, type);
     }
 
     Region write(@Nullable Object buffer, long count, Datatype type) {
-        return region(memory(buffer, Access.WRITE), 0, count, type);
+        return region(buffer, Access.WRITE, count, type);
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    Region region(@Nullable Object buffer, Access access, long count, Datatype type) {
+        for (Checked known : recent) {
+            if (known != null
+                    && known.buffer == buffer
+                    && known.count == count
+                    && known.type == type
+                    && type.isCommitted()
+                    && (known.writable || access == Access.READ)) {
+                return known.region;
+            }
+        }
+        Memory memory = memory(buffer, access);
+        Region region = region(memory, 0, count, type);
+        if (buffer != null && memory != null && memory.size() <= MAX_RECENT_BYTES) {
+            int slot = oldest;
+            oldest = (slot + 1) % RECENT;
+            recent[slot] = new Checked(buffer, count, type, region, !memory.isReadOnly());
+        }
+        return region;
     }
 
     /** Returns the part of an array that pack or unpack uses. */
@@ -113,12 +150,17 @@ final class Arguments {
 
     @Nullable
     Memory memory(@Nullable Object buffer, Access access) {
-        Memory memory = Memory.ofNullable(buffer);
+        Memory memory;
+        try {
+            memory = Memory.ofNullable(buffer);
+        } catch (FailedCall e) {
+            throw comm.raise(e.failure());
+        }
         if (memory == null && buffer != null) {
             throw comm.error(
                     MPI.ERR_BUFFER,
-                    "a buffer must be a one-dimensional array of primitives or a java.nio.Buffer, not "
-                            + buffer.getClass().getTypeName());
+                    "a buffer must be a one-dimensional array of primitives, a java.nio.Buffer or a MemorySegment,"
+                            + " not " + buffer.getClass().getTypeName() + "; sendObject and the like take any object");
         }
         if (memory != null && access == Access.WRITE && memory.isReadOnly()) {
             throw comm.error(MPI.ERR_BUFFER, "the buffer to be written is read-only");
@@ -134,21 +176,21 @@ final class Arguments {
         if (memory == null) {
             throw comm.error(MPI.ERR_BUFFER, "the buffer is null, but the count is " + count);
         }
-        // A double cannot overflow, and is exact for any offset that a buffer can have.
-        double toLastItem = (double) (count - 1) * (double) layout.extent();
-        double start = (double) (origin + layout.dataStart()) + Math.min(0, toLastItem);
-        double end = (double) (origin + layout.dataEnd()) + Math.max(0, toLastItem);
-        if (start < 0 || end > (double) memory.size()) {
-            throw comm.error(
-                    MPI.ERR_BUFFER,
-                    count + " items of " + type + " lie in bytes " + (long) start + " to " + (long) end
-                            + ", but the buffer has " + memory.size() + " bytes");
+        try {
+            return Region.checked(memory, origin, count, layout, type);
+        } catch (FailedCall e) {
+            Slices.Origin slice = Slices.originOf(memory.source());
+            boolean reachesBack = origin + layout.dataStart() < 0 || layout.extent() < 0;
+            if (slice == null || slice.offset() == 0 || !reachesBack) {
+                throw comm.raise(e.failure());
+            }
+            return region(
+                    Memory.of(slice.whole()), origin + (long) slice.offset() * memory.elementBytes(), count, type);
         }
-        return Region.of(memory, origin, count, layout);
     }
 
     private int member(int rank, int errorClass) {
-        int size = comm.getSize();
+        int size = comm.context().size();
         if (rank < 0 || rank >= size) {
             throw comm.error(errorClass, "there is no rank " + rank + " in a communicator of size " + size);
         }

@@ -1,14 +1,11 @@
 package mpi;
 
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.ObjectInputStream;
-import java.io.ObjectOutputStream;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import mpi.internal.comm.MpiSession;
+import mpi.internal.data.Serialization;
 import org.jspecify.annotations.Nullable;
 
 /** The values cached on a communicator or a datatype. They are kept serialized, so each get returns a new copy. */
@@ -30,31 +27,40 @@ final class Attributes {
         LIVE_KEYS.remove(checked(key, MPI.COMM_WORLD));
     }
 
-    void set(int key, @Nullable Object value, Comm errors) {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
-            out.writeObject(value);
-        } catch (IOException e) {
-            throw errors.error(MPI.ERR_ARG, "an attribute must be serializable: " + e);
-        }
-        values.put(checked(key, errors), bytes.toByteArray());
+    /** Returns null for any key but those of a communicator's predefined attributes. */
+    static @Nullable Integer predefined(int key, MpiSession session) {
+        return switch (key) {
+            case MPI.TAG_UB -> Integer.MAX_VALUE;
+            case MPI.HOST -> MPI.PROC_NULL;
+            case MPI.IO -> MPI.ANY_SOURCE;
+            case MPI.WTIME_IS_GLOBAL -> 0;
+            case MPI.LASTUSEDCODE -> MPI.ERR_LASTCODE;
+            case MPI.APPNUM -> Integer.valueOf(session.environment.getOrDefault("OMPI_MCA_orte_app_num", "0"));
+            case MPI.UNIVERSE_SIZE ->
+                Integer.valueOf(session.environment.getOrDefault("OMPI_UNIVERSE_SIZE", "" + session.world.size()));
+            default -> null;
+        };
     }
 
+    void set(int key, @Nullable Object value, Comm errors) {
+        values.put(checked(key, errors), errors.attempt(() -> Serialization.writeOne(value)));
+    }
+
+    /** As in Open MPI, a value stays after its key has been freed, until it is deleted. */
     @Nullable
     Object get(int key, Comm errors) {
-        byte[] bytes = values.get(checked(key, errors));
+        byte[] bytes = values.get(key);
         if (bytes == null) {
+            checked(key, errors);
             return null;
         }
-        try (ObjectInputStream in = new ObjectInputStream(new ByteArrayInputStream(bytes))) {
-            return in.readObject();
-        } catch (IOException | ClassNotFoundException e) {
-            throw errors.error(MPI.ERR_OTHER, "an attribute cannot be read back: " + e);
-        }
+        return errors.attempt(() -> Serialization.readOne(bytes));
     }
 
     void delete(int key, Comm errors) {
-        values.remove(checked(key, errors));
+        if (values.remove(key) == null) {
+            checked(key, errors);
+        }
     }
 
     void copyTo(Attributes other) {

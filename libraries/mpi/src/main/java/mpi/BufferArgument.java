@@ -14,12 +14,12 @@ sealed interface BufferArgument {
     /** One block, or consecutive blocks of one size. */
     record Equal(@Nullable Object buffer, int count, Datatype type) implements BufferArgument {
         Region block(Arguments checks, Access access) {
-            return checks.region(checks.memory(buffer, access), 0, count, type);
+            return checks.region(buffer, access, count, type);
         }
 
         @Override
         public Region[] blocks(Arguments checks, Access access, int blockCount) {
-            Region whole = checks.region(checks.memory(buffer, access), 0, blockCount * checks.count(count), type);
+            Region whole = checks.region(buffer, access, blockCount * checks.count(count), type);
             long bytes = count * type.layout().size();
             Region[] blocks = new Region[blockCount];
             for (int i = 0; i < blockCount; i++) {

@@ -1,7 +1,8 @@
 package mpi;
 
-import java.util.Arrays;
 import mpi.internal.collective.NeighbourRanks;
+import mpi.internal.comm.Contexts;
+import mpi.internal.comm.Grid;
 import org.jspecify.annotations.Nullable;
 
 /** A communicator whose ranks lie on a grid. A rank's neighbours are the one below and the one above on each axis. */
@@ -14,21 +15,7 @@ public final class CartComm extends Intracomm {
 
     /** Replaces the zeros in {@code dims} with lengths that are as even as can be, so that their product is nnodes. */
     public static void createDims(int nnodes, int[] dims) throws MPIException {
-        int rest = nnodes;
-        int free = 0;
-        for (int length : dims) {
-            free += length == 0 ? 1 : 0;
-            rest = length >= 0 && rest % Math.max(1, length) == 0 ? rest / Math.max(1, length) : 0;
-        }
-        int[] factors = rest < 1 ? null : Grid.balancedFactors(rest, free, rest);
-        if (factors == null) {
-            throw MPI.error(MPI.ERR_DIMS, nnodes + " nodes cannot fill a grid of " + Arrays.toString(dims));
-        }
-        for (int axis = 0, next = 0; axis < dims.length; axis++) {
-            if (dims[axis] == 0) {
-                dims[axis] = factors[next++];
-            }
-        }
+        MPI.COMM_WORLD.perform(() -> Grid.fillDimensions(nnodes, dims));
     }
 
     @Override
@@ -58,11 +45,7 @@ public final class CartComm extends Intracomm {
 
     /** Returns the rank at a place. Coordinates wrap round on periodic axes. */
     public int getRank(int[] coords) throws MPIException {
-        int rank = grid.rankAt(arguments.array(coords, grid.dims().length, "coordinates"));
-        if (rank == MPI.PROC_NULL) {
-            throw error(MPI.ERR_ARG, Arrays.toString(coords) + " is outside a grid of " + Arrays.toString(grid.dims()));
-        }
-        return rank;
+        return attempt(() -> grid.checkedRankAt(arguments.array(coords, grid.dims().length, "coordinates")));
     }
 
     /** Returns a rank's place. */
@@ -72,39 +55,20 @@ public final class CartComm extends Intracomm {
 
     /** Returns this rank's partners if all data moves {@code disp} places along an axis. */
     public ShiftParms shift(int direction, int disp) throws MPIException {
-        if (direction < 0 || direction >= grid.dims().length) {
-            throw error(
-                    MPI.ERR_DIMS, "there is no axis " + direction + " in a grid of " + Arrays.toString(grid.dims()));
-        }
-        return new ShiftParms(
-                grid.shifted(getRank(), direction, -(long) disp), grid.shifted(getRank(), direction, disp));
+        return attempt(() -> new ShiftParms(
+                grid.shifted(getRank(), direction, -(long) disp), grid.shifted(getRank(), direction, disp)));
     }
 
     /** Returns the part of the grid that passes through this rank along the axes kept. Collective. */
     public CartComm sub(boolean[] remainDims) throws MPIException {
-        if (remainDims.length < grid.dims().length) {
-            throw error(MPI.ERR_ARG, "each of the " + grid.dims().length + " dimensions must be kept or dropped");
-        }
-        Grid part = grid.keeping(remainDims);
-        int[] members = new int[part.size()];
-        int[] coords = grid.coordsOf(getRank());
-        int own = 0;
-        for (int rank = 0; rank < members.length; rank++) {
-            int[] partCoords = part.coordsOf(rank);
-            for (int axis = 0, next = 0; axis < coords.length; axis++) {
-                if (remainDims[axis]) {
-                    coords[axis] = partCoords[next++];
-                }
-            }
-            members[rank] = context().members()[grid.rankAt(coords)];
-            own = grid.rankAt(coords) == getRank() ? rank : own;
-        }
-        return adopt(new CartComm(part), context().nextChildId(), members, own);
+        return derive(
+                new CartComm(attempt(() -> grid.keeping(remainDims))),
+                calls -> Contexts.of(calls, "sub", grid.membersThrough(context(), remainDims)));
     }
 
     /** Returns the rank that this one would have on such a grid, or {@link MPI#UNDEFINED}. */
     public int map(int[] dims, boolean[] periods) throws MPIException {
-        return rankAmongFirst(Grid.of(dims, periods, this).size());
+        return rankAmongFirst(gridOf(dims, periods).size());
     }
 
     @Override

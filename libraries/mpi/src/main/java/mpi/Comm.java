@@ -1,16 +1,24 @@
 package mpi;
 
 import java.nio.Buffer;
+import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import mpi.BufferArgument.Equal;
 import mpi.BufferArgument.Mixed;
 import mpi.BufferArgument.Varying;
+import mpi.internal.FailedCall;
 import mpi.internal.Failure;
 import mpi.internal.collective.Immediate;
 import mpi.internal.collective.LocalSteps;
 import mpi.internal.collective.NeighbourRanks;
 import mpi.internal.collective.Schedule;
+import mpi.internal.comm.Agreement;
+import mpi.internal.comm.Contexts;
+import mpi.internal.comm.MpiSession;
 import mpi.internal.data.Region;
+import mpi.internal.data.Serialization;
 import mpi.internal.engine.Context;
 import mpi.internal.engine.Engine;
 import mpi.internal.engine.Operation;
@@ -20,9 +28,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A group of ranks with a space of messages of its own. The work is done elsewhere: this class is the list of calls.
  *
- * <p>A <em>buffer</em> is a one-dimensional array of primitives, or a heap or direct {@link Buffer}. Data starts at
- * index 0, whatever the position and limit; use {@link MPI#slice(double[], int)} for an offset. The element type need
- * not be the datatype's, since a message is bytes. A buffer may be null where no data is read or written.
+ * <p>A <em>buffer</em> is a one-dimensional array of primitives, a {@link Buffer} or a {@code MemorySegment}. Data
+ * starts at index 0, whatever the position and limit; use {@link MPI#slice(double[], int)} for an offset. The element
+ * type need not be the datatype's, since a message is bytes. A buffer may be null where no data is read or written.
  *
  * <p>Messages from one rank on one communicator are matched in the order sent. All ranks must make a communicator's
  * collective calls in the same order. Any thread may call; an interrupt does not end a wait, and its flag is kept.
@@ -37,14 +45,20 @@ public abstract class Comm implements Freeable, Cloneable {
     private final Info info = new Info();
     private @Nullable MpiSession session;
     private @Nullable Context context;
+    private @Nullable CollectiveCall<Immediate> blocking;
+
+    /** The COMM_WORLD of its session. */
+    private Comm world = this;
+
     private @Nullable Request creation;
+    private @Nullable Status lastStatus;
     private volatile Errhandler errhandler = MPI.ERRORS_ARE_FATAL;
 
     Comm() {}
 
-    /** Returns the number of ranks. */
+    /** Returns the number of ranks; for an {@link Intercomm}, those of the local group. */
     public final int getSize() throws MPIException {
-        return context().size();
+        return context().localMembers().length;
     }
 
     /** Returns this rank's number, from 0. */
@@ -54,12 +68,12 @@ public abstract class Comm implements Freeable, Cloneable {
 
     /** Returns the ranks as a group. */
     public final Group getGroup() throws MPIException {
-        return new Group(context().members(), session().registry.rank());
+        return groupOf(context().localMembers());
     }
 
-    /** Returns false, since there are no intercommunicators. */
+    /** Returns whether this is an {@link Intercomm}. */
     public final boolean isInter() throws MPIException {
-        return false;
+        return context().isInter();
     }
 
     /** Returns {@link MPI#CART}, {@link MPI#GRAPH}, {@link MPI#DIST_GRAPH} or {@link MPI#UNDEFINED}. */
@@ -70,7 +84,13 @@ public abstract class Comm implements Freeable, Cloneable {
 
     /** Like {@link Group#compare}, but two communicators with identical groups are only {@link MPI#CONGRUENT}. */
     public static int compare(Comm comm1, Comm comm2) throws MPIException {
-        int groups = Group.compare(comm1.getGroup(), comm2.getGroup());
+        int groups = comm1.isInter() != comm2.isInter()
+                ? MPI.UNEQUAL
+                : Math.max(
+                        Group.compare(comm1.getGroup(), comm2.getGroup()),
+                        Group.compare(
+                                comm1.groupOf(comm1.context().members()),
+                                comm2.groupOf(comm2.context().members())));
         return groups == MPI.IDENT && !comm1.equals(comm2) ? MPI.CONGRUENT : groups;
     }
 
@@ -81,7 +101,7 @@ public abstract class Comm implements Freeable, Cloneable {
 
     /** Like {@link #dup}, with another Info. */
     public Comm dupWithInfo(@Nullable Info info) throws MPIException {
-        Comm copy = adopt(newUnboundCopy(), context().nextChildId(), context().members(), getRank());
+        Comm copy = derive(newUnboundCopy(), Contexts::duplicate);
         attributes.copyTo(copy.attributes);
         copy.info.putAll(info);
         return copy;
@@ -107,17 +127,15 @@ public abstract class Comm implements Freeable, Cloneable {
 
     @Override
     public final void free() throws MPIException {
-        context();
-        if (equals(session().world) || equals(MPI.COMM_SELF)) {
-            throw error(MPI.ERR_COMM, getName() + " cannot be freed");
-        }
-        context = null;
+        release(false);
     }
 
-    /** Waits for all ranks, and frees the communicator. */
+    /**
+     * Waits for all ranks, and frees the communicator. Jobs that nothing else joins then outlive each other's failure.
+     */
     public final void disconnect() throws MPIException {
         barrier();
-        free();
+        release(true);
     }
 
     /** Returns whether this has been freed, or came from a call that left this rank out. */
@@ -162,7 +180,7 @@ public abstract class Comm implements Freeable, Cloneable {
 
     /** Returns a copy of an attribute, or null if it is not set. Some are predefined, such as {@link MPI#TAG_UB}. */
     public final @Nullable Object getAttr(int keyval) throws MPIException {
-        Integer predefined = session().attribute(keyval);
+        Integer predefined = Attributes.predefined(keyval, session());
         return predefined != null ? predefined : attributes.get(keyval, this);
     }
 
@@ -196,11 +214,21 @@ public abstract class Comm implements Freeable, Cloneable {
 
     /** Sends a message, and returns when the buffer may be reused. A long one first waits for its receive. */
     public final void send(@Nullable Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
-        await(sending(Transfer.Mode.STANDARD, buf, count, type, dest, tag).start());
+        await(engine().send(
+                        context(),
+                        arguments.target(dest),
+                        arguments.tag(tag),
+                        arguments.read(buf, count, type),
+                        false));
     }
 
     /** Starts what {@link #send} does. */
     public final Request iSend(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
+        return sending(Transfer.Mode.STANDARD, buf, count, type, dest, tag).request();
+    }
+
+    /** The same for an array or a {@code MemorySegment}. */
+    public final Request iSend(@Nullable Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
         return sending(Transfer.Mode.STANDARD, buf, count, type, dest, tag).request();
     }
 
@@ -244,7 +272,7 @@ public abstract class Comm implements Freeable, Cloneable {
 
     /** The same as {@link #send}. */
     public final void rSend(@Nullable Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
-        await(sending(Transfer.Mode.STANDARD, buf, count, type, dest, tag).start());
+        send(buf, count, type, dest, tag);
     }
 
     /** Starts what {@link #rSend} does. */
@@ -260,11 +288,25 @@ public abstract class Comm implements Freeable, Cloneable {
 
     /** Waits for a message of at most {@code count} items. A shorter one leaves the rest of the buffer alone. */
     public final Status recv(@Nullable Object buf, int count, Datatype type, int source, int tag) throws MPIException {
-        return new Status(await(receiving(buf, count, type, source, tag).start()), 0);
+        Receive receive = engine().receiveNow(
+                        context(),
+                        arguments.source(source),
+                        arguments.wantedTag(tag),
+                        arguments.write(buf, count, type));
+        check(receive.failure());
+        Status status = Status.of(receive, lastStatus);
+        lastStatus = status;
+        return status;
     }
 
     /** Starts what {@link #recv} does. */
     public final Request iRecv(@Nullable Buffer buf, int count, Datatype type, int source, int tag)
+            throws MPIException {
+        return receiving(buf, count, type, source, tag).request();
+    }
+
+    /** The same for an array or a {@code MemorySegment}. */
+    public final Request iRecv(@Nullable Object buf, int count, Datatype type, int source, int tag)
             throws MPIException {
         return receiving(buf, count, type, source, tag).request();
     }
@@ -298,8 +340,7 @@ public abstract class Comm implements Freeable, Cloneable {
             @Nullable Object buf, int count, Datatype type, int dest, int sendtag, int source, int recvtag)
             throws MPIException {
         Transfer receive = receiving(buf, count, type, source, recvtag);
-        Region copy = Region.allocate(receive.data().size());
-        receive.data().copyTo(copy);
+        Region copy = receive.data().copy();
         return swap(
                 new Transfer(
                         this, context(), Transfer.Mode.STANDARD, copy, arguments.target(dest), arguments.tag(sendtag)),
@@ -697,6 +738,23 @@ public abstract class Comm implements Freeable, Cloneable {
 
     /** An allToAllv in which each block has its own datatype, and displacements count bytes. */
     public final void allToAllw(
+            @Nullable Object sendbuf,
+            int[] sendcount,
+            int[] sdispls,
+            Datatype[] sendtypes,
+            @Nullable Object recvbuf,
+            int[] recvcount,
+            int[] rdispls,
+            Datatype[] recvtypes)
+            throws MPIException {
+        finish(blocking()
+                .allToAllv(
+                        new Mixed(sendbuf, sendcount, sdispls, sendtypes),
+                        new Mixed(recvbuf, recvcount, rdispls, recvtypes)));
+    }
+
+    /** The same for buffers. */
+    public final void allToAllw(
             @Nullable Buffer sendbuf,
             int[] sendcount,
             int[] sdispls,
@@ -706,10 +764,7 @@ public abstract class Comm implements Freeable, Cloneable {
             int[] rdispls,
             Datatype[] recvtypes)
             throws MPIException {
-        finish(blocking()
-                .allToAllv(
-                        new Mixed(sendbuf, sendcount, sdispls, sendtypes),
-                        new Mixed(recvbuf, recvcount, rdispls, recvtypes)));
+        allToAllw((Object) sendbuf, sendcount, sdispls, sendtypes, (Object) recvbuf, recvcount, rdispls, recvtypes);
     }
 
     /**
@@ -957,6 +1012,102 @@ public abstract class Comm implements Freeable, Cloneable {
                 LocalSteps.combine(checks.reduction(op, type), checks.read(inBuf, count, type), inOut, inOut));
     }
 
+    /** Sends any serializable object, such as an array whose length the receiver does not know. */
+    public final void sendObject(@Nullable Object object, int dest, int tag) throws MPIException {
+        iSendObject(object, dest, tag).waitFor();
+    }
+
+    /** Starts what {@link #sendObject} does. The object may be changed at once. */
+    public final Request iSendObject(@Nullable Object object, int dest, int tag) throws MPIException {
+        byte[] bytes = attempt(() -> Serialization.writeOne(object));
+        return iSend(bytes, bytes.length, MPI.BYTE, dest, tag);
+    }
+
+    /** Receives what {@link #sendObject} has sent. To learn who sent it, use {@link Message#mRecvObject}. */
+    public final <T> @Nullable T recvObject(Class<T> type, int source, int tag) throws MPIException {
+        return objectIn(
+                await(engine().receiveWhole(context(), arguments.source(source), arguments.wantedTag(tag))), type);
+    }
+
+    /** Returns the root's object: that very one at the root, and a copy at every other rank. */
+    public final <T> @Nullable T bcastObject(@Nullable T object, int root) throws MPIException {
+        return new ObjectCalls(this).bcast(object, root);
+    }
+
+    /** Returns every rank's object at the root, in rank order, and an empty list elsewhere. */
+    public final <T> List<T> gatherObjects(@Nullable T object, int root) throws MPIException {
+        return new ObjectCalls(this).gather(object, root);
+    }
+
+    /** Returns every rank's object, in rank order. */
+    public final <T> List<T> allGatherObjects(@Nullable T object) throws MPIException {
+        return new ObjectCalls(this).allGather(object);
+    }
+
+    /** Returns this rank's element of the root's list, which has one for each rank. The others' lists are not used. */
+    public final <T> @Nullable T scatterObjects(@Nullable List<? extends T> objects, int root) throws MPIException {
+        return new ObjectCalls(this).scatter(objects, root);
+    }
+
+    /**
+     * Makes every call on this communicator fail with {@link MPI#ERR_REVOKED} from now on, at all ranks, so that none
+     * goes on waiting for one that has noticed a failure. Only {@link #agree} and {@link #shrink} still work.
+     */
+    public final void revoke() throws MPIException {
+        engine().revoke(context());
+    }
+
+    /** Returns whether this rank knows of a {@link #revoke}. */
+    public final boolean isRevoked() throws MPIException {
+        return engine().isRevoked(context());
+    }
+
+    /**
+     * Returns the bitwise AND of the living ranks' flags, which is the same at all of them whoever dies. Collective.
+     */
+    public final int agree(int flag) throws MPIException {
+        return attempt(() -> Agreement.reach(session(), context(), flag)).flag();
+    }
+
+    /** Returns a communicator of the living ranks, in their old order and with no topology. Collective. */
+    public Comm shrink() throws MPIException {
+        Context survivors =
+                attempt(() -> Agreement.reach(session(), context(), 0)).survivors();
+        return adopt(isInter() ? new Intercomm() : new Intracomm(), survivors);
+    }
+
+    /** Returns the members that this rank knows to have died. */
+    public final Group getFailed() throws MPIException {
+        return groupOf(engine().failedAmong(context().whole().members()));
+    }
+
+    /** Lets receives from {@link MPI#ANY_SOURCE} wait again despite the deaths so far, and returns their number. */
+    public final int ackFailed() throws MPIException {
+        int[] failed = getFailed().members();
+        engine().acknowledge(context(), failed);
+        return failed.length;
+    }
+
+    /**
+     * Joins two groups, whose leaders are both in this communicator. Each group calls it collectively.
+     *
+     * @param localLeader a rank in {@code localComm}
+     * @param remoteLeader a rank in this communicator
+     */
+    public final Intercomm createIntercomm(Comm localComm, int localLeader, int remoteLeader, int tag)
+            throws MPIException {
+        if (localComm.isInter()) {
+            throw localComm.error(MPI.ERR_COMM, "the local communicator must be an Intracomm");
+        }
+        if (localComm.arguments.rank(localLeader) == localComm.getRank()) {
+            arguments.rank(remoteLeader);
+            arguments.tag(tag);
+        }
+        return localComm.derive(
+                new Intercomm(),
+                local -> localComm.session().meetings.between(local, localLeader, this::context, remoteLeader, tag));
+    }
+
     /** Returns an unbound communicator of the same class and topology. */
     abstract Comm newUnboundCopy();
 
@@ -968,20 +1119,33 @@ public abstract class Comm implements Freeable, Cloneable {
         throw error(MPI.ERR_TOPOLOGY, "the communicator has no topology");
     }
 
-    final void bind(MpiSession owner, @Nullable Context newContext, Errhandler handler) {
+    final void bind(MpiSession owner, Comm itsWorld, @Nullable Context newContext, Errhandler handler) {
         session = owner;
+        world = itsWorld;
         context = newContext;
         errhandler = handler;
+        if (newContext != null) {
+            owner.meetings.onMade(newContext);
+        }
     }
 
-    /** Binds a new communicator; or for a rank that is UNDEFINED, makes it null. */
-    final <C extends Comm> C adopt(C child, long id, int[] members, int rank) {
-        child.bind(session(), rank == MPI.UNDEFINED ? null : new Context(id, members, rank), errhandler);
+    /** Binds a new communicator, which is null for a rank that has no context. */
+    final <C extends Comm> C adopt(C child, @Nullable Context childContext) {
+        child.bind(session(), world, childContext, errhandler);
         return child;
     }
 
+    /** The same with a context that takes a collective call to make. */
+    final <C extends Comm> C derive(C child, Function<Immediate, @Nullable Context> making) {
+        return adopt(child, attempt(() -> making.apply(collectives())));
+    }
+
+    final Group groupOf(int[] members) {
+        return new Group(members, session().registry.self());
+    }
+
     final MpiSession session() {
-        return MpiSession.running(session);
+        return MPI.running(session);
     }
 
     final Engine engine() {
@@ -989,27 +1153,58 @@ public abstract class Comm implements Freeable, Cloneable {
     }
 
     final Context context() {
-        MpiSession running = session();
+        session();
         if (context == null) {
-            throw running.world.error(MPI.ERR_COMM, "the communicator is null or freed");
+            throw world.error(MPI.ERR_COMM, "the communicator is null or freed");
         }
         return context;
     }
 
     /** Ends the job if errors are fatal, and otherwise returns the exception to throw. */
     final MPIException error(int errorClass, String message) {
-        return handle(new MPIException(errorClass, message), false);
+        return handle(new MPIException(errorClass, message), Failure.Kind.OTHER);
+    }
+
+    /** The same for what the engine reports. */
+    final MPIException raise(Failure failure) {
+        int errorClass = session == null ? failure.kind().errorClass : session.errorClassOf(failure);
+        return handle(new MPIException(errorClass, failure.message()), failure.kind());
     }
 
     final void check(@Nullable Failure failure) {
         if (failure != null) {
-            int errorClass = switch (failure.kind()) {
-                case TRUNCATED -> MPI.ERR_TRUNCATE;
-                case USER_FUNCTION -> MPI.ERR_OP;
-                case PEER_GONE, OTHER -> MPI.ERR_OTHER;
-            };
-            throw handle(new MPIException(errorClass, failure.message()), failure.kind() == Failure.Kind.PEER_GONE);
+            throw raise(failure);
         }
+    }
+
+    final <T extends @Nullable Object> T attempt(Supplier<T> call) {
+        try {
+            return call.get();
+        } catch (FailedCall e) {
+            throw raise(e.failure());
+        }
+    }
+
+    final void perform(Runnable call) {
+        try {
+            call.run();
+        } catch (FailedCall e) {
+            throw raise(e.failure());
+        }
+    }
+
+    /** Returns null for a message from PROC_NULL. */
+    final <T> @Nullable T objectIn(Receive message, Class<T> type) {
+        Object object = message.source() == MPI.PROC_NULL
+                ? null
+                : attempt(() -> Serialization.readOne(message.data().toBytes()));
+        if (object != null && !type.isInstance(object)) {
+            throw error(
+                    MPI.ERR_TYPE,
+                    "rank " + message.source() + " has sent a "
+                            + object.getClass().getTypeName() + ", not a " + type.getTypeName());
+        }
+        return type.cast(object);
     }
 
     final Receive probeFor(Receive.Mode mode, int source, int tag) {
@@ -1017,16 +1212,22 @@ public abstract class Comm implements Freeable, Cloneable {
     }
 
     final @Nullable Receive peekFor(Receive.Mode mode, int source, int tag) {
-        Receive probe = engine().probe(mode, context(), arguments.source(source), arguments.wantedTag(tag));
-        if (!engine().test(probe)) {
-            engine().cancel(probe);
-        }
-        check(probe.failure());
-        return probe.isCancelled() ? null : probe;
+        Receive probe = engine().peek(mode, context(), arguments.source(source), arguments.wantedTag(tag));
+        check(probe == null ? null : probe.failure());
+        return probe;
     }
 
     final CollectiveCall<Immediate> blocking() {
-        return new CollectiveCall<>(this, new Immediate(engine(), context()));
+        Context current = context();
+        if (blocking == null) {
+            blocking = new CollectiveCall<>(this, new Immediate(engine(), current));
+        }
+        blocking.exchange().begin();
+        return blocking;
+    }
+
+    final Immediate collectives() {
+        return blocking().exchange();
     }
 
     final CollectiveCall<Schedule> nonBlocking() {
@@ -1042,11 +1243,21 @@ public abstract class Comm implements Freeable, Cloneable {
         return new Request(this, schedule);
     }
 
-    private MPIException handle(MPIException error, boolean causedByPeer) {
+    private MPIException handle(MPIException error, Failure.Kind kind) {
         if (errhandler.isFatal && session != null && !session.isFinalized()) {
-            session.abortFor(error, causedByPeer);
+            session.abortFor(error, error.getErrorClass(), kind);
         }
         return error;
+    }
+
+    private void release(boolean disconnected) {
+        Context freed = context();
+        if (freed.equals(session().world) || freed.equals(session().self)) {
+            throw error(MPI.ERR_COMM, getName() + " cannot be freed");
+        }
+        session().meetings.onFreed(freed, disconnected);
+        context = null;
+        blocking = null;
     }
 
     private Transfer sending(Transfer.Mode mode, @Nullable Object buf, int count, Datatype type, int dest, int tag) {
@@ -1076,7 +1287,7 @@ public abstract class Comm implements Freeable, Cloneable {
         return new Status(await(received), 0);
     }
 
-    private <O extends Operation> O await(O operation) {
+    final <O extends Operation> O await(O operation) {
         engine().await(operation);
         check(operation.failure());
         return operation;

@@ -1,6 +1,7 @@
 package mpi;
 
 import java.util.Arrays;
+import mpi.internal.comm.Groups;
 import org.jspecify.annotations.Nullable;
 
 /** Checks and builds graph topologies. */
@@ -8,21 +9,7 @@ final class Graphs {
     private Graphs() {}
 
     static GraphParms whole(int[] index, int[] edges, Comm comm) {
-        int edgeCount = 0;
-        boolean valid = index.length <= comm.getSize();
-        for (int end : index) {
-            valid &= end >= edgeCount && end <= edges.length;
-            edgeCount = end;
-        }
-        for (int i = 0; valid && i < edgeCount; i++) {
-            valid = edges[i] >= 0 && edges[i] < index.length;
-        }
-        if (!valid) {
-            throw comm.error(
-                    MPI.ERR_ARG,
-                    "a graph may have at most " + comm.getSize()
-                            + " nodes, its index must rise to the number of edges, and each edge must lead to a node");
-        }
+        int edgeCount = comm.attempt(() -> Groups.checkGraph(index, edges, comm.getSize()));
         return new GraphParms(index.clone(), Arrays.copyOf(edges, edgeCount));
     }
 

@@ -5,7 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Keys and values, in the order in which they were first set. No call takes any of them as a hint. */
+/** Keys and values, in the order in which they were first set. Only a spawn takes any of them as a hint. */
 public final class Info implements Freeable, Cloneable {
     private @Nullable Map<String, String> entries = new LinkedHashMap<>();
 
@@ -90,7 +90,7 @@ public final class Info implements Freeable, Cloneable {
         }
     }
 
-    private synchronized Map<String, String> snapshot() {
+    synchronized Map<String, String> snapshot() {
         return new LinkedHashMap<>(entries());
     }
 

@@ -1,9 +1,17 @@
 package mpi;
 
 import java.nio.Buffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import mpi.internal.Failure;
+import mpi.internal.comm.Contexts;
+import mpi.internal.comm.Grid;
+import mpi.internal.comm.Meetings;
 import mpi.internal.engine.Context;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +42,11 @@ public class Intracomm extends Comm {
         return (Intracomm) super.clone();
     }
 
+    @Override
+    public Intracomm shrink() throws MPIException {
+        return (Intracomm) super.shrink();
+    }
+
     /**
      * Returns a communicator of the ranks that give the same colour, ordered by key and then by rank. For the colour
      * {@link MPI#UNDEFINED}, it is a null one.
@@ -60,7 +73,7 @@ public class Intracomm extends Comm {
 
     /** Returns a communicator of a subgroup, or a null one for a rank outside it. All ranks call it. */
     public final Intracomm create(Group group) throws MPIException {
-        return adopt(new Intracomm(), context().nextChildId(), membersOf(group), group.getRank());
+        return derive(new Intracomm(), calls -> Contexts.of(calls, "create", membersOf(group)));
     }
 
     /** Like {@link #create}, but only the group's members call it. The tag tells concurrent calls apart. */
@@ -74,12 +87,15 @@ public class Intracomm extends Comm {
             call = groupCalls.getOrDefault(hash, 0);
             groupCalls.put(hash, call + 1);
         }
-        return adopt(new Intracomm(), Context.mix(hash, call), group.members(), group.getRank());
+        int rank = group.getRank();
+        return adopt(
+                new Intracomm(),
+                rank == MPI.UNDEFINED ? null : new Context(Context.mix(hash, call), group.members(), rank));
     }
 
     /** Lays the first ranks out on a grid, in row-major order. The rest get a null communicator. */
     public final CartComm createCart(int[] dims, boolean[] periods, boolean reorder) throws MPIException {
-        Grid grid = Grid.of(dims, periods, this);
+        Grid grid = gridOf(dims, periods);
         return adoptFirst(new CartComm(grid), grid.size());
     }
 
@@ -177,9 +193,120 @@ public class Intracomm extends Comm {
         return start(nonBlocking().scan(buf, buf, count, type, op, true));
     }
 
+    /**
+     * Starts a job of so many ranks, and returns the intercommunicator to it once they have called {@code MPI.Init}.
+     * Only the root's arguments count.
+     *
+     * @param command a jar, a source file, the parent's own main class, or any program
+     * @param errcodes null, or an array for each new rank's error class
+     */
+    public final Intercomm spawn(
+            @Nullable String command,
+            String @Nullable [] argv,
+            int maxprocs,
+            @Nullable Info info,
+            int root,
+            int @Nullable [] errcodes)
+            throws MPIException {
+        return spawnMultiple(
+                new String[] {command}, new String[][] {argv}, new int[] {maxprocs}, new Info[] {info}, root, errcodes);
+    }
+
+    /** Like {@link #spawn}, for several programs that share one COMM_WORLD. */
+    public final Intercomm spawnMultiple(
+            @Nullable String @Nullable [] commands,
+            String @Nullable [] @Nullable [] argv,
+            int @Nullable [] maxprocs,
+            @Nullable Info @Nullable [] info,
+            int root,
+            int @Nullable [] errcodes)
+            throws MPIException {
+        int[] codes = errcodes == null ? new int[0] : errcodes;
+        Arrays.fill(codes, MPI.ERR_SPAWN);
+        Intercomm children = derive(
+                new Intercomm(),
+                local -> session()
+                        .meetings
+                        .spawn(local, arguments.rank(root), () -> programs(commands, argv, maxprocs, info)));
+        Arrays.fill(codes, MPI.SUCCESS);
+        return children;
+    }
+
+    /** Returns the name of a new port, at which this rank can {@link #accept} the ranks of its family or pool. */
+    public static String openPort() throws MPIException {
+        return MPI.attempt(meetings()::openPort);
+    }
+
+    /** The same; the Info changes nothing. */
+    public static String openPort(@Nullable Info info) throws MPIException {
+        return openPort();
+    }
+
+    /** Closes a port of this rank's. Those who wait there get an error. */
+    public static void closePort(String name) throws MPIException {
+        MPI.COMM_WORLD.perform(() -> meetings().closePort(name));
+    }
+
+    /** Waits for a {@link #connect} to the root's port, and returns the intercommunicator. Collective. */
+    public final Intercomm accept(@Nullable String port, int root) throws MPIException {
+        return derive(
+                new Intercomm(), local -> session().meetings.accept(local, arguments.rank(root), String.valueOf(port)));
+    }
+
+    /** The same; the Info changes nothing. */
+    public final Intercomm accept(@Nullable String port, @Nullable Info info, int root) throws MPIException {
+        return accept(port, root);
+    }
+
+    /** Waits until the port that the root names accepts, and returns the intercommunicator. Collective. */
+    public final Intercomm connect(@Nullable String port, int root) throws MPIException {
+        return derive(
+                new Intercomm(),
+                local -> session().meetings.connect(local, arguments.rank(root), String.valueOf(port)));
+    }
+
+    /** The same; the Info changes nothing. */
+    public final Intercomm connect(@Nullable String port, @Nullable Info info, int root) throws MPIException {
+        return connect(port, root);
+    }
+
+    /** Lets the family or pool find a port under a name, until this rank finalizes. */
+    public static void publishName(String service, String port) throws MPIException {
+        MPI.COMM_WORLD.perform(() -> meetings().publish(service, port));
+    }
+
+    /** The same; the Info changes nothing. */
+    public static void publishName(String service, @Nullable Info info, String port) throws MPIException {
+        publishName(service, port);
+    }
+
+    /** Takes back a name that this job has published. */
+    public static void unpublishName(String service, String port) throws MPIException {
+        MPI.COMM_WORLD.perform(() -> meetings().unpublish(service));
+    }
+
+    /** The same; the Info changes nothing. */
+    public static void unpublishName(String service, @Nullable Info info, String port) throws MPIException {
+        unpublishName(service, port);
+    }
+
+    /** Returns the port that has been published under a name, or fails at once with {@link MPI#ERR_NAME}. */
+    public static String lookupName(String service) throws MPIException {
+        return MPI.attempt(() -> meetings().lookUp(service));
+    }
+
+    /** The same; the Info changes nothing. */
+    public static String lookupName(String service, @Nullable Info info) throws MPIException {
+        return lookupName(service);
+    }
+
     @Override
     Comm newUnboundCopy() {
         return new Intracomm();
+    }
+
+    final Grid gridOf(int[] dims, boolean[] periods) {
+        return attempt(() -> Grid.of(dims, periods, getSize()));
     }
 
     /** Returns this rank if it is among the first so many, and otherwise UNDEFINED. */
@@ -188,28 +315,42 @@ public class Intracomm extends Comm {
     }
 
     private <C extends Comm> C adoptFirst(C child, int count) {
-        return adopt(child, context().nextChildId(), Arrays.copyOf(context().members(), count), rankAmongFirst(count));
+        return derive(
+                child,
+                calls -> Contexts.of(
+                        calls,
+                        "the making of a topology",
+                        Arrays.copyOf(context().members(), count)));
     }
 
     private Intracomm splitBy(long colour, int key) {
-        // A rank's key and number, as one long, sort in the order wanted.
-        long[] own = {colour, (long) key << Integer.SIZE | getRank()};
-        long[] all = new long[2 * getSize()];
-        allGather(own, 2, MPI.LONG, all, 2, MPI.LONG);
-        long[] order = new long[getSize()];
-        int count = 0;
-        for (int i = 0; i < all.length; i += 2) {
-            if (all[i] == colour) {
-                order[count++] = all[i + 1];
-            }
+        return derive(new Intracomm(), calls -> Contexts.split(calls, colour, key));
+    }
+
+    private static Meetings meetings() {
+        return MPI.COMM_WORLD.session().meetings;
+    }
+
+    private static List<Meetings.Program> programs(
+            @Nullable String @Nullable [] commands,
+            String @Nullable [] @Nullable [] argv,
+            int @Nullable [] counts,
+            @Nullable Info @Nullable [] info) {
+        if (commands == null || counts == null || commands.length == 0 || counts.length < commands.length) {
+            throw Failure.Kind.ARGUMENT.because("a spawn needs commands, and a number of ranks for each");
         }
-        Arrays.sort(order, 0, count);
-        int[] members = new int[count];
-        for (int i = 0; i < count; i++) {
-            members[i] = context().members()[(int) order[i]];
+        List<Meetings.Program> programs = new ArrayList<>();
+        for (int i = 0; i < commands.length; i++) {
+            String[] own = argv == null || i >= argv.length ? null : argv[i];
+            // Programs that were translated from C end the arguments with a null.
+            List<String> words = Stream.concat(Stream.of(commands[i]), own == null ? Stream.empty() : Stream.of(own))
+                    .takeWhile(Objects::nonNull)
+                    .toList();
+            Info keys = new Info();
+            keys.putAll(info == null || i >= info.length ? null : info[i]);
+            programs.add(new Meetings.Program(counts[i], words, keys.snapshot()));
         }
-        int rank = colour == MPI.UNDEFINED ? MPI.UNDEFINED : Arrays.binarySearch(order, 0, count, own[1]);
-        return adopt(new Intracomm(), context().nextChildId(), members, rank);
+        return programs;
     }
 
     private int[] membersOf(@Nullable Group group) {

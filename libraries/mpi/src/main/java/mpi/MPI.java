@@ -1,7 +1,5 @@
 package mpi;
 
-import java.io.IOException;
-import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.CharBuffer;
@@ -12,8 +10,10 @@ import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
 import java.util.List;
 import java.util.Objects;
-import jrun.api.JobException;
-import mpi.internal.connect.JobRegistry;
+import java.util.StringJoiner;
+import java.util.function.Supplier;
+import mpi.internal.comm.BufferedSends;
+import mpi.internal.comm.MpiSession;
 import mpi.internal.connect.PeerRegistry;
 import mpi.internal.data.Layout;
 import mpi.internal.data.Operand;
@@ -44,10 +44,13 @@ public final class MPI {
     public static final int PROC_NULL = Context.PROC_NULL;
 
     /** Stands for a rank, an index, a count or a colour where there is none. */
-    public static final int UNDEFINED = -32766;
+    public static final int UNDEFINED = Context.UNDEFINED;
+
+    /** On an {@link Intercomm}, what the root gives as the root. The rest of its group give {@link #PROC_NULL}. */
+    public static final int ROOT = Context.ROOT;
 
     /** What a buffered send needs of the attached array beyond its data, in bytes. */
-    public static final int BSEND_OVERHEAD = 128;
+    public static final int BSEND_OVERHEAD = BufferedSends.OVERHEAD_BYTES;
 
     // Levels of thread support
     public static final int THREAD_SINGLE = 0;
@@ -74,7 +77,42 @@ public final class MPI {
     public static final int APPNUM = 4;
     public static final int LASTUSEDCODE = 5;
     public static final int UNIVERSE_SIZE = 6;
+    public static final int WIN_BASE = 7;
+    public static final int WIN_SIZE = 8;
+    public static final int WIN_DISP_UNIT = 9;
     public static final int KEYVAL_INVALID = -1;
+
+    // Windows: kinds of lock, and assertions
+    public static final int LOCK_EXCLUSIVE = 1;
+    public static final int LOCK_SHARED = 2;
+    public static final int MODE_NOCHECK = 1;
+    public static final int MODE_NOPRECEDE = 2;
+    public static final int MODE_NOPUT = 4;
+    public static final int MODE_NOSTORE = 8;
+    public static final int MODE_NOSUCCEED = 16;
+
+    // Files: how to open one, and where to seek from
+    public static final int MODE_CREATE = 1;
+    public static final int MODE_RDONLY = 2;
+    public static final int MODE_WRONLY = 4;
+    public static final int MODE_RDWR = 8;
+    public static final int MODE_DELETE_ON_CLOSE = 16;
+    public static final int MODE_UNIQUE_OPEN = 32;
+    public static final int MODE_EXCL = 64;
+    public static final int MODE_APPEND = 128;
+    public static final int MODE_SEQUENTIAL = 256;
+    public static final int SEEK_SET = 600;
+    public static final int SEEK_CUR = 602;
+    public static final int SEEK_END = 604;
+    public static final int DISPLACEMENT_CURRENT = -54278278;
+
+    // No call takes these, here or in Open MPI's bindings
+    public static final int ORDER_C = 0;
+    public static final int ORDER_FORTRAN = 1;
+    public static final int DISTRIBUTE_BLOCK = 0;
+    public static final int DISTRIBUTE_CYCLIC = 1;
+    public static final int DISTRIBUTE_NONE = 2;
+    public static final int DISTRIBUTE_DFLT_DARG = -1;
 
     // The version of the standard, and lengths of text
     public static final int VERSION = 3;
@@ -82,6 +120,8 @@ public final class MPI {
     public static final int MAX_OBJECT_NAME = 64;
     public static final int MAX_INFO_KEY = 36;
     public static final int MAX_INFO_VAL = 256;
+    public static final int MAX_PORT_NAME = 1024;
+    public static final int MAX_DATAREP_STRING = 128;
 
     // Error classes
     public static final int SUCCESS = 0;
@@ -138,11 +178,19 @@ public final class MPI {
     public static final int ERR_UNSUPPORTED_DATAREP = 51;
     public static final int ERR_UNSUPPORTED_OPERATION = 52;
     public static final int ERR_WIN = 53;
+    public static final int ERR_RMA_RANGE = 68;
+    public static final int ERR_PROC_ABORTED = 74;
+    public static final int ERR_PROC_FAILED = 75;
+    public static final int ERR_REVOKED = 77;
+
     public static final int ERR_LASTCODE = 92;
     public static final int ERR_SYSRESOURCE = -2;
 
     /** The default: a failed call prints its stack and ends the job, with the error's class as the status. */
     public static final Errhandler ERRORS_ARE_FATAL = new Errhandler(true);
+
+    /** The same as {@link #ERRORS_ARE_FATAL}, since an abort ends the whole job. */
+    public static final Errhandler ERRORS_ABORT = new Errhandler(true);
 
     /** A failed call throws {@link MPIException}. */
     public static final Errhandler ERRORS_RETURN = new Errhandler(false);
@@ -201,7 +249,7 @@ public final class MPI {
     /** The group with no members. */
     public static final Group GROUP_EMPTY = Group.newEmpty();
 
-    /** How this rank was started: command, argv, maxprocs, host, arch, wdir and thread_level. */
+    /** How this rank was started: command, argv, maxprocs, host, arch, wdir, thread_level, and Open MPI's own keys. */
     public static final Info INFO_ENV = new Info();
 
     /** No Info. */
@@ -210,6 +258,7 @@ public final class MPI {
     private static final long CLOCK_ORIGIN_NANOS = System.nanoTime();
 
     private static volatile @Nullable MpiSession session;
+    private static volatile int threadLevel;
 
     /** An instance has no use. */
     public MPI() {}
@@ -226,17 +275,12 @@ public final class MPI {
             throw new MPIException("MPI.Init has been called already");
         }
         int level = Math.max(THREAD_SINGLE, Math.min(THREAD_MULTIPLE, required));
-        PeerRegistry registry = null;
-        try {
-            registry = new JobRegistry();
-            session = new MpiSession(registry, System.getenv(), level, COMM_WORLD, COMM_SELF);
-        } catch (IOException | JobException | IllegalArgumentException e) {
-            if (registry != null) {
-                // The program cannot call Finalize now, and the other ranks must not wait for this one.
-                registry.close();
-            }
-            throw new MPIException("MPI.Init failed: " + e.getMessage());
-        }
+        MpiSession opened = attempt(() -> MpiSession.open(level == THREAD_MULTIPLE));
+        PeerRegistry registry = opened.registry;
+        COMM_WORLD.bind(opened, COMM_WORLD, opened.world, ERRORS_ARE_FATAL);
+        COMM_SELF.bind(opened, COMM_WORLD, opened.self, ERRORS_ARE_FATAL);
+        threadLevel = level;
+        session = opened;
         String command = System.getProperty("sun.java.command", "java") + " ";
         INFO_ENV.put("command", command.substring(0, command.indexOf(' ')));
         INFO_ENV.put("argv", args == null ? "" : String.join(" ", args));
@@ -249,7 +293,21 @@ public final class MPI {
                 "MPI_THREAD_"
                         + List.of("SINGLE", "FUNNELED", "SERIALIZED", "MULTIPLE")
                                 .get(level));
+        describePrograms(opened.environment.getOrDefault("OMPI_APP_CTX_NUM_PROCS", Integer.toString(registry.size())));
         return level;
+    }
+
+    private static void describePrograms(String sizes) {
+        StringJoiner firstRanks = new StringJoiner(" ");
+        String[] each = sizes.split(" ", -1);
+        for (int i = 0, first = 0; i < each.length; first += Integer.parseInt(each[i++])) {
+            firstRanks.add(Integer.toString(first));
+        }
+        INFO_ENV.put("soft", Objects.requireNonNull(INFO_ENV.get("maxprocs")));
+        INFO_ENV.put("ompi_num_apps", Integer.toString(each.length));
+        INFO_ENV.put("ompi_first_rank", firstRanks.toString());
+        INFO_ENV.put("ompi_np", sizes);
+        INFO_ENV.put("ompi_positioned_file_dir", System.getProperty("user.dir"));
     }
 
     /**
@@ -257,7 +315,7 @@ public final class MPI {
      * that exits without calling it fails the job.
      */
     public static synchronized void Finalize() throws MPIException {
-        MpiSession.running(session).close();
+        running(session).close(COMM_WORLD::check);
     }
 
     /** Returns whether Init has been called, even if Finalize has too. */
@@ -273,12 +331,13 @@ public final class MPI {
 
     /** Returns the level of thread support that Init or InitThread gave. */
     public static int queryThread() throws MPIException {
-        return MpiSession.running(session).threadLevel;
+        running(session);
+        return threadLevel;
     }
 
     /** Returns whether this thread is the one that called Init. */
     public static boolean isThreadMain() throws MPIException {
-        return MpiSession.running(session).mainThread.equals(Thread.currentThread());
+        return running(session).mainThread.equals(Thread.currentThread());
     }
 
     /** Returns the seconds since some moment in this rank's past. */
@@ -303,19 +362,17 @@ public final class MPI {
 
     /** Returns the name under which jrun knows this rank's host. */
     public static String getProcessorName() throws MPIException {
-        return MpiSession.running(session).registry.host();
+        return running(session).registry.host();
     }
 
     /** Lets buffered sends hold as many bytes as the array has. Each also counts {@link #BSEND_OVERHEAD}. */
     public static void attachBuffer(byte[] buffer) throws MPIException {
-        if (!MpiSession.running(session).bufferedSends.attach(Objects.requireNonNull(buffer))) {
-            throw error(ERR_BUFFER, "a buffer is attached already");
-        }
+        COMM_WORLD.perform(() -> running(session).bufferedSends.attach(buffer, buffer.length));
     }
 
     /** Waits until the buffered sends have gone, and returns the attached array, or null if there is none. */
     public static byte @Nullable [] detachBuffer() throws MPIException {
-        return MpiSession.running(session).bufferedSends.detach(COMM_WORLD);
+        return (byte[]) attempt(running(session).bufferedSends::detach);
     }
 
     /** Does nothing, as the standard prescribes where no profiler is present. */
@@ -358,7 +415,7 @@ public final class MPI {
 
     /** Returns a view of the buffer in native order from an offset on, and moves the buffer's position there. */
     public static ByteBuffer slice(ByteBuffer buf, int offset) {
-        return ((ByteBuffer) sliceOf(buf, offset)).order(ByteOrder.nativeOrder());
+        return ((ByteBuffer) Slices.cut(buf, offset)).order(ByteOrder.nativeOrder());
     }
 
     /** Returns a view of the array from an offset on. */
@@ -368,7 +425,7 @@ public final class MPI {
 
     /** Returns a view of the buffer from an offset on, and moves the buffer's position there. */
     public static CharBuffer slice(CharBuffer buf, int offset) {
-        return (CharBuffer) sliceOf(buf, offset);
+        return (CharBuffer) Slices.cut(buf, offset);
     }
 
     /** Returns a view of the array from an offset on. */
@@ -378,7 +435,7 @@ public final class MPI {
 
     /** Returns a view of the buffer from an offset on, and moves the buffer's position there. */
     public static ShortBuffer slice(ShortBuffer buf, int offset) {
-        return (ShortBuffer) sliceOf(buf, offset);
+        return (ShortBuffer) Slices.cut(buf, offset);
     }
 
     /** Returns a view of the array from an offset on. */
@@ -388,7 +445,7 @@ public final class MPI {
 
     /** Returns a view of the buffer from an offset on, and moves the buffer's position there. */
     public static IntBuffer slice(IntBuffer buf, int offset) {
-        return (IntBuffer) sliceOf(buf, offset);
+        return (IntBuffer) Slices.cut(buf, offset);
     }
 
     /** Returns a view of the array from an offset on. */
@@ -398,7 +455,7 @@ public final class MPI {
 
     /** Returns a view of the buffer from an offset on, and moves the buffer's position there. */
     public static LongBuffer slice(LongBuffer buf, int offset) {
-        return (LongBuffer) sliceOf(buf, offset);
+        return (LongBuffer) Slices.cut(buf, offset);
     }
 
     /** Returns a view of the array from an offset on. */
@@ -408,7 +465,7 @@ public final class MPI {
 
     /** Returns a view of the buffer from an offset on, and moves the buffer's position there. */
     public static FloatBuffer slice(FloatBuffer buf, int offset) {
-        return (FloatBuffer) sliceOf(buf, offset);
+        return (FloatBuffer) Slices.cut(buf, offset);
     }
 
     /** Returns a view of the array from an offset on. */
@@ -418,7 +475,7 @@ public final class MPI {
 
     /** Returns a view of the buffer from an offset on, and moves the buffer's position there. */
     public static DoubleBuffer slice(DoubleBuffer buf, int offset) {
-        return (DoubleBuffer) sliceOf(buf, offset);
+        return (DoubleBuffer) Slices.cut(buf, offset);
     }
 
     /** Returns a view of the array from an offset on. */
@@ -431,9 +488,15 @@ public final class MPI {
         return COMM_WORLD.error(errorClass, message);
     }
 
-    private static Buffer sliceOf(Buffer buffer, int offset) {
-        Buffer slice = buffer.duplicate().clear().slice(offset, buffer.capacity() - offset);
-        buffer.position(Math.min(offset, buffer.limit()));
-        return slice;
+    /** For a call that belongs to no communicator. */
+    static <T extends @Nullable Object> T attempt(Supplier<T> call) {
+        return COMM_WORLD.attempt(call);
+    }
+
+    static MpiSession running(@Nullable MpiSession session) {
+        if (session == null || session.isFinalized()) {
+            throw new MPIException(session == null ? "MPI.Init has not been called" : "MPI.Finalize has been called");
+        }
+        return session;
     }
 }

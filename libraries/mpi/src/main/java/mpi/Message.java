@@ -45,16 +45,27 @@ public final class Message {
         return receive(buf, count, type);
     }
 
+    /** Receives what {@link Comm#sendObject} has sent, and makes this null. */
+    public <T> @Nullable T mRecvObject(Class<T> type) throws MPIException {
+        Claim held = held();
+        claim = null;
+        return held.comm().objectIn(held.comm().await(held.comm().engine().receiveClaimed(held.probe(), null)), type);
+    }
+
     private Status hold(Comm comm, Receive probe) {
         claim = new Claim(comm, probe);
         return new Status(probe, 0);
     }
 
-    private Request receive(@Nullable Object buf, int count, Datatype type) {
-        Claim held = claim;
-        if (held == null) {
+    private Claim held() {
+        if (claim == null) {
             throw MPI.error(MPI.ERR_REQUEST, "the Message is null: probe with it first");
         }
+        return claim;
+    }
+
+    private Request receive(@Nullable Object buf, int count, Datatype type) {
+        Claim held = held();
         Region buffer = held.comm().arguments.write(buf, count, type);
         claim = null;
         return new Request(held.comm(), held.comm().engine().receiveClaimed(held.probe(), buffer));

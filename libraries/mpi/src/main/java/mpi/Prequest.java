@@ -15,7 +15,7 @@ public final class Prequest extends Request {
         if (isActive()) {
             throw owner.error(MPI.ERR_REQUEST, "the request is still active: wait for it before starting it again");
         }
-        activate(transfer.start());
+        activate(transfer.startDetached());
     }
 
     /** Starts each request, in order. */

@@ -2,7 +2,6 @@ package mpi;
 
 import java.util.ArrayList;
 import java.util.List;
-import mpi.internal.engine.AnyOf;
 import mpi.internal.engine.Engine;
 import mpi.internal.engine.Operation;
 import org.jspecify.annotations.Nullable;
@@ -185,6 +184,7 @@ public class Request implements Freeable {
         Comm owner = owner();
         operation = null;
         comm = this instanceof Prequest ? owner : null;
+        done.collect();
         owner.check(done.failure());
         return done;
     }
@@ -202,9 +202,7 @@ public class Request implements Freeable {
         if (engine == null) {
             return null;
         }
-        if (wait) {
-            engine.await(new AnyOf(active));
-        } else if (!engine.test(new AnyOf(active))) {
+        if (!engine.awaitAny(active, wait)) {
             return new Status[0];
         }
         List<Status> done = new ArrayList<>();

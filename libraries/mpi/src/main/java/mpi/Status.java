@@ -2,6 +2,7 @@ package mpi;
 
 import mpi.internal.engine.Operation;
 import mpi.internal.engine.Receive;
+import org.jspecify.annotations.Nullable;
 
 /** What a receive or a probe found, or how another request ended. */
 public final class Status {
@@ -22,7 +23,18 @@ public final class Status {
         } else {
             source = MPI.ANY_SOURCE;
             tag = MPI.ANY_TAG;
+            bytes = operation instanceof FileAccess access ? access.bytes() : 0;
         }
+    }
+
+    /** Returns the earlier status if that says the same, so that a loop of receives allocates nothing. */
+    static Status of(Receive receive, @Nullable Status earlier) {
+        boolean same = earlier != null
+                && earlier.source == receive.source()
+                && earlier.tag == receive.tag()
+                && earlier.bytes == receive.size()
+                && !earlier.cancelled;
+        return earlier != null && same ? earlier : new Status(receive, 0);
     }
 
     /** Returns the sender's rank. */

@@ -14,7 +14,11 @@ record Transfer(Comm comm, Context context, Mode mode, Region data, int peer, in
     }
 
     Request request() {
-        return new Request(comm, start());
+        return new Request(comm, startDetached());
+    }
+
+    Operation startDetached() {
+        return comm.engine().detach(start(), data);
     }
 
     Operation start() {
@@ -22,7 +26,7 @@ record Transfer(Comm comm, Context context, Mode mode, Region data, int peer, in
             case STANDARD, SYNCHRONOUS -> comm.engine().send(context, peer, tag, data, mode == Mode.SYNCHRONOUS);
             case RECEIVE -> comm.engine().receive(context, peer, tag, data);
             case BUFFERED -> {
-                comm.session().bufferedSends.send(comm, context, peer, tag, data);
+                comm.perform(() -> comm.session().bufferedSends.send(context, peer, tag, data));
                 yield Operation.DONE;
             }
         };

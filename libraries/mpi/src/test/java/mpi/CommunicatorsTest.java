@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import mpi.Ranks.Transport;
+import mpi.internal.comm.ThreadJob;
 import org.junit.jupiter.api.Test;
 
 /** Groups, communicators, topologies, attributes and errors. */
@@ -87,7 +88,7 @@ class CommunicatorsTest {
             fails(MPI.ERR_ARG, "serializable", () -> world.setAttr(key, new Object()));
             fails(MPI.ERR_INFO_NOKEY, "'c'", () -> info.delete("c"));
             Comm.freeKeyval(key);
-            fails(MPI.ERR_KEYVAL, "freed", () -> copy.getAttr(key));
+            fails(MPI.ERR_KEYVAL, "freed", () -> world.getAttr(key));
         });
     }
 
@@ -198,7 +199,7 @@ class CommunicatorsTest {
 
             world.setErrhandler(MPI.ERRORS_ARE_FATAL);
             assertThatThrownBy(() -> world.dup().send(four, 1, MPI.INT, 2, 0))
-                    .isInstanceOf(Ranks.Aborted.class)
+                    .isInstanceOf(ThreadJob.Aborted.class)
                     .hasMessageStartingWith(MPI.ERR_RANK + ": MPI error: there is no rank 2");
         });
     }

@@ -79,7 +79,7 @@ class ConnectionsTest {
                 for (int i = 0; i < 2000 && world.getRank() == 1; i++) {
                     world.send(new int[] {i}, 1, MPI.INT, 0, 0);
                 }
-                world.session().close();
+                Ranks.finish(world);
                 fails(MPI.ERR_OTHER, "Finalize has been called", world::getRank);
                 ranks.meet();
                 return;
@@ -131,7 +131,7 @@ class ConnectionsTest {
         ranks.run(world -> {
             int rank = world.getRank();
             if (rank == 1) {
-                world.session().close();
+                Ranks.finish(world);
             }
             ranks.meet();
             if (rank == 0) {
@@ -154,7 +154,7 @@ class ConnectionsTest {
                 data[count - 1] = 5;
                 world.iSend(IntBuffer.wrap(data), count, MPI.INT, 1, 0).free();
                 fails(MPI.ERR_BUFFER, "attachBuffer", () -> world.bSend(data, count, MPI.INT, 1, 1));
-                world.session().bufferedSends.attach(new byte[4 * count + MPI.BSEND_OVERHEAD]);
+                world.session().bufferedSends.attach("a buffer", 4L * count + MPI.BSEND_OVERHEAD);
                 world.bSend(data, count, MPI.INT, 1, 1);
             } else {
                 for (int tag : new int[] {1, 0}) {

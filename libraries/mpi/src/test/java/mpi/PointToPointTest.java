@@ -31,7 +31,7 @@ class PointToPointTest {
                 .flatMap(size -> IntStream.of(size - 1, size, size + 1))
                 .toArray();
         Ranks.run(3, transport, world -> {
-            world.session().bufferedSends.attach(new byte[16 << 20]);
+            world.session().bufferedSends.attach("a buffer", 16 << 20);
             List<Request> sends = new ArrayList<>();
             for (int target = 0; target < 3; target++) {
                 for (int i = 0; i < sizes.length; i++) {

@@ -6,11 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.BrokenBarrierException;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionService;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CyclicBarrier;
@@ -22,8 +23,8 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import jrun.net.Secret;
-import mpi.internal.connect.PeerRegistry;
+import mpi.internal.comm.MpiSession;
+import mpi.internal.comm.ThreadJob;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 /** Runs a job whose ranks are threads. Their links are real: mapped files, Unix sockets, and TCP on loopback. */
@@ -39,25 +40,14 @@ final class Ranks {
         void run(Intracomm world) throws Exception;
     }
 
-    /** What a rank gets where jrun would end the job. */
-    static final class Aborted extends RuntimeException {
-        private static final long serialVersionUID = 1;
-
-        Aborted(int status, String reason) {
-            super(status + ": " + reason);
-        }
-    }
-
     private final int size;
     private final Transport transport;
-    private final Map<Integer, byte[]> contacts = new ConcurrentHashMap<>();
-    private final Set<Integer> finalized = ConcurrentHashMap.newKeySet();
-    private final Set<Integer> died = ConcurrentHashMap.newKeySet();
     private final CyclicBarrier fence;
-    private final Secret secret = Secret.generate();
-    private final Map<String, String> environment =
-            new HashMap<>(Map.of("JRUN_LOOPBACK", "1", "JRUN_OVERSUBSCRIBED", "1"));
-    private int threadLevel = MPI.THREAD_SINGLE;
+    private final Map<String, String> environment = new HashMap<>();
+    private final Set<Integer> died = ConcurrentHashMap.newKeySet();
+    private final CompletableFuture<ThreadJob> job = new CompletableFuture<>();
+    private Optional<Ranks> neighbour = Optional.empty();
+    private boolean manyThreads;
     private int ranksPerHost;
     private UnaryOperator<byte[]> published = UnaryOperator.identity();
 
@@ -93,7 +83,13 @@ final class Ranks {
     }
 
     Ranks multithreaded() {
-        threadLevel = MPI.THREAD_MULTIPLE;
+        manyThreads = true;
+        return this;
+    }
+
+    /** Puts this job into the pool of one that has been started. */
+    Ranks beside(Ranks other) {
+        neighbour = Optional.of(other);
         return this;
     }
 
@@ -106,14 +102,22 @@ final class Ranks {
         }
     }
 
-    /** Ends a rank that has no links, as the launcher would tell of its death. */
+    /** Ends a rank as KILL would. Its program must return next. */
     void die(Intracomm world) {
         died.add(world.getRank());
-        world.session().close();
+        job.join().leave(world.getRank());
+    }
+
+    static void finish(Intracomm world) {
+        world.session().close(world::check);
+    }
+
+    Optional<String> waitOf(int rank) {
+        return job.join().waitOf(rank);
     }
 
     Map<Integer, byte[]> contacts() {
-        return contacts;
+        return job.join().contacts();
     }
 
     Path directory() {
@@ -130,6 +134,10 @@ final class Ranks {
             Path directory = Files.createTempDirectory("mpi");
             environment.putIfAbsent("JRUN_SHM_DIR", directory.toString());
             environment.put("OMPI_MCA_btl", transport == Transport.TCP ? "self,tcp" : "^openib");
+            job.complete(neighbour
+                    .map(other -> other.job.join().beside(size, environment))
+                    .orElseGet(() -> new ThreadJob(size, environment)));
+            job.join().spread(ranksPerHost, published);
             CompletionService<Void> ranks = new ExecutorCompletionService<>(threads);
             IntStream.range(0, size).forEach(rank -> ranks.submit(() -> runRank(rank, program)));
             for (int ended = 0; ended < size; ended++) {
@@ -151,81 +159,14 @@ final class Ranks {
     }
 
     private Void runRank(int rank, Program program) throws Exception {
+        job.join().enter(rank);
         Intracomm world = new Intracomm();
-        MpiSession session = new MpiSession(new Member(rank), environment, threadLevel, world, new Intracomm());
-        world.setErrhandler(MPI.ERRORS_RETURN);
+        MpiSession session = MpiSession.open(manyThreads);
+        world.bind(session, world, session.world, MPI.ERRORS_RETURN);
         program.run(world);
-        if (!session.isFinalized()) {
-            session.close();
+        if (!session.isFinalized() && !died.contains(rank)) {
+            finish(world);
         }
         return null;
-    }
-
-    private final class Member implements PeerRegistry {
-        private final int rank;
-
-        Member(int rank) {
-            this.rank = rank;
-        }
-
-        @Override
-        public int rank() {
-            return rank;
-        }
-
-        @Override
-        public int size() {
-            return size;
-        }
-
-        @Override
-        public Secret secret() {
-            return secret;
-        }
-
-        @Override
-        public int localSize() {
-            return Math.min(ranksPerHost, size - rank / ranksPerHost * ranksPerHost);
-        }
-
-        @Override
-        public String host() {
-            return "n" + rank / ranksPerHost;
-        }
-
-        @Override
-        public void exchange(byte[] contact) {
-            contacts.put(rank, published.apply(contact));
-            meet();
-        }
-
-        @Override
-        public byte[] contactOf(int other) {
-            return contacts.get(other);
-        }
-
-        @Override
-        public boolean hasFinalized(int other) {
-            return finalized.contains(other);
-        }
-
-        @Override
-        public BitSet failedRanks() {
-            BitSet failed = new BitSet();
-            died.stream().filter(other -> other != rank).forEach(failed::set);
-            return failed;
-        }
-
-        @Override
-        public void abort(int status, String reason) {
-            throw new Aborted(status, reason);
-        }
-
-        @Override
-        public void close() {
-            if (!died.contains(rank)) {
-                finalized.add(rank);
-            }
-        }
     }
 }

@@ -54,6 +54,15 @@ class MpiIT {
                 .assertLines("0 of 2: 2 on its host, 1 shared, 0 tcp", "1 of 2: 2 on its host, 1 shared, 0 tcp");
     }
 
+    @Test
+    void shortBlockingCallsAllocateNothing(Testbed testbed) {
+        testbed.thisMachine()
+                .jrun("-np 2" + SCENARIO + "allocation")
+                .run()
+                .assertSuccess()
+                .assertLines("0 bytes a round", "0 bytes a round");
+    }
+
     @ParameterizedTest
     @EnumSource(names = {"SSH", "SLURM"})
     void eachPairOfRanksGetsOneLinkOfTheRightKind(Way way, Testbed testbed) {

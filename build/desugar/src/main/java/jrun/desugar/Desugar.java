@@ -17,6 +17,7 @@ import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.MethodNode;
 
 /**
  * {@code Desugar FROM TO}: copies a directory of jars, with the lambdas of jrun's own classes made plain classes, and
@@ -49,7 +50,25 @@ public final class Desugar {
         Map<String, byte[]> result = new LinkedHashMap<>(files);
         result.replaceAll((name, bytes) -> name.matches("picocli/.*\\.class") ? withStackMaps(bytes) : bytes);
         lambdas.replaceAll().forEach((name, bytes) -> result.put(name + ".class", bytes));
+        result.replaceAll((name, bytes) -> name.matches("mpi/(MPI|Comm)\\.class") ? withoutSuffixes(bytes) : bytes);
         return result;
+    }
+
+    /**
+     * MPJ Express and mpiJava have methods that differ only in what they return, which a class file can, but no source.
+     */
+    private static byte[] withoutSuffixes(byte[] classFile) {
+        ClassNode node = new ClassNode();
+        new ClassReader(classFile).accept(node, 0);
+        for (MethodNode method : node.methods) {
+            if (method.name.matches("[A-Z]\\w+\\$[a-z]+")) {
+                method.name = method.name.substring(0, method.name.indexOf('$'));
+                method.access |= Opcodes.ACC_SYNTHETIC;
+            }
+        }
+        ClassWriter writer = new ClassWriter(0);
+        node.accept(writer);
+        return writer.toByteArray();
     }
 
     /** Java 5's classes have none, so a JVM verifies them at every start, even from a class-data archive. */

@@ -17,7 +17,8 @@ import java.util.stream.Collectors;
  */
 public record Installation(String directory) {
     private static final List<String> OWN_FILES = List.of("jrun.jar", "jvm.bash", "class-data.bash", "warden.bash");
-    private static final List<String> RANK_JARS = List.of("jrun-api.jar", "jrun-net.jar", "jrun-mpi.jar");
+    private static final List<String> RANK_JARS =
+            List.of("jrun-api.jar", "jrun-net.jar", "jrun-mpi-engine.jar", "jrun-mpi.jar", "jrun-mpj.jar");
 
     /** The stamps of this process's own files when it began. */
     private static volatile String ownStamps = "";
@@ -33,6 +34,7 @@ public record Installation(String directory) {
         }
     }
 
+    /** Those of every {@link Dialect}, which must not be on one path. */
     public List<String> rankJars() {
         return RANK_JARS.stream()
                 .map(name -> OsText.resolve(directory, name))

@@ -35,12 +35,15 @@ public sealed interface JobReport extends Message {
     /** A rank has been waiting in this fence for the time of the stall notice. */
     record Stalled(int job, ProcessSet members, int round) implements JobReport {}
 
+    /** A Java rank has waited in MPI for long enough to look for a deadlock or, if {@code stalled}, for the notice. */
+    record MpiWaited(int job, boolean stalled) implements JobReport {}
+
     /** A rank is the node's first in this fence. */
     record GroupWanted(int job, FenceId fence) implements JobReport {}
 
     /** The number pairs the request with its {@link JobOrder.Answer}. */
     record Asked(int job, int rank, int number, Request request) implements JobReport {
-        /** In place of a rank, for a {@link Request.Describe} that is for all of the node's. */
+        /** In place of a rank, for a request that is to outlive the rank that has made it. */
         public static final int NODE = -1;
     }
 

@@ -21,6 +21,8 @@ import jrun.rml.Names;
  * @param restartCount how many attempts at the job came before this one
  * @param restartable whether another attempt may follow this one
  * @param ulfm whether the ranks that survive a failure run on, and are told of it
+ * @param mpiCheck whether Java ranks check that their collectives agree
+ * @param firstProcess with a rank added, the number by which package mpi knows it among all jobs of the cluster
  * @param parent present if another job has spawned this one
  */
 public record Launch(
@@ -35,6 +37,8 @@ public record Launch(
         int restartCount,
         boolean restartable,
         boolean ulfm,
+        boolean mpiCheck,
+        int firstProcess,
         Optional<Parent> parent)
         implements ClusterOrder {
     /** Stands in {@code daemons} for a host that got no ranks. */

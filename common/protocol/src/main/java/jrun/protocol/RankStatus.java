@@ -1,11 +1,14 @@
 package jrun.protocol;
 
+import java.util.Optional;
+
 /**
  * What a rank is doing, and what it and its children use.
  *
  * @param pid 0 until it has started
  */
-public record RankStatus(int rank, State state, long pid, long cpuMillis, long residentBytes) {
+public record RankStatus(
+        int rank, State state, long pid, long cpuMillis, long residentBytes, Optional<MpiWait> waiting) {
     public boolean isAlive() {
         return state != State.STARTING && state != State.EXITED;
     }

@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import jrun.os.Dialect;
 import jrun.os.exec.CannotStartException;
 import jrun.os.exec.Directories;
 import jrun.protocol.spec.JobSpec;
@@ -20,7 +21,10 @@ record LocalProgram(ProgramCommand.Line line, Map<String, String> environment, S
         String directory = directory(program, node, notices);
         Map<String, String> environment = Inheritance.environment(program, spec.environment(), node);
         environment.put("PWD", directory);
-        environment.put("JRUN_CLASSPATH", ProgramCommand.suppliedClassPath(node, false));
+        environment.put("JRUN_CLASSPATH", ProgramCommand.suppliedClassPath(node, program.dialect(), false));
+        if (program.dialect() != Dialect.OMPI) {
+            environment.put("JRUN_MPI_DIALECT", program.dialect().word());
+        }
         RankVariables.addForProgram(environment, spec, index, node.host(), localSize);
 
         boolean lineBuffered = spec.streams().lineBuffered();
@@ -30,7 +34,7 @@ record LocalProgram(ProgramCommand.Line line, Map<String, String> environment, S
             if (lineBuffered) {
                 LineBuffering.addTo(environment);
             }
-            passToWrappedJvms(program.jvmOptions(), environment);
+
         } else if (node.limits().addressSpaceKibibytes().isPresent()) {
             // malloc would reserve 64 MiB for each of a JVM's threads.
             environment.putIfAbsent("MALLOC_ARENA_MAX", "2");
@@ -55,7 +59,7 @@ record LocalProgram(ProgramCommand.Line line, Map<String, String> environment, S
     }
 
     /** A script may start a JVM, and {@code java} reads this variable as if it stood on its command line. */
-    private static void passToWrappedJvms(List<String> options, Map<String, String> environment) {
+    static void passToWrappedJvms(List<String> options, Map<String, String> environment) {
         if (options.isEmpty()) {
             return;
         }

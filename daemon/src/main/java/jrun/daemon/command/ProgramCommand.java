@@ -7,6 +7,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
+import jrun.os.Dialect;
 import jrun.os.OsText;
 import jrun.os.exec.CannotStartException;
 import jrun.os.exec.Executables;
@@ -24,8 +26,11 @@ record ProgramCommand(
         String directory,
         Map<String, String> environment) {
 
-    /** @param share present for a JVM, whose share of the node goes after the first word */
-    record Line(List<String> words, Optional<JvmShare> share) {}
+    /**
+     * @param share present for a JVM, whose share of the node goes after the first word
+     * @param main where a JVM's options end, and its jar, class or module is named
+     */
+    record Line(List<String> words, Optional<JvmShare> share, int main) {}
 
     Line line(boolean lineBuffered) throws CannotStartException {
         Program.Executable executable = program.executable();
@@ -44,7 +49,7 @@ record ProgramCommand(
         }
         List<String> start = new ArrayList<>(lineBuffered ? LineBuffering.wrapper(search()) : List.of());
         start.add(locate(executable.name(), ((Program.Native) executable).searchPath()));
-        return new Line(with(start), Optional.empty());
+        return new Line(with(start), Optional.empty(), 0);
     }
 
     /** The daemon's own, unless that is pinned and the user has another. */
@@ -54,9 +59,9 @@ record ProgramCommand(
     }
 
     /** The jars that jrun supplies, as a class path. */
-    static String suppliedClassPath(NodeContext node, boolean ownMpi) {
-        List<String> jars = new ArrayList<>(node.rankJars());
-        jars.removeIf(jar -> ownMpi && jar.endsWith("/jrun-mpi.jar"));
+    static String suppliedClassPath(NodeContext node, Dialect dialect, boolean ownMpi) {
+        List<String> jars = new ArrayList<>(dialect.select(node.rankJars()));
+        jars.removeIf(jar -> ownMpi && (jar.endsWith("/jrun-mpi.jar") || jar.endsWith("/jrun-mpi-engine.jar")));
         return String.join(":", jars);
     }
 
@@ -103,7 +108,8 @@ record ProgramCommand(
         List<String> words = new ArrayList<>();
         if (!main.classPath().isEmpty()) {
             words.add("-cp");
-            words.add(String.join(":", main.classPath().stream().map(this::here).toList()));
+            words.add(String.join(
+                    ":", main.classPath().stream().map(this::entryHere).toList()));
         }
         words.add(main.name().endsWith(".java") ? existing(main.name()) : main.name());
         return words;
@@ -112,13 +118,18 @@ record ProgramCommand(
     private Line java(String command, List<String> arguments, boolean ownMpi) {
         arguments.addAll(0, program.jvmOptions());
         JavaArguments parts = JavaArguments.of(arguments);
-        boolean usual = parts.mode() == JavaArguments.Mode.JAR && !ownMpi;
+        boolean usual = parts.mode() == JavaArguments.Mode.JAR && !ownMpi && program.dialect() == Dialect.OMPI;
+        int afterMain = arguments.size() - parts.main();
         JvmShare share = new JvmShare(
                 arguments.subList(0, parts.main()),
                 environment,
                 directory,
                 usual ? archiveFor(command) : Optional.empty());
-        String supplied = suppliedClassPath(node, ownMpi);
+        String supplied = suppliedClassPath(node, program.dialect(), ownMpi);
+        // Last, so that an application's own mpi classes win; but those of MPJ Express cannot run here.
+        UnaryOperator<String> joined =
+                path -> program.dialect() == Dialect.OMPI ? path + ":" + supplied : supplied + ":" + path;
+        parts.modulePath().ifPresent(at -> arguments.set(at, extend(arguments.get(at), joined)));
         if (parts.mode() == JavaArguments.Mode.JAR && program.executable() instanceof Program.Java) {
             arguments.set(parts.main(), here(arguments.get(parts.main())));
         }
@@ -126,14 +137,35 @@ record ProgramCommand(
             // Beside -jar a class path is ignored, and without -jar the manifest is.
             arguments.add(0, "-Xbootclasspath/a:" + supplied);
         } else if (parts.classPath().isPresent()) {
-            // Last, so that an application's own mpi classes win.
             int at = parts.classPath().getAsInt();
-            arguments.set(at, arguments.get(at) + ":" + supplied);
+            arguments.set(at, extend(arguments.get(at), joined));
         } else {
-            arguments.addAll(0, List.of("-cp", environment.getOrDefault("CLASSPATH", ".") + ":" + supplied));
+            arguments.addAll(0, List.of("-cp", joined.apply(environment.getOrDefault("CLASSPATH", "."))));
         }
         arguments.add(0, command);
-        return new Line(arguments, Optional.of(share));
+        return new Line(arguments, Optional.of(share), arguments.size() - afterMain);
+    }
+
+    /** The word is a path, or an option with the path attached. */
+    private static String extend(String word, UnaryOperator<String> change) {
+        int start = word.startsWith("-") ? word.indexOf('=') + 1 : 0;
+        return word.substring(0, start) + change.apply(word.substring(start));
+    }
+
+    /** A directory that has been sent comes before the node's own, which may have more than classes. */
+    private String entryHere(String entry) {
+        String folder = Shipment.tidy(OsText.resolve(program.directory(), entry)) + "/";
+        for (Map.Entry<String, String> sent : node.shipped().entrySet()) {
+            if (sent.getKey().startsWith(folder)
+                    && sent.getValue().endsWith(sent.getKey().substring(folder.length() - 1))) {
+                return sent.getValue()
+                                .substring(
+                                        0,
+                                        sent.getValue().length() - sent.getKey().length() + folder.length()) + ":"
+                        + here(entry);
+            }
+        }
+        return here(entry);
     }
 
     /** An archive fits one build of Java, and jrun makes it with the daemon's. */

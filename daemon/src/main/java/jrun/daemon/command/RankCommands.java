@@ -16,11 +16,13 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import jrun.os.Dialect;
 import jrun.os.exec.CannotStartException;
 import jrun.os.hardware.NodeFacts;
 import jrun.os.hardware.Ranges;
 import jrun.protocol.spec.BindingException;
 import jrun.protocol.spec.JobSpec;
+import jrun.protocol.spec.Program;
 import org.jspecify.annotations.Nullable;
 
 /** The commands of one job's ranks on one node. Making it looks at the node's files. */
@@ -82,7 +84,22 @@ public final class RankCommands {
         LocalProgram program = Objects.requireNonNull(programs.get(spec.programOf(rank)));
         BitSet own = threads.get(localRank);
         List<String> arguments = new ArrayList<>(program.line().words());
-        if (program.line().share().isPresent()) {
+        Program asked = spec.programs().get(spec.programOf(rank));
+        Map<String, String> environment = new HashMap<>(program.environment());
+        if (program.line().share().isEmpty()) {
+            LocalProgram.passToWrappedJvms(
+                    asked.jvmOptions().stream()
+                            .map(option -> withRank(option, rank))
+                            .toList(),
+                    environment);
+        } else {
+            int main = program.line().main();
+            arguments
+                    .subList(0, main)
+                    .replaceAll(word -> asked.jvmOptions().contains(word) ? withRank(word, rank) : word);
+            if (asked.dialect() == Dialect.MPJ && main < arguments.size()) {
+                arguments.addAll(main + 1, List.of("" + rank, "" + spec.ranks().size(), "jrun"));
+            }
             JvmShare share = program.line().share().get();
             arguments.addAll(
                     1,
@@ -95,10 +112,14 @@ public final class RankCommands {
         if (debugPort != null) {
             arguments.add(1, Debugging.agentOption(debugPort));
         }
-        Map<String, String> environment = new HashMap<>(program.environment());
         RankVariables.addForRank(environment, rank, localRank);
         Optional<String> cpus = own.isEmpty() ? Optional.empty() : Optional.of(Ranges.format(own));
         return new RankCommand(arguments, environment, program.directory(), cpus);
+    }
+
+    /** A property is left as it is, since {@code %r} means something else in a logger's pattern. */
+    private static String withRank(String jvmOption, int rank) {
+        return jvmOption.startsWith("-D") ? jvmOption : jvmOption.replace("%r", Integer.toString(rank));
     }
 
     private int processorShare(BitSet own) {

@@ -1,8 +1,8 @@
 package jrun.daemon.inspect;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.UnixDomainSocketAddress;
-import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.SocketChannel;
 import java.nio.charset.StandardCharsets;
@@ -32,14 +32,14 @@ final class HotSpotAttach {
     private static final long POLL_MS = 10;
     private static final int MAX_DUMP_BYTES = 2 << 20;
 
-    /** The protocol's version, the command, and its three arguments. */
-    private static final byte[] REQUEST = "1\0threaddump\0\0\0\0".getBytes(StandardCharsets.US_ASCII);
-
     private HotSpotAttach() {}
 
+    /** @param virtual a list of all threads, which only a JVM that has run virtual ones is asked for */
+    record Dump(String platform, String virtual) {}
+
     /** The dumps of those processes that are JVMs and answer in time. One at a time, since they share the files. */
-    static synchronized Map<Long, String> dumpThreads(Collection<Long> pids) {
-        Map<Long, String> dumps = new ConcurrentHashMap<>();
+    static synchronized Map<Long, Dump> dumpThreads(Collection<Long> pids) {
+        Map<Long, Dump> dumps = new ConcurrentHashMap<>();
         List<Long> jvms = pids.stream().filter(HotSpotAttach::isReadyJvm).toList();
         List<Thread> askers = new ArrayList<>();
         try {
@@ -85,20 +85,43 @@ final class HotSpotAttach {
         }
     }
 
-    private static void ask(long pid, Map<Long, String> dumps) {
+    private static void ask(long pid, Map<Long, Dump> dumps) {
         try {
             while (!Files.exists(socket(pid))) {
                 Thread.sleep(POLL_MS);
             }
             if ((int) Files.getAttribute(socket(pid), "unix:uid", LinkOption.NOFOLLOW_LINKS) == Self.userId()) {
-                try (SocketChannel jvm = SocketChannel.open(UnixDomainSocketAddress.of(socket(pid)))) {
-                    jvm.write(ByteBuffer.wrap(REQUEST));
-                    byte[] dump = Channels.newInputStream(jvm).readNBytes(MAX_DUMP_BYTES);
-                    dumps.put(pid, new String(dump, StandardCharsets.UTF_8));
+                String platform = execute(pid, "threaddump", "");
+                dumps.put(pid, new Dump(platform, ""));
+                if (platform.contains("\"VirtualThread-") || platform.contains("virtual thread")) {
+                    dumps.put(pid, new Dump(platform, listAllThreads(pid)));
                 }
             }
         } catch (IOException | InterruptedException e) {
             LoggerFactory.getLogger("jrun.launch").debug("a JVM has given no stacks: {}", e.toString());
+        }
+    }
+
+    /** The JVM writes that list only to a file. */
+    private static String listAllThreads(long pid) throws IOException {
+        Path directory = Files.createTempDirectory(Path.of("/tmp"), "jrun-");
+        Path file = directory.resolve("threads");
+        try {
+            execute(pid, "jcmd", "Thread.dump_to_file " + file);
+            try (InputStream in = Files.newInputStream(file)) {
+                return new String(in.readNBytes(MAX_DUMP_BYTES), StandardCharsets.UTF_8);
+            }
+        } finally {
+            Files.deleteIfExists(file);
+            Files.delete(directory);
+        }
+    }
+
+    private static String execute(long pid, String command, String argument) throws IOException {
+        try (SocketChannel jvm = SocketChannel.open(UnixDomainSocketAddress.of(socket(pid)))) {
+            // The protocol's version, the command, and three arguments.
+            jvm.write(StandardCharsets.US_ASCII.encode("1\0" + command + "\0" + argument + "\0\0\0"));
+            return new String(Channels.newInputStream(jvm).readNBytes(MAX_DUMP_BYTES), StandardCharsets.UTF_8);
         }
     }
 

@@ -37,7 +37,7 @@ public final class Inspector {
                 residentBytes += process.residentBytes();
                 rankByPid.put(process.pid(), rank.rank());
             }
-            ranks.add(new RankStatus(rank.rank(), rank.state(), rank.pid(), cpuMillis, residentBytes));
+            ranks.add(new RankStatus(rank.rank(), rank.state(), rank.pid(), cpuMillis, residentBytes, rank.waiting()));
         }
         return new NodeView(ranks, withStacks ? stacks(rankByPid) : List.of());
     }
@@ -45,7 +45,7 @@ public final class Inspector {
     private static List<NodeView.Stack> stacks(Map<Long, Integer> rankByPid) {
         Map<List<String>, List<NodeView.RankThread>> threadsByFrames = new LinkedHashMap<>();
         HotSpotAttach.dumpThreads(rankByPid.keySet()).forEach((pid, dump) -> {
-            for (ThreadDump.JavaThread thread : ThreadDump.parse(dump)) {
+            for (ThreadDump.JavaThread thread : ThreadDump.parse(dump.platform(), dump.virtual())) {
                 threadsByFrames
                         .computeIfAbsent(thread.frames(), frames -> new ArrayList<>())
                         .add(new NodeView.RankThread(

@@ -2,7 +2,8 @@ package jrun.daemon.inspect;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Reads HotSpot's thread dump down to what is the same on every rank that is at the same place. */
 final class ThreadDump {
@@ -12,33 +13,46 @@ final class ThreadDump {
     /** {@code Job} and {@code mpi} add this, and a closing bracket, to the name of a thread that is blocked in them. */
     private static final String WAITS_FOR = " [waits for ";
 
-    private static final Set<String> JVM_THREADS = Set.of("Reference Handler", "Finalizer", "Common-Cleaner");
+    private static final Pattern PLATFORM_THREAD = Pattern.compile("\"(.*)\" #.*");
+    private static final Pattern VIRTUAL_THREAD = Pattern.compile("#\\d+ \"(.*)\" virtual.*");
+    private static final Pattern FRAME = Pattern.compile("\\s+(?:at )?([^ ]+\\(.*\\))");
 
     private ThreadDump() {}
 
-    /** The application's threads. */
-    static List<JavaThread> parse(String dump) {
+    /** The application's threads, from the usual dump and from the list of virtual threads that may follow it. */
+    static List<JavaThread> parse(String dump, String listing) {
         // A report of deadlocks may follow, and lists threads again.
         int deadlocks = dump.indexOf("\nFound one Java-level deadlock");
         List<JavaThread> threads = new ArrayList<>();
-        for (String block :
-                dump.substring(0, deadlocks < 0 ? dump.length() : deadlocks).split("\n\n", -1)) {
+        addThreads(dump.substring(0, deadlocks < 0 ? dump.length() : deadlocks), PLATFORM_THREAD, threads);
+        addThreads(listing, VIRTUAL_THREAD, threads);
+        List<JavaThread> busy =
+                threads.stream().filter(thread -> !isIdle(thread)).toList();
+        return (busy.isEmpty() ? threads : busy).stream().limit(MAX_THREADS).toList();
+    }
+
+    private static void addThreads(String text, Pattern heading, List<JavaThread> to) {
+        for (String block : text.split("\n\n", -1)) {
             List<String> lines = block.strip().lines().toList();
-            int nameEnd = lines.isEmpty() ? -1 : lines.get(0).lastIndexOf("\" #");
+            Matcher name = heading.matcher(lines.isEmpty() ? "" : lines.get(0));
             List<String> frames = lines.stream()
-                    .filter(line -> line.startsWith("\tat "))
-                    .map(line -> line.substring("\tat ".length()))
-                    .map(frame -> frame.replaceAll("\\$\\$Lambda[$/][^.]*", "\\$\\$Lambda"))
+                    .map(FRAME::matcher)
+                    .filter(Matcher::matches)
+                    .map(frame -> frame.group(1).replaceAll("\\$\\$Lambda[$/][^.]*", "\\$\\$Lambda"))
                     .limit(MAX_FRAMES)
                     .toList();
-            if (nameEnd > 0 && !frames.isEmpty() && threads.size() < MAX_THREADS) {
-                JavaThread thread = named(lines.get(0).substring(1, nameEnd), frames);
-                if (!JVM_THREADS.contains(thread.name) && !thread.name.startsWith("jrun-")) {
-                    threads.add(thread);
+            if (name.matches() && !frames.isEmpty()) {
+                JavaThread thread = named(name.group(1), frames);
+                if (!thread.name.startsWith("jrun-")) {
+                    to.add(thread);
                 }
             }
         }
-        return threads;
+    }
+
+    /** Such as a pool's worker that has no task: none of the application's code is on its stack. */
+    private static boolean isIdle(JavaThread thread) {
+        return thread.frames.stream().allMatch(frame -> frame.matches("(java|jdk|sun)\\..*"));
     }
 
     private static JavaThread named(String name, List<String> frames) {

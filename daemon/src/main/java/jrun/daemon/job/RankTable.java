@@ -61,7 +61,13 @@ final class RankTable {
         for (int rank : channel.ranks()) {
             long pid = pids.getOrDefault(rank, 0L);
             RankStatus.State running = pid == 0 ? RankStatus.State.STARTING : wireUp.stateOf(rank);
-            statuses.add(new RankStatus(rank, notEnded.contains(rank) ? running : RankStatus.State.EXITED, pid, 0, 0));
+            statuses.add(new RankStatus(
+                    rank,
+                    notEnded.contains(rank) ? running : RankStatus.State.EXITED,
+                    pid,
+                    0,
+                    0,
+                    wireUp.waits().of(rank)));
         }
         return statuses;
     }

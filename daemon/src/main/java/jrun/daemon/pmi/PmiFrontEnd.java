@@ -3,6 +3,7 @@ package jrun.daemon.pmi;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -28,6 +29,7 @@ public final class PmiFrontEnd extends LoopbackPort implements FrontEnd {
     private final WireUp wireUp;
     private final JobResources resources;
     private final Map<String, Integer> rankById = new ConcurrentHashMap<>();
+    private final Map<Integer, PmiSession> sessions = new HashMap<>();
     private Optional<String> mapping = Optional.empty();
     private boolean used;
 
@@ -72,6 +74,11 @@ public final class PmiFrontEnd extends LoopbackPort implements FrontEnd {
     @Nullable
     Integer rankOf(String id) {
         return rankById.get(id);
+    }
+
+    /** Returns the one on which the rank had initialised before. */
+    Optional<PmiSession> replaceSession(int rank, PmiSession latest) {
+        return Optional.ofNullable(sessions.put(rank, latest));
     }
 
     /** PMI's keys have no owner. */

@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * ANONYMOUS -initack-&gt; NAMED -init-&gt; INITIALIZED -finalize-&gt; NAMED
+ * INITIALIZED -init on another connection-&gt; SUPERSEDED
  * </pre>
  */
 final class PmiSession implements RankSockets.Session {
@@ -48,6 +49,8 @@ final class PmiSession implements RankSockets.Session {
         ANONYMOUS,
         NAMED,
         INITIALIZED,
+        /** Its rank has initialised on a newer connection. */
+        SUPERSEDED,
         /** It has asked for something that ends the job, and waits in vain for an answer. */
         FAILED
     }
@@ -91,6 +94,12 @@ final class PmiSession implements RankSockets.Session {
     private void onLine(String line) throws ProtocolException {
         if (state == State.ANONYMOUS) {
             onGreeting(PmiRequest.parse(line));
+        } else if (state == State.SUPERSEDED) {
+            state = State.FAILED;
+            wireUp.failures()
+                    .failUnlessPreceded(
+                            ExitStatus.MPI_MISUSE,
+                            "a second process of rank " + rank + " called MPI_Init, and the first has not finalized");
         } else if (state != State.FAILED && (spawn != null || line.equals(SpawnBlocks.FIRST_LINE))) {
             onLineOfSpawn(line);
         } else if (state != State.FAILED) {
@@ -196,13 +205,11 @@ final class PmiSession implements RankSockets.Session {
                     .fail(
                             ExitStatus.MPI_MISUSE,
                             "rank " + rank + " asked for PMI version " + version + ", which jrun does not provide");
-        } else if (state == State.NAMED && wireUp.natives().isInitialized(rank)) {
-            state = State.FAILED;
-            wireUp.failures()
-                    .failUnlessPreceded(
-                            ExitStatus.MPI_MISUSE,
-                            "a second process of rank " + rank + " called MPI_Init, and the first has not finalized");
         } else {
+            // MPICH 5 opens a connection for each session in turn, and leaves the last one as it is.
+            frontEnd.replaceSession(rank, this)
+                    .filter(older -> older.state == State.INITIALIZED)
+                    .ifPresent(older -> older.state = State.SUPERSEDED);
             state = State.INITIALIZED;
             wireUp.natives().onInitialized(rank, MpiLibrary.MPICH);
             reply("response_to_init rc=0 pmi_version=1 pmi_subversion=" + (subversion < 2 ? 1 : 2));

@@ -23,6 +23,7 @@ import jrun.os.ExitStatus;
 import jrun.os.OsText;
 import jrun.protocol.JobChannel;
 import jrun.protocol.JobReport;
+import jrun.protocol.Launch;
 import jrun.protocol.MpiLibrary;
 import jrun.protocol.ProcessId;
 import org.jspecify.annotations.Nullable;
@@ -30,9 +31,12 @@ import org.jspecify.annotations.Nullable;
 /** Serves {@code jrun.api.Job} on a Unix socket, which only the job's user can reach through its directory. */
 public final class JavaFrontEnd implements FrontEnd {
     /**
-     * Under this key, package mpi finds the job's secret. Each daemon works it out, so it never crosses the network.
+     * Under this key, package mpi finds its secret. Each daemon works it out, so it never crosses the network.
      */
-    private static final String MPI_SECRET_KEY = "jrun.mpi.secret";
+    private static final String MPI_SECRET_KEY = "jrun.mpi.pool-secret";
+
+    /** For an application that brings the package mpi of 0.1.0, whose ranks have the same numbers in every job. */
+    private static final String JOBS_SECRET_KEY = "jrun.mpi.secret";
 
     private final JobChannel channel;
     private final Secret clusterSecret;
@@ -57,7 +61,18 @@ public final class JavaFrontEnd implements FrontEnd {
 
     @Override
     public void addVariables(int rank, Map<String, String> environment) {
+        Launch launch = channel.launch();
         environment.put(Wire.SOCKET_VARIABLE, OsText.name(socket));
+        environment.put("JRUN_MPI_FIRST", Integer.toString(launch.firstProcess()));
+        if (launch.ulfm()) {
+            environment.put("JRUN_MPI_ULFM", "1");
+        }
+        if (launch.mpiCheck()) {
+            environment.put("JRUN_MPI_CHECK", "1");
+        }
+        launch.parent()
+                .map(parent -> parent.keys().get(JavaRelations.PORT_KEY))
+                .ifPresent(port -> environment.put("JRUN_MPI_PARENT", port));
     }
 
     private final class Session implements RankSockets.Session, WireUp.Member {
@@ -93,9 +108,13 @@ public final class JavaFrontEnd implements FrontEnd {
                 wireUp.send(rank, target, send.packet());
             } else if (request instanceof ToDaemon.Put put) {
                 wireUp.put(rank, put.key(), put.value());
-            } else if (request instanceof ToDaemon.Get get && get.key().equals(MPI_SECRET_KEY)) {
+            } else if (request instanceof ToDaemon.Get get
+                    && (get.key().equals(MPI_SECRET_KEY) || get.key().equals(JOBS_SECRET_KEY))) {
                 String secret = clusterSecret
-                        .derive("mpi " + channel.launch().uniqueId())
+                        .derive("mpi "
+                                + (get.key().equals(JOBS_SECRET_KEY)
+                                        ? channel.launch().uniqueId()
+                                        : ""))
                         .toHex();
                 reply(new ToRank.Answer(get.request(), secret.getBytes(StandardCharsets.US_ASCII)));
             } else if (request instanceof ToDaemon.Get get) {
@@ -108,6 +127,8 @@ public final class JavaFrontEnd implements FrontEnd {
                 enterFence(fence.request());
             } else if (request instanceof ToDaemon.Mpi mpi) {
                 onMpi(mpi);
+            } else if (request instanceof ToDaemon.Waiting wait) {
+                wireUp.waits().onReport(rank, wait);
             } else if (request instanceof ToDaemon.Abort abort) {
                 wireUp.abort(rank, abort.status(), abort.reason());
             } else if (request instanceof ToDaemon.AboutOthers about) {
@@ -170,6 +191,11 @@ public final class JavaFrontEnd implements FrontEnd {
         @Override
         public void onFinalized(int[] ranks) {
             reply(new ToRank.Finalized(ranks));
+        }
+
+        @Override
+        public void onDead(int[] ranks) {
+            onDeparted(ranks);
         }
 
         @Override

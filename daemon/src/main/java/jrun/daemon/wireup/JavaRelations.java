@@ -14,12 +14,17 @@ import jrun.api.wire.ToRank;
 import jrun.os.hardware.Ranges;
 import jrun.protocol.JobChannel;
 import jrun.protocol.JobOutline;
+import jrun.protocol.JobReport;
 import jrun.protocol.Launch;
+import jrun.protocol.MpiLibrary;
 import jrun.protocol.Reply;
 import jrun.protocol.Request;
 
 /** What one Java rank asks about names and other jobs. It hears only of the jobs that it has had to do with. */
 final class JavaRelations implements OtherJobsNews.Listener {
+    /** Among the keys of a spawn by package mpi: the port to which the new ranks are to connect. */
+    static final String PORT_KEY = "jrun.mpi.port";
+
     private final JobChannel channel;
     private final WireUp wireUp;
     private final int rank;
@@ -46,7 +51,11 @@ final class JavaRelations implements OtherJobsNews.Listener {
                     ownId.request(), channel.launch().uniqueId().getBytes(UTF_8)));
         } else if (request instanceof ToDaemon.Publish publish) {
             Request.Datum value = new Request.Datum(0, publish.value());
-            ask(publish.request(), new Request.Publish(publish.name(), value, false, false));
+            ask(
+                    publish.forJob() ? JobReport.Asked.NODE : rank,
+                    publish.request(),
+                    new Request.Publish(publish.name(), value, false, false),
+                    done -> toRank.accept(new ToRank.Answer(publish.request(), null)));
         } else if (request instanceof ToDaemon.Unpublish unpublish) {
             ask(unpublish.request(), new Request.Unpublish(Optional.of(unpublish.name())));
         } else if (request instanceof ToDaemon.Lookup lookup) {
@@ -71,6 +80,14 @@ final class JavaRelations implements OtherJobsNews.Listener {
     }
 
     @Override
+    public void onOtherDead(int job, List<Integer> ranks) {
+        if (watched.contains(job)) {
+            toRank.accept(new ToRank.Died(
+                    job, ranks.stream().mapToInt(Integer::intValue).toArray()));
+        }
+    }
+
+    @Override
     public void onOtherEnded(int job, int status) {
         if (watched.remove(job)) {
             toRank.accept(new ToRank.Ended(job, status));
@@ -78,9 +95,13 @@ final class JavaRelations implements OtherJobsNews.Listener {
     }
 
     private Request spawnOf(ToDaemon.Spawn spawn) {
-        Request.App app =
-                new Request.App(spawn.command(), spawn.ranks(), channel.directoryOf(rank), Map.of(), spawn.info());
-        return new Request.Spawn(List.of(app), Optional.empty(), Map.of());
+        List<Request.App> apps = spawn.programs().stream()
+                .map(each ->
+                        new Request.App(each.command(), each.ranks(), channel.directoryOf(rank), Map.of(), each.info()))
+                .toList();
+        return spawn.port().isEmpty()
+                ? new Request.Spawn(apps, Optional.empty(), Map.of())
+                : new Request.Spawn(apps, Optional.of(MpiLibrary.JAVA), Map.of(PORT_KEY, spawn.port()));
     }
 
     private void connect(int request, String id) {
@@ -131,7 +152,11 @@ final class JavaRelations implements OtherJobsNews.Listener {
     }
 
     private void ask(int request, Request question, Consumer<Reply> unlessRefused) {
-        wireUp.requests().ask(rank, question, reply -> {
+        ask(rank, request, question, unlessRefused);
+    }
+
+    private void ask(int asker, int request, Request question, Consumer<Reply> unlessRefused) {
+        wireUp.requests().ask(asker, question, reply -> {
             if (reply instanceof Reply.Refused refused) {
                 toRank.accept(new ToRank.Failed(request, refused.why()));
             } else {

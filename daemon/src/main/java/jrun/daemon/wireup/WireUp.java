@@ -46,6 +46,7 @@ public final class WireUp {
     private final MpiFailures failures;
     private final Requests requests;
     private final OtherJobsNews otherJobs;
+    private final MpiWaits waits;
 
     private Timer stall = Timer.NONE;
     private boolean stopping;
@@ -59,6 +60,7 @@ public final class WireUp {
         this.wholeJob = fences.onJobStarted(channel);
         this.requests = new Requests(channel);
         this.otherJobs = new OtherJobsNews(channel.launch());
+        this.waits = new MpiWaits(channel);
         this.failures = new MpiFailures(channel);
         this.programs = new MpiPrograms(channel, failures);
         this.natives = new NativeRanks(channel, this, programs);
@@ -79,6 +81,10 @@ public final class WireUp {
 
     public OtherJobsNews otherJobs() {
         return otherJobs;
+    }
+
+    public MpiWaits waits() {
+        return waits;
     }
 
     public Output output() {
@@ -170,6 +176,7 @@ public final class WireUp {
         members.remove(rank);
         heldForJoin.remove(rank);
         requests.onLeft(rank);
+        waits.onOver(rank);
         if (!departed.get(rank)) {
             departed.set(rank);
             if (channel.launch().ulfm() && programs.isRunning(rank)) {
@@ -224,6 +231,7 @@ public final class WireUp {
             }
         }
         natives.onDead(ranks);
+        List.copyOf(members.values()).forEach(member -> member.onDead(toArray(ranks)));
     }
 
     public boolean isDead(int rank) {
@@ -253,6 +261,7 @@ public final class WireUp {
     public void setSuspended(boolean suspended) {
         stall.cancel();
         natives.setSuspended(suspended);
+        waits.setSuspended(suspended);
         if (!suspended && !inFence.isEmpty()) {
             watchForStall();
         }
@@ -372,6 +381,9 @@ public final class WireUp {
 
         /** Those ranks have called {@code MPI.Finalize}, which matters only to a member that uses it too. */
         default void onFinalized(int[] ranks) {}
+
+        /** The job goes on without those ranks. */
+        default void onDead(int[] ranks) {}
 
         /** Comes after every packet from those ranks. */
         void onDeparted(int[] ranks);

@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import jrun.os.Dialect;
 import jrun.os.ProcessLimits;
 import jrun.os.exec.CannotStartException;
 import jrun.os.hardware.Level;
@@ -326,7 +327,8 @@ class RankCommandsTest {
                 directoryAsked,
                 variables,
                 inherited,
-                Optional.empty());
+                Optional.empty(),
+                Dialect.OMPI);
         JobSpec spec = new JobSpec(
                 List.of("n0", "n1"),
                 RankMap.of(0, 1, 0, 1),

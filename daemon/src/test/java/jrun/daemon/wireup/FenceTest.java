@@ -63,6 +63,8 @@ class FenceTest implements Rml.GatherHandler, Rml.Listener, WireUp.Waiter {
                 0,
                 false,
                 false,
+                false,
+                0,
                 Optional.empty());
         WireUp wireUp = new WireUp(
                 new JobChannel(launch, 0, new Messenger(rml), loop),

@@ -36,6 +36,8 @@ final class Aliases {
             case PMIX_MCA -> McaParameters.meaning(alias, "PMIX_MCA_");
             case HYDRA_HOSTS -> List.of(alias.as(Option.HOST, text), alias.as(Option.HYDRA_RULES, ON));
             case HYDRA_HOSTFILE -> List.of(alias.as(Option.HOSTFILE, text), alias.as(Option.HYDRA_RULES, ON));
+            case MPJ_HOSTFILE -> inEvenBlocks(alias.as(Option.HOSTFILE, text));
+            case MPJ_DEVICE -> mpjDevice(alias);
             case ONE_PER_NODE -> List.of(alias.as(Option.PER_NODE, "1"));
             case PER_SOCKET -> List.of(alias.as(MAP_BY, "ppr:" + alias.number(1) + ":socket"));
             case PER_RESOURCE -> List.of(alias.as(MAP_BY, "ppr:" + text));
@@ -62,6 +64,20 @@ final class Aliases {
             case TRACE_ALL -> List.of(alias.as(Option.TRACE, "all"));
             case NO_EFFECT, NO_EFFECT_WITH_VALUE -> List.of();
             default -> throw new IllegalArgumentException(alias.option() + " is no alias");
+        };
+    }
+
+    /** As MPJ Express places ranks, on hosts that have no slots. */
+    private static List<Value> inEvenBlocks(Value hosts) {
+        return List.of(
+                hosts, hosts.as(MAP_BY, "node"), hosts.as(Option.RANK_BY, "slot"), hosts.as(Option.OVERSUBSCRIBE, ON));
+    }
+
+    private static List<Value> mpjDevice(Value device) throws UsageException {
+        return switch (device.keyword()) {
+            case "multicore" -> List.of();
+            case "niodev", "hybdev", "mxdev", "native" -> inEvenBlocks(device.as(Option.DEFAULT_HOSTFILE, "machines"));
+            default -> throw device.refusal("expected multicore, niodev, hybdev, mxdev or native");
         };
     }
 

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import jrun.os.Dialect;
 import jrun.os.Threads;
 
 /** What the user asked jrun to do. */
@@ -33,7 +34,7 @@ public sealed interface Command {
     /** Print this text, which ends with a newline, on stdout. */
     record Print(String text) implements Command {}
 
-    record PrintClasspath() implements Command {}
+    record PrintClasspath(Dialect dialect) implements Command {}
 
     /**
      * Run a job.

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import jrun.launcher.text.Text;
+import jrun.os.Dialect;
 import jrun.os.Release;
 
 /** Puts the command line, its appfile and the defaults together. */
@@ -37,7 +38,8 @@ final class CommandReader {
             return new Command.Print(version());
         }
         if (typed.isOn(Option.PRINT_CLASSPATH)) {
-            return new Command.PrintClasspath();
+            return new Command.PrintClasspath(
+                    Defaults.below(typed, in).dialect().orElse(Dialect.OMPI));
         }
         if (typed.isOn(Option.PS) || typed.isOn(Option.STACKS)) {
             return inspection(typed, segments);

@@ -111,7 +111,9 @@ public enum Option {
             ENDINGS.common("Let the other ranks finish when one fails.")),
     IDLE_TIMEOUT(SETTING, "idle-timeout TIME", ENDINGS.rare("Fail a job that has printed nothing for TIME.")),
     MAX_RESTARTS(SETTING, "max-restarts N", ENDINGS.rare("Start the job again after a failure, up to N times.")),
-    WITH_FT(SETTING, "with-ft ulfm", ENDINGS.rare("Let Open MPI 5's survivors run on, and tell them who died.")),
+    WITH_FT(SETTING, "with-ft ulfm", ENDINGS.rare("Let an MPI program's survivors run on, and tell them who died.")),
+    DIALECT(SETTING, "dialect NAME", RANKS.rare("Which package mpi: ompi, mpj or mpijava; by default, detected.")),
+    MPI_CHECK(SETTING, "mpi-check", INSIGHT.rare("Have Java ranks check that their collectives agree.")),
     RADIX(SETTING, "radix N", HOSTS.common("The fan-out of the daemons' tree (64).")),
     TRACE(SETTING, "trace LIST", INSIGHT.common("oob, rml, launch or all; see also --timing.")),
     TIMING(SETTING, "timing", INSIGHT.rare("Print where the launch's time went.")),
@@ -142,6 +144,8 @@ public enum Option {
     PMIX_MCA(ALIAS, "pmixmca|gpmixmca NAME VALUE"),
     HYDRA_HOSTS(ALIAS, "hosts|hostlist|hosts-group LIST"),
     HYDRA_HOSTFILE(ALIAS, "f FILE"),
+    MPJ_HOSTFILE(ALIAS, "machinesfile FILE"),
+    MPJ_DEVICE(ALIAS, "dev NAME"),
     ONE_PER_NODE(ALIAS, "pernode"),
     PER_SOCKET(ALIAS, "npersocket N"),
     PER_RESOURCE(ALIAS, "ppr N:OBJECT"),
@@ -167,8 +171,8 @@ public enum Option {
             ALIAS,
             "allow-run-as-root|noprefix|quiet|q|jar|leave-session-attached|do-not-resolve|novm|use-regexp"
                     + "|show-progress|disable-recovery|disable-x|disable-hostname-propagation|ordered-output|noconf"
-                    + "|no-transfer|abort-on-failure"),
-    NO_EFFECT_WITH_VALUE(ALIAS, "personality|demux|topolib NAME"),
+                    + "|no-transfer|abort-on-failure|src"),
+    NO_EFFECT_WITH_VALUE(ALIAS, "personality|demux|topolib|dport|psl|mxboardnum NAME"),
 
     /** No option, but a setting of another launcher's that jrun does not honour. Its value says what to do instead. */
     IGNORED(NONE, "");

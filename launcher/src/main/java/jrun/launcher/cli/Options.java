@@ -8,7 +8,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import jrun.launcher.text.Text;
+import jrun.os.Dialect;
 
 /** The uses of each option, in the order in which they were written. */
 public final class Options {
@@ -104,5 +106,17 @@ public final class Options {
         List<String> items = new ArrayList<>();
         all(option).forEach(value -> items.addAll(value.items()));
         return List.copyOf(items);
+    }
+
+    /** Empty unless the user has chosen one. */
+    public Optional<Dialect> dialect() throws UsageException {
+        Optional<Value> chosen = last(Option.DIALECT);
+        if (chosen.isEmpty()) {
+            return Optional.empty();
+        }
+        return Optional.of(Stream.of(Dialect.values())
+                .filter(dialect -> dialect.word().equals(chosen.get().keyword()))
+                .findFirst()
+                .orElseThrow(() -> chosen.get().refusal("expected ompi, mpj or mpijava")));
     }
 }

@@ -39,7 +39,8 @@ public record Settings(
         boolean encrypt,
         Optional<Duration> idleTimeout,
         int maxRestarts,
-        boolean ulfm) {
+        boolean ulfm,
+        boolean mpiCheck) {
 
     /** For messages: the options that choose interfaces, or nothing if there are none. */
     public String interfaceFilters() {

@@ -62,7 +62,8 @@ final class SettingsReader {
                 options.isOn(Option.ENCRYPT),
                 limit(Option.IDLE_TIMEOUT),
                 options.number(Option.MAX_RESTARTS, 0, 0),
-                ulfm());
+                ulfm(),
+                options.isOn(Option.MPI_CHECK));
     }
 
     Optional<Duration> timeout() throws UsageException {

@@ -30,8 +30,18 @@ public final class SpawnCommand {
             Option.FINALIZE_OPTIONAL,
             Option.PRELOAD_FILES);
 
-    private static final Set<Option> INHERITED_FROM_THE_FIRST_PROGRAM =
-            EnumSet.of(Option.EXPORT, Option.ENV, Option.ENV_LIST, Option.ENV_ALL, Option.JVM_OPTION, Option.PROPERTY);
+    private static final Set<Option> INHERITED_FROM_THE_FIRST_PROGRAM = EnumSet.of(
+            Option.EXPORT,
+            Option.ENV,
+            Option.ENV_LIST,
+            Option.ENV_ALL,
+            Option.JVM_OPTION,
+            Option.PROPERTY,
+            Option.SEARCH_PATH);
+
+    /** How a program was found, for a child that runs it too. */
+    private static final Set<Option> INHERITED_FROM_THE_SAME_PROGRAM =
+            EnumSet.of(Option.CLASS_PATH, Option.PRELOAD_BINARY);
 
     private SpawnCommand() {}
 
@@ -44,6 +54,11 @@ public final class SpawnCommand {
                 throw new UsageException("each program needs a command, and at least 1 rank");
             }
             List<Value> own = inherited(parent.segments().get(0).options(), INHERITED_FROM_THE_FIRST_PROGRAM);
+            parent.segments().stream()
+                    .filter(segment ->
+                            segment.words().get(0).equals(app.command().get(0)))
+                    .findFirst()
+                    .ifPresent(same -> own.addAll(inherited(same.options(), INHERITED_FROM_THE_SAME_PROGRAM)));
             own.add(fixed(Option.COUNT, Integer.toString(app.count())));
             app.variables().forEach((name, text) -> own.add(fixed(Option.ENV, name, text)));
             for (Map.Entry<String, String> key : new TreeMap<>(app.info()).entrySet()) {

@@ -11,6 +11,10 @@ import jrun.launcher.text.Text;
 /** Any name takes one dash or two, and all but single letters take any case. The model knows one form of each. */
 final class Spellings {
     private static final int ALIKE_LETTERS = 3;
+
+    /** Options that can only be meant for a JVM. MPJ Express's mpjrun.sh passes them on. */
+    private static final String OF_JAVA = "(?s)-ea|-da|-server|--enable-preview|(-X|-javaagent|-agentlib|--add-).*";
+
     private static final Map<String, Option> BY_NAME = new LinkedHashMap<>();
 
     static {
@@ -32,6 +36,9 @@ final class Spellings {
 
     /** {@code --NP=4} becomes {@code -np=4}, and {@code -Dk=v} becomes {@code -D=k=v}. */
     static String forModel(String word) {
+        if ("mpjrun.sh".equals(System.getProperty("jrun.name")) && word.matches(OF_JAVA)) {
+            return "-J=" + word;
+        }
         String name = nameIn(word);
         String value = (isForJava(word) && word.length() > 2 ? "=" : "") + word.substring(name.length());
         return word.startsWith("-") ? usual(bare(name)) + value : word;
@@ -70,7 +77,7 @@ final class Spellings {
     }
 
     private static String hint(String word, String name) {
-        if (word.matches("(?s)-ea|-da|-server|--enable-preview|(-X|-javaagent|-agentlib|--add-).*")) {
+        if (word.matches(OF_JAVA)) {
             return "to give it to the ranks' JVMs, write -J" + word;
         }
         String stem = name.replaceFirst("[0-9]+$", "");

@@ -35,7 +35,8 @@ final class WordReader {
     /** A parser holds the state of a parse, so each line has its own, and threads share none. */
     private WordReader(List<String> words) {
         Set<Option> named = EnumSet.noneOf(Option.class);
-        words.forEach(word -> Spellings.find(Spellings.nameIn(word)).ifPresent(named::add));
+        words.forEach(word ->
+                Spellings.find(Spellings.nameIn(Spellings.forModel(word))).ifPresent(named::add));
         parser = CommandModel.parser(named, this::beforeValues);
     }
 

@@ -8,11 +8,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.jar.Attributes;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
 import jrun.launcher.text.Text;
+import jrun.os.Dialect;
 import jrun.os.OsText;
 import jrun.protocol.spec.Shipment;
 
@@ -21,11 +23,14 @@ import jrun.protocol.spec.Shipment;
  *
  * @param files the jar and those that its manifest's {@code Class-Path} leads to
  * @param ownMpi whether any of them has the {@code mpi} package
+ * @param ownMpj whether that is the one of MPJ Express, which cannot run without its own daemons
  */
-record ApplicationJar(boolean hasMainClass, List<Shipment> files, boolean ownMpi) {
+record ApplicationJar(Optional<String> mainClass, List<Shipment> files, boolean ownMpi, boolean ownMpj) {
     private static final String MPI_CLASS = "mpi/MPI.class";
 
-    private record Contents(boolean hasMainClass, List<String> classPath, boolean hasMpi) {}
+    private static final String MPJ_CLASS = "mpjbuf/Buffer.class";
+
+    private record Contents(Optional<String> mainClass, List<String> classPath, boolean hasMpi, boolean hasMpj) {}
 
     /**
      * Java follows every link to a jar on its command line, and from there takes each {@code Class-Path} as it is
@@ -40,6 +45,7 @@ record ApplicationJar(boolean hasMainClass, List<Shipment> files, boolean ownMpi
         List<Shipment> files = new ArrayList<>(List.of(jar));
         List<Shipment> pending = beside(jar, main.classPath);
         boolean ownMpi = main.hasMpi;
+        boolean ownMpj = main.hasMpj;
         for (int i = 0; i < pending.size(); i++) {
             Shipment next = pending.get(i);
             Path file = OsText.path(next.source());
@@ -50,9 +56,25 @@ record ApplicationJar(boolean hasMainClass, List<Shipment> files, boolean ownMpi
                 files.add(next);
                 pending.addAll(beside(next, library.classPath));
                 ownMpi |= library.hasMpi;
+                ownMpj |= library.hasMpj;
             }
         }
-        return new ApplicationJar(main.hasMainClass, List.copyOf(files), ownMpi);
+        return new ApplicationJar(main.mainClass, List.copyOf(files), ownMpi, ownMpj);
+    }
+
+    /** Whether jrun's package mpi is to stay out of the way of the jar's own. */
+    boolean keepsOwnMpi() {
+        return ownMpi && !ownMpj;
+    }
+
+    Optional<DialectSigns.Sign> sign() {
+        if (ownMpi) {
+            return ownMpj
+                    ? Optional.of(new DialectSigns.Sign(Dialect.MPJ, "the classes of mpj.jar"))
+                    : Optional.empty();
+        }
+        return mainClass.flatMap(main -> DialectSigns.inClass(
+                main.strip(), files.stream().map(Shipment::source).toList()));
     }
 
     private static List<Shipment> beside(Shipment jar, List<String> entries) {
@@ -73,7 +95,7 @@ record ApplicationJar(boolean hasMainClass, List<Shipment> files, boolean ownMpi
         try {
             return contents(name);
         } catch (IOException e) {
-            return new Contents(false, List.of(), false);
+            return new Contents(Optional.empty(), List.of(), false, false);
         }
     }
 
@@ -84,9 +106,10 @@ record ApplicationJar(boolean hasMainClass, List<Shipment> files, boolean ownMpi
             Attributes attributes = manifest == null ? new Attributes() : manifest.getMainAttributes();
             String classPath = attributes.getValue(Attributes.Name.CLASS_PATH);
             return new Contents(
-                    attributes.containsKey(Attributes.Name.MAIN_CLASS),
+                    Optional.ofNullable(attributes.getValue(Attributes.Name.MAIN_CLASS)),
                     classPath == null ? List.of() : fileNames(classPath),
-                    jar.getEntry(MPI_CLASS) != null);
+                    jar.getEntry(MPI_CLASS) != null,
+                    jar.getEntry(MPJ_CLASS) != null);
         }
     }
 

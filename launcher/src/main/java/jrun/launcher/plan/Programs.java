@@ -8,9 +8,13 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import jrun.launcher.cli.Awaited;
 import jrun.launcher.cli.Command;
 import jrun.launcher.cli.Invocation;
@@ -21,11 +25,13 @@ import jrun.launcher.cli.TextFile;
 import jrun.launcher.cli.UsageException;
 import jrun.launcher.cli.Value;
 import jrun.launcher.text.Text;
+import jrun.os.Dialect;
 import jrun.os.OsText;
 import jrun.os.exec.CannotStartException;
 import jrun.os.exec.Executables;
 import jrun.os.exec.JavaArguments;
 import jrun.os.exec.ProgramSearch;
+import jrun.protocol.spec.JobSpec;
 import jrun.protocol.spec.Program;
 import jrun.protocol.spec.Shipment;
 
@@ -36,10 +42,15 @@ final class Programs {
     private final Variables variables;
     private final List<Program> programs = new ArrayList<>();
     private final Shipments shipments;
+    private final Options options;
+
+    /** What runs, and what its references say of its dialect. */
+    private record Found(Program.Executable executable, Optional<DialectSigns.Sign> sign) {}
 
     Programs(Command.Run run, Invocation in, Shipments shipments) throws UsageException {
         this.in = in;
         this.shipments = shipments;
+        this.options = run.options();
         this.variables = new Variables(run.options(), run.segments().get(0).options(), in.environment());
         for (Segment segment : run.segments()) {
             try {
@@ -64,15 +75,53 @@ final class Programs {
         WorkingDirectory directory = WorkingDirectory.of(own, in);
         List<String> arguments = segment.words().subList(1, segment.words().size());
         Awaited.set(segment.words().get(0));
+        Found found = find(segment.words().get(0), arguments, own, directory.name());
+        Map<String, String> set = new LinkedHashMap<>(variables.setFor(own));
+        newerJava().ifPresent(java -> set.put(JobSpec.RANK_JAVA_VARIABLE, java));
         return new Program(
-                executable(segment.words().get(0), arguments, own, directory.name()),
+                found.executable,
                 List.copyOf(arguments),
                 jvmOptions(own),
                 directory.name(),
                 directory.asked(),
-                variables.setFor(own),
+                set,
                 variables.inheritedBy(own),
-                processSet(own));
+                processSet(own),
+                dialect(found));
+    }
+
+    private Dialect dialect(Found found) throws UsageException {
+        Optional<Dialect> chosen = options.dialect();
+        DialectSigns.Sign sign = found.sign.orElse(null);
+        if (chosen.isEmpty() || sign == null) {
+            return chosen.orElse(sign == null ? Dialect.OMPI : sign.dialect());
+        }
+        if ((chosen.get() == Dialect.OMPI) != (sign.dialect() == Dialect.OMPI)) {
+            throw options.last(Option.DIALECT)
+                    .orElseThrow()
+                    .refusal(Text.quote(found.executable.name()) + " uses " + sign.call()
+                            + ", which that dialect lacks; pass --dialect "
+                            + sign.dialect().word() + ", or leave the option out");
+        }
+        return chosen.get();
+    }
+
+    /** That of {@code --java}, if this host has it too and the launcher's own might be too old for the ranks. */
+    private Optional<String> newerJava() {
+        return options.last(Option.JAVA)
+                .map(Value::text)
+                .filter(java -> java.startsWith("/")
+                        && releaseOf(java) > Runtime.version().feature());
+    }
+
+    private static int releaseOf(String java) {
+        try {
+            Path file = OsText.path(java).toRealPath().resolve("../../release").normalize();
+            Matcher version = Pattern.compile("JAVA_VERSION=\"(\\d{1,4})").matcher(Files.readString(file));
+            return version.find() ? Integer.parseInt(version.group(1)) : 0;
+        } catch (IOException notHere) {
+            return 0;
+        }
     }
 
     private static Optional<String> processSet(Options own) throws UsageException {
@@ -98,8 +147,7 @@ final class Programs {
         return List.copyOf(options);
     }
 
-    private Program.Executable executable(String name, List<String> arguments, Options own, String directory)
-            throws UsageException {
+    private Found find(String name, List<String> arguments, Options own, String directory) throws UsageException {
         Optional<Value> classPath = own.last(Option.CLASS_PATH);
         boolean isJar = name.toLowerCase(Locale.ROOT).endsWith(".jar");
         boolean isJava = name.equals("java") || name.endsWith("/java");
@@ -118,24 +166,26 @@ final class Programs {
             return jar(name, directory, own.isOn(Option.PRELOAD_BINARY));
         }
         if (name.endsWith(".java")) {
-            shipments.addFile(requireFile("source file", name, directory), Shipment.Kind.IF_MISSING);
+            shipments.addSource(requireFile("source file", name, directory));
         }
         if (classPath.isPresent() || name.endsWith(".java")) {
-            return new Program.MainClass(
-                    name, classPath.isPresent() ? classPath(classPath.get(), directory) : List.of());
+            List<String> entries = classPath.isPresent() ? classPath(classPath.get(), directory) : List.of();
+            return new Found(new Program.MainClass(name, entries), signOf(name, entries, directory));
         }
         List<String> searchPath = new ArrayList<>();
         for (Value path : own.all(Option.SEARCH_PATH)) {
             searchPath.addAll(List.of(path.text().split(":", -1)));
         }
         if (isJava) {
-            return new Program.Java(name, searchPath, jarOfCommandHasMpi(arguments, directory));
+            return javaCommand(name, searchPath, arguments, directory);
         }
-        return new Program.Native(
-                own.isOn(Option.PRELOAD_BINARY) ? preload(name, searchPath, directory) : name, searchPath);
+        return new Found(
+                new Program.Native(
+                        own.isOn(Option.PRELOAD_BINARY) ? preload(name, searchPath, directory) : name, searchPath),
+                Optional.empty());
     }
 
-    private Program.Jar jar(String name, String directory, boolean preload) throws UsageException {
+    private Found jar(String name, String directory, boolean preload) throws UsageException {
         ApplicationJar jar;
         try {
             jar = shipments.addJar(
@@ -143,36 +193,56 @@ final class Programs {
         } catch (IOException e) {
             throw new UsageException("cannot read " + Text.quote(name) + " as a jar: " + TextFile.reason(e));
         }
-        if (!jar.hasMainClass()) {
+        if (jar.mainClass().isEmpty()) {
             throw new UsageException("jar " + Text.quote(name) + " has no Main-Class in its manifest; name the class:"
                     + " jrun -cp " + OsText.quote(name) + " com.example.Main");
         }
-        return new Program.Jar(name, jar.ownMpi());
+        return new Found(new Program.Jar(name, jar.keepsOwnMpi()), jar.sign());
     }
 
-    private boolean jarOfCommandHasMpi(List<String> arguments, String directory) {
+    private Found javaCommand(String name, List<String> searchPath, List<String> arguments, String directory) {
         JavaArguments parts = JavaArguments.of(arguments);
-        if (parts.mode() != JavaArguments.Mode.JAR) {
-            return false;
+        Program.Java plain = new Program.Java(name, searchPath, false);
+        if (parts.mode() == JavaArguments.Mode.CLASS_PATH) {
+            String path = parts.classPath().isPresent()
+                    ? arguments.get(parts.classPath().getAsInt()).replaceFirst("^-[^=]*=", "")
+                    : in.environment().getOrDefault("CLASSPATH", ".");
+            return new Found(plain, signOf(arguments.get(parts.main()), entriesOf(path, directory), directory));
+        } else if (parts.mode() == JavaArguments.Mode.JAR) {
+            try {
+                ApplicationJar jar = shipments.addJar(
+                        OsText.resolve(directory, arguments.get(parts.main())), Shipment.Kind.IF_MISSING);
+                return new Found(new Program.Java(name, searchPath, jar.keepsOwnMpi()), jar.sign());
+            } catch (IOException e) {
+                // The command is the user's own, and its jar may be on the nodes alone.
+            }
         }
-        try {
-            return shipments
-                    .addJar(OsText.resolve(directory, arguments.get(parts.main())), Shipment.Kind.IF_MISSING)
-                    .ownMpi();
-        } catch (IOException e) {
-            // The command is the user's own, and its jar may be on the nodes alone.
-            return false;
+        return new Found(plain, Optional.empty());
+    }
+
+    private static Optional<DialectSigns.Sign> signOf(String main, List<String> classPath, String directory) {
+        return main.endsWith(".java")
+                ? DialectSigns.inSource(OsText.resolve(directory, main))
+                : DialectSigns.inClass(
+                        main,
+                        classPath.stream()
+                                .map(entry -> OsText.resolve(directory, entry))
+                                .toList());
+    }
+
+    private List<String> classPath(Value path, String directory) {
+        List<String> entries = entriesOf(path.text(), directory);
+        for (String entry : entries) {
+            shipments.addClassPathEntry(OsText.resolve(directory, entry), directory);
         }
+        return entries;
     }
 
     /** With wildcards expanded, so that each jar can be sent to a node that lacks it. */
-    private List<String> classPath(Value path, String directory) {
+    private static List<String> entriesOf(String path, String directory) {
         List<String> entries = new ArrayList<>();
-        for (String entry : path.text().split(":", -1)) {
+        for (String entry : path.split(":", -1)) {
             entries.addAll(entry.equals("*") || entry.endsWith("/*") ? jarsMatching(entry, directory) : List.of(entry));
-        }
-        for (String entry : entries) {
-            shipments.addClassPathEntry(OsText.resolve(directory, entry));
         }
         return List.copyOf(entries);
     }

@@ -1,14 +1,23 @@
 package jrun.launcher.plan;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import jrun.launcher.cli.Awaited;
 import jrun.launcher.cli.Option;
 import jrun.launcher.cli.Options;
@@ -21,6 +30,12 @@ import jrun.protocol.spec.Shipment;
 
 /** The files that a job's hosts may need, each once. They are added by their absolute names. */
 final class Shipments {
+    /** Of one directory. Each file costs every daemon a line of the launch, and a node that lacks it a request. */
+    private static final int MAX_FILES = 2000;
+
+    private static final int MAX_LOOKED_AT = 20_000;
+    private static final long MAX_BYTES = 256 << 20;
+
     private final boolean travels;
     private final Map<String, Shipment> shipments = new LinkedHashMap<>();
     private final Map<String, String> stamps = new HashMap<>();
@@ -60,9 +75,16 @@ final class Shipments {
     }
 
     /** A class path may have hundreds of jars, so they are opened only if they may have to be sent. */
-    void addClassPathEntry(String file) {
+    void addClassPathEntry(String file, String workingDirectory) {
         Awaited.set(file);
-        if (travels && Files.isRegularFile(OsText.path(file))) {
+        if (travels && Files.isDirectory(OsText.path(file))) {
+            // The working directory holds the user's data and results too.
+            addTree(
+                    file,
+                    OsText.path(Shipment.tidy(workingDirectory)).startsWith(OsText.path(Shipment.tidy(file)))
+                            ? ".class"
+                            : "");
+        } else if (travels && Files.isRegularFile(OsText.path(file))) {
             try {
                 ApplicationJar.read(file, Shipment.Kind.IF_MISSING, onClassPaths)
                         .files()
@@ -70,6 +92,27 @@ final class Shipments {
             } catch (IOException e) {
                 // Java, too, passes over an entry that it cannot open.
             }
+        }
+    }
+
+    /** With the other sources of its tree, which Java 22 and later compile as they are needed. */
+    void addSource(String file) {
+        String source = addFile(file, Shipment.Kind.IF_MISSING);
+        if (!travels) {
+            return;
+        }
+        try (Stream<String> lines = Files.lines(OsText.path(source), StandardCharsets.ISO_8859_1)) {
+            String folders = lines.filter(line -> line.matches("\\s*package\\s+[\\w.]+\\s*;.*"))
+                    .findFirst()
+                    .map(line -> "/" + line.strip().split("[\\s;]+", -1)[1].replace('.', '/'))
+                    .orElse("");
+            String directory = source.substring(0, source.lastIndexOf('/'));
+            addTree(
+                    directory.substring(0, directory.length() - (directory.endsWith(folders) ? folders.length() : 0))
+                            + "/",
+                    ".java");
+        } catch (IOException | UncheckedIOException e) {
+            // Java will say what is wrong with it.
         }
     }
 
@@ -91,6 +134,37 @@ final class Shipments {
                 }
             }
         }
+    }
+
+    /** Adds the files whose names end so, unless the tree is too large. Nodes then need their own copy of it. */
+    private void addTree(String root, String suffix) {
+        List<Path> files = new ArrayList<>();
+        Deque<Path> pending = new ArrayDeque<>(List.of(OsText.path(Shipment.tidy(root))));
+        long bytes = 0;
+        for (int seen = 0; !pending.isEmpty(); ) {
+            try (DirectoryStream<Path> entries = Files.newDirectoryStream(pending.remove())) {
+                for (Path entry : entries) {
+                    String name = entry.getFileName().toString();
+                    if (name.endsWith(suffix) && Files.isRegularFile(entry) && Files.isReadable(entry)) {
+                        files.add(entry);
+                        bytes += Files.size(entry);
+                    } else if ((suffix.isEmpty() || isPackageName(name))
+                            && Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS)) {
+                        pending.add(entry);
+                    }
+                    if (++seen > MAX_LOOKED_AT || files.size() > MAX_FILES || bytes > MAX_BYTES) {
+                        return;
+                    }
+                }
+            } catch (IOException | DirectoryIteratorException e) {
+                // Java could not read it either.
+            }
+        }
+        files.stream().sorted().forEach(file -> add(new Shipment(OsText.name(file), Shipment.Kind.IF_MISSING)));
+    }
+
+    private static boolean isPackageName(String name) {
+        return name.chars().allMatch(Character::isJavaIdentifierPart);
     }
 
     private void add(Shipment file) {

@@ -31,7 +31,7 @@ public final class SpawnPlan {
     /** Where a spawn can run. */
     public sealed interface Result {}
 
-    /** It crowds if it needs more than the free slots. */
+    /** It crowds if it may take more than the free slots. */
     public record Placed(JobSpec spec, boolean crowds) implements Result {}
 
     /** It would fit if there were more free slots. */
@@ -53,7 +53,7 @@ public final class SpawnPlan {
         }
         Optional<JobSpec> onFreeSlots = tryOn(occupancy.free());
         if (onFreeSlots.isPresent()) {
-            return new Placed(onFreeSlots.get(), false);
+            return new Placed(onFreeSlots.get(), asksToCrowd());
         }
         // Whatever is still wrong with room for all of it on every host is not a lack of slots.
         JobSpec anywhere = placeOn(Collections.nCopies(occupancy.ranks().size(), (int) size));
@@ -128,7 +128,8 @@ public final class SpawnPlan {
         Plan plan = Plan.forSpawn(
                 command,
                 invocation,
-                new Allocation.Pool(whole.startMethod(), whole.hosts(), slots, false, "the job's allocation"));
+                new Allocation.Pool(
+                        whole.startMethod(), whole.hosts(), slots, false, "the job's allocation that jrun can use"));
         return plan.jobSpec(plan.hosts().stream()
                 .map(host -> occupancy.whole().facts().get(host.name()))
                 .toList());

@@ -280,7 +280,8 @@ public final class Family {
                 return;
             }
             if (!isEnding()) {
-                causes.tellNow(number, terminal, runs().stream().anyMatch(JobRun::isTolerant));
+                boolean died = !run.hasFailedAfterMpi() && ended.stream().noneMatch(Cause.Aborted.class::isInstance);
+                causes.tellNow(number, terminal, died && runs().stream().anyMatch(JobRun::isTolerant));
             }
             runtime.ledger().giveBack(slots);
             runtime.onChanged();
@@ -378,6 +379,11 @@ public final class Family {
         public void refuse(String why) {
             spawnings.remove(this);
             reply.accept(new Reply.Refused(Reply.Reason.CANNOT_START, why));
+        }
+
+        @Override
+        public void say(String text) {
+            parent.own.say(text);
         }
 
         private Launch.Parent asParent() {

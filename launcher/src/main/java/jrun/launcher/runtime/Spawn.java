@@ -35,6 +35,10 @@ final class Spawn implements Ledger.Holder {
     private final Owner owner;
     private State state = State.PLACING;
     private Timer deadline = Timer.NONE;
+
+    /** The ledger's, when the latest placement began. */
+    private long version;
+
     private boolean hasWaitedForSlots;
     private Timer slotWait = Timer.NONE;
 
@@ -56,6 +60,8 @@ final class Spawn implements Ledger.Holder {
         void launch(Placement placement);
 
         void refuse(String why);
+
+        void say(String text);
     }
 
     Spawn(Request.Spawn request, JobPlan plan, FamilyRuntime runtime, Owner owner) {
@@ -67,7 +73,7 @@ final class Spawn implements Ledger.Holder {
 
     void place() {
         Occupancy occupancy = runtime.ledger().occupancy();
-        long version = runtime.ledger().version();
+        version = runtime.ledger().version();
         inBackground(() -> plan.place(request, occupancy), result -> {
             if (result instanceof SpawnPlan.Placed placed) {
                 onPlaced(owner.placementOf(placed.spec()), placed.crowds());
@@ -96,15 +102,29 @@ final class Spawn implements Ledger.Holder {
         List<DaemonStatus> unstarted = ledger.inReserve(placement.hostsWithRanks());
         if (!unstarted.isEmpty()) {
             state = State.AWAITING_HOSTS;
+            Duration notice = plan.settings().stallNotice();
+            Timer stall = runtime.loop().schedule(notice, () -> {
+                if (state == State.AWAITING_HOSTS) {
+                    owner.say("a spawn has waited " + Folding.duration(notice) + " for a daemon to start on "
+                            + Folding.hosts(unstarted.stream()
+                                    .map(daemon -> daemon.host().name())
+                                    .toList()));
+                }
+            });
             // Placed again then, since their hardware was only a guess.
             runtime.startFromReserve(unstarted, () -> {
+                stall.cancel();
                 if (state == State.AWAITING_HOSTS) {
                     place();
                 }
             });
         } else if (!ledger.hasHosts(placement.hostsWithRanks())
                 || !(crowds || ledger.hasRoomFor(placement.spec(), false))) {
-            place();
+            if (version == ledger.version()) {
+                refuse("its info keys put more ranks on a host than that has free slots");
+            } else {
+                place();
+            }
         } else if (placement.format().awaitsFiles()) {
             inBackground(placement.format()::makeFiles, made -> onPlaced(placement, crowds));
         } else {

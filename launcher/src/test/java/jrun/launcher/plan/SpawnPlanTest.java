@@ -13,6 +13,7 @@ import jrun.launcher.cli.UsageException;
 import jrun.os.ProcessLimits;
 import jrun.protocol.Request;
 import jrun.protocol.spec.JobSpec;
+import jrun.protocol.spec.Program;
 import jrun.start.Host;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -97,6 +98,28 @@ class SpawnPlanTest {
         assertThat(spec.programs().get(0).jvmOptions()).containsExactly("-Xmx1g");
         assertThat(spec.binding().binds()).isTrue();
         assertThat(spec.stdinRanks()).isEmpty();
+    }
+
+    @Test
+    void aChildThatAsksToCrowdNeedsNoRoomInTheLedger() throws UsageException {
+        assertThat(((SpawnPlan.Placed) place("-H a:2 -np 1", "true", 2, "map_by=slot:oversubscribe")).crowds())
+                .isTrue();
+    }
+
+    @Test
+    void aChildOfTheSameProgramIsFoundAsItsParentWas() throws UsageException {
+        assertThat(((SpawnPlan.Placed) place("-np 1 -cp app --path bin", "true", 1, null))
+                        .spec()
+                        .programs()
+                        .get(0)
+                        .executable())
+                .isEqualTo(new Program.MainClass("true", List.of("app")));
+        assertThat(((SpawnPlan.Placed) place("-np 1 -cp app --path bin", "other", 1, null))
+                        .spec()
+                        .programs()
+                        .get(0)
+                        .executable())
+                .isEqualTo(new Program.Native("other", List.of("bin")));
     }
 
     @ParameterizedTest

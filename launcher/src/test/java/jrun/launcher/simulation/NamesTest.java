@@ -110,12 +110,8 @@ class NamesTest {
     }
 
     @ParameterizedTest
-    @CsvSource({
-        "0, 7, 'a job that is connected to this one has failed (/bin/true): rank 0 on '",
-        "1, 7, 'a job that it had disconnected from has failed, and it has printed nothing for 30s'",
-        "2, 0, ''"
-    })
-    void aFailureEndsAConnectedJobAndOneThatHasPartedOnlyIfItFallsSilent(int way, int status, String words) {
+    @CsvSource({"0, 7, 'a job that is connected to this one has failed (/bin/true): rank 0 on '", "1, 0, ''"})
+    void aFailureEndsAConnectedJobAndNotOneThatHasParted(int way, int status, String words) {
         Seeds.each(SEEDS, (seed, random) -> {
             SimulatedPool pool = open(seed, random);
             List<SimulatedJob> jobs = pool.run().world().jobs();
@@ -127,8 +123,7 @@ class NamesTest {
             }
             List<Step> survivor = new ArrayList<>(both);
             for (int i = 0; i < 9; i++) {
-                survivor.addAll(
-                        List.of(Step.work(Duration.ofSeconds(way == 2 ? 20 : 60)), Step.print(Stream.STDOUT, 1, 9)));
+                survivor.addAll(List.of(Step.work(Duration.ofSeconds(60)), Step.print(Stream.STDOUT, 1, 9)));
             }
             both.add(Step.exit(7));
             SimulatedJob first = pool.submit(1, rank -> survivor);

@@ -3,7 +3,6 @@ package jrun.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -55,7 +54,7 @@ public final class Job implements AutoCloseable {
      */
     public static Job join() {
         Job job = new Job(PROCESS);
-        MpiState.OF_THIS_PROCESS.set(job.session);
+        MpiState.OF_THIS_PROCESS.set(new SessionForMpi(job.session));
         return job;
     }
 
@@ -165,7 +164,7 @@ public final class Job implements AutoCloseable {
      * this rank takes part. The two jobs are connected: the failure of either ends both.
      *
      * @param ranks how many to start
-     * @param command as it would follow {@code jrun -np N}, such as {@code "app.jar", "worker"}
+     * @param command the program and its arguments, with no option of jrun's: {@code "app.jar", "worker"}
      * @return the new job
      * @throws JobException if there are too few slots, or the program cannot start
      */
@@ -183,29 +182,14 @@ public final class Job implements AutoCloseable {
      * @return the new job
      */
     public OtherJob spawn(int ranks, List<String> command, Map<String, String> info) {
-        List<String> words = List.copyOf(command);
-        Map<String, String> keys = Map.copyOf(info);
-        if (ranks < 1 || words.isEmpty()) {
-            throw new JobException("a spawn needs a command, and at least 1 rank");
-        }
-        List<String> texts = new ArrayList<>(words);
-        keys.forEach((key, value) -> texts.add(key + '=' + value));
-        if (texts.stream().anyMatch(text -> text.contains("\0"))) {
-            throw new JobException("a command or an info key cannot hold a NUL");
-        }
-        checkLength(
-                "a command with its info",
-                texts.stream()
-                        .mapToInt(text -> 2 * Integer.BYTES + text.getBytes(UTF_8).length)
-                        .sum(),
-                Wire.MAX_VALUE_BYTES);
-        return open().askForJob(this, request -> new ToDaemon.Spawn(request, ranks, words, keys), "a spawn")
-                .orElseThrow();
+        return open().spawnJob(List.of(new MpiState.Program(ranks, List.copyOf(command), Map.copyOf(info))), "")
+                .handle(this);
     }
 
     /** {@return the job that spawned this one, or nothing if the user started it} It may have ended. */
     public Optional<OtherJob> parent() {
-        return open().askForJob(this, request -> new ToDaemon.Connect(request, ""), "the parent job");
+        return open().askForJob(request -> new ToDaemon.Connect(request, ""), "the parent job")
+                .map(parent -> parent.handle(this));
     }
 
     /** {@return the name by which the ranks of other jobs can {@link #connect} to this one} */
@@ -225,8 +209,7 @@ public final class Job implements AutoCloseable {
         if (checkKey(id).isEmpty()) {
             throw new JobException("a job's id cannot be empty");
         }
-        return open().askForJob(this, request -> new ToDaemon.Connect(request, id), "a connection")
-                .orElseThrow();
+        return open().connect(id).handle(this);
     }
 
     /**
@@ -240,7 +223,7 @@ public final class Job implements AutoCloseable {
     public void publish(String name, byte[] value) {
         checkKey(name);
         checkLength("a value", value.length, Wire.MAX_VALUE_BYTES);
-        open().ask(request -> new ToDaemon.Publish(request, name, value), "a name to be published");
+        open().ask(request -> new ToDaemon.Publish(request, name, value, false), "a name to be published");
     }
 
     /**
@@ -341,7 +324,7 @@ public final class Job implements AutoCloseable {
         return key;
     }
 
-    private static void checkLength(String what, int length, int limit) {
+    static void checkLength(String what, int length, int limit) {
         if (length > limit) {
             throw new JobException(what + " of " + length + " bytes is too long: the limit is " + limit + " bytes");
         }

@@ -3,6 +3,7 @@ package jrun.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -22,7 +23,7 @@ import jrun.api.wire.Wire;
 import org.jspecify.annotations.Nullable;
 
 /** A rank's conversation with its daemon, from joining to leaving. This object's monitor guards all of its state. */
-final class JobSession implements DaemonLink.Listener, MpiState {
+final class JobSession implements DaemonLink.Listener {
     private static final long SECOND_NS = 1_000_000_000;
     private static final int DAEMON_TIMEOUT_SECONDS = 60;
     private static final int MAX_REASON_CHARS = 64 << 10;
@@ -54,6 +55,13 @@ final class JobSession implements DaemonLink.Listener, MpiState {
 
     /** Why no call can succeed any more. */
     private @Nullable String ending;
+
+    /** Another job, as the daemon has described it. */
+    record Introduction(Roster roster, String id) {
+        OtherJob handle(Job own) {
+            return new OtherJob(own, roster, id);
+        }
+    }
 
     private JobSession(int rank, DaemonLink link, InboxLimits limits) {
         this.rank = rank;
@@ -93,14 +101,48 @@ final class JobSession implements DaemonLink.Listener, MpiState {
     }
 
     /** For a question whose answer is a job, or nothing. */
-    synchronized Optional<OtherJob> askForJob(Job handle, IntFunction<ToDaemon> question, String awaited) {
+    synchronized Optional<Introduction> askForJob(IntFunction<ToDaemon> question, String awaited) {
         int request = newRequest();
         try {
             return exchange(request, question.apply(request), awaited) instanceof ToRank.Other other
-                    ? Optional.of(new OtherJob(handle, Objects.requireNonNull(introduced.get(request)), other.id()))
+                    ? Optional.of(new Introduction(Objects.requireNonNull(introduced.get(request)), other.id()))
                     : Optional.empty();
         } finally {
             introduced.remove(request);
+        }
+    }
+
+    Introduction connect(String id) {
+        return askForJob(request -> new ToDaemon.Connect(request, id), "a connection")
+                .orElseThrow();
+    }
+
+    Introduction spawnJob(List<MpiState.Program> programs, String port) {
+        List<String> texts = new ArrayList<>();
+        for (MpiState.Program program : programs) {
+            if (program.ranks() < 1 || program.command().isEmpty()) {
+                throw new JobException("a spawn needs a command, and at least 1 rank");
+            }
+            texts.addAll(program.command());
+            program.info().forEach((key, value) -> texts.add(key + '=' + value));
+        }
+        if (texts.stream().anyMatch(text -> text.contains("\0"))) {
+            throw new JobException("a command or an info key cannot hold a NUL");
+        }
+        Job.checkLength(
+                "a command with its info",
+                texts.stream()
+                        .mapToInt(text -> 4 * Integer.BYTES + text.getBytes(UTF_8).length)
+                        .sum(),
+                Wire.MAX_VALUE_BYTES);
+        return askForJob(request -> new ToDaemon.Spawn(request, programs, port), "a spawn")
+                .orElseThrow();
+    }
+
+    /** For a message that has no answer, and that the caller does not wait for. */
+    synchronized void tell(ToDaemon message) {
+        if (ending == null) {
+            link.send(message);
         }
     }
 
@@ -204,8 +246,7 @@ final class JobSession implements DaemonLink.Listener, MpiState {
      * The daemon must know before it sees this process end, so only its answer or its loss ends the wait: neither an
      * interrupt nor a full inbox does.
      */
-    @Override
-    public synchronized void announce(boolean hasFinalized) {
+    synchronized void announce(boolean hasFinalized) {
         int request = newRequest();
         replies.put(request, null);
         if (ending == null) {
@@ -225,14 +266,12 @@ final class JobSession implements DaemonLink.Listener, MpiState {
         }
     }
 
-    @Override
-    public synchronized boolean hasFinalized(int other) {
+    synchronized boolean hasFinalized(int other) {
         requireLive();
         return finalized.get(other);
     }
 
-    @Override
-    public synchronized BitSet failedRanks() {
+    synchronized BitSet failedRanks() {
         requireLive();
         BitSet failed = (BitSet) own().departed().clone();
         failed.andNot(finalized);
@@ -252,6 +291,8 @@ final class JobSession implements DaemonLink.Listener, MpiState {
                 onLeft(left.job(), left.ranks());
             } else if (message instanceof ToRank.Other other) {
                 onIntroduced(other);
+            } else if (message instanceof ToRank.Died died) {
+                onDied(died);
             } else if (message instanceof ToRank.Ended ended) {
                 onEnded(ended);
             } else if (message instanceof ToRank.Finalized notice) {
@@ -417,6 +458,14 @@ final class JobSession implements DaemonLink.Listener, MpiState {
             introduced.put(other.request(), roster);
             onReply(other.request(), other);
         }
+    }
+
+    private void onDied(ToRank.Died died) {
+        Roster roster = rosters.get(died.job());
+        if (roster != null) {
+            IntStream.of(died.ranks()).forEach(roster.dead()::set);
+        }
+        onLeft(died.job(), died.ranks());
     }
 
     private void onEnded(ToRank.Ended ended) {

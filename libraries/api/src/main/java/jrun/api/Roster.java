@@ -8,6 +8,7 @@ final class Roster {
     private final int job;
     private final int size;
     private final BitSet departed = new BitSet();
+    private final BitSet dead = new BitSet();
     private OptionalInt status = OptionalInt.empty();
 
     Roster(int job, int size) {
@@ -25,6 +26,11 @@ final class Roster {
 
     BitSet departed() {
         return departed;
+    }
+
+    /** Of another job: those of the departed whose death this one is to outlive. */
+    BitSet dead() {
+        return dead;
     }
 
     /** Present once nothing of the job is left. */

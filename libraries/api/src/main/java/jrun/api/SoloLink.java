@@ -41,6 +41,8 @@ final class SoloLink implements DaemonLink {
             reply(new ToRank.Answer(hostOf.request(), hostName().getBytes(UTF_8)));
         } else if (message instanceof ToDaemon.Abort) {
             Objects.requireNonNull(listener).onLost("the job was aborted");
+        } else if (message instanceof ToDaemon.Waiting) {
+            // There is no launcher to tell.
         } else if (message instanceof ToDaemon.Send) {
             throw new IllegalStateException("a rank's messages to itself do not pass through its link");
         } else if (message instanceof ToDaemon.AboutOthers request) {

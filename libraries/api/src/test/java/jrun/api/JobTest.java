@@ -110,7 +110,7 @@ class JobTest {
         join(2).close();
         fails(() -> job.receive(Job.ANY_SOURCE, 0), "every rank but 0 has left");
 
-        MpiState state = job.open();
+        MpiState state = new SessionForMpi(job.open());
         assertThat(List.of(state.hasFinalized(1), state.hasFinalized(2))).containsExactly(true, false);
         assertThat(state.failedRanks().stream()).containsExactly(2);
     }

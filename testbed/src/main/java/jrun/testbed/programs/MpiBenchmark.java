@@ -28,6 +28,11 @@ public final class MpiBenchmark {
         long startNanos = System.nanoTime();
         MPI.Init(args);
         MPI.COMM_WORLD.barrier();
+        if (args.length == 2) {
+            new MpiBenchmark(args[0].equals("allreduce"), Integer.parseInt(args[1])).measureCold();
+            MPI.Finalize();
+            return;
+        }
         if (MPI.COMM_WORLD.getRank() == 0) {
             System.out.println("init-and-barrier " + (System.nanoTime() - startNanos) / 1000 + " 0");
         }
@@ -59,9 +64,21 @@ public final class MpiBenchmark {
             world.abort(1);
         }
         if (world.getRank() == 0) {
-            String name = (reducing ? "allreduce-" : "ping-pong-") + in.length * Double.BYTES;
-            System.out.printf(Locale.ROOT, "%s %.3f %d%n", name, micros[BATCHES / 2], allocated);
+            System.out.printf(Locale.ROOT, "%s %.3f %d%n", name(), micros[BATCHES / 2], allocated);
         }
+    }
+
+    /** The same for the whole of the first rounds that a JVM makes. */
+    private void measureCold() {
+        int rounds = in.length == 1 ? 150_000 : 500;
+        double micros = time(rounds) * 1e6 / (reducing ? rounds : 2 * rounds);
+        if (world.getRank() == 0) {
+            System.out.printf(Locale.ROOT, "%s %.3f 0%n", name(), micros);
+        }
+    }
+
+    private String name() {
+        return (reducing ? "allreduce-" : "ping-pong-") + in.length * Double.BYTES;
     }
 
     /** Returns rank 0's time to both ranks, so that they agree on what to do next. */

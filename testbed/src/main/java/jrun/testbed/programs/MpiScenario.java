@@ -3,6 +3,7 @@ package jrun.testbed.programs;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -29,6 +30,7 @@ public final class MpiScenario {
                 case "wrong-rank" -> WORLD.barrier();
                 case "exit" -> lastRankExits(Integer.parseInt(args[1]));
                 case "desert" -> lastRankDeserts();
+                case "allocation" -> countAllocation();
                 case "no-descriptors" -> sendWithNoDescriptors();
                 default -> throw new IllegalArgumentException(args[0]);
             }
@@ -97,6 +99,32 @@ public final class MpiScenario {
             MPI.Finalize();
             System.exit(0);
         }
+    }
+
+    /**
+     * A batch in which a rank has slept, or met a message that came early, has allocated for that. So the least counts.
+     */
+    private static void countAllocation() {
+        com.sun.management.ThreadMXBean threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
+        int calls = 1000;
+        double[] in = new double[1];
+        double[] out = new double[1];
+        long least = Long.MAX_VALUE;
+        for (int batch = 0; batch < 2000 && WORLD.agree(least < calls ? 1 : 0) == 0; batch++) {
+            long before = threads.getCurrentThreadAllocatedBytes();
+            for (int i = 0; i < calls; i++) {
+                WORLD.allReduce(in, out, 1, MPI.DOUBLE, MPI.SUM);
+                WORLD.bcast(in, 1, MPI.DOUBLE, 0);
+                WORLD.reduce(in, out, 1, MPI.DOUBLE, MPI.SUM, 0);
+                if (WORLD.getRank() == 0) {
+                    WORLD.send(in, 1, MPI.DOUBLE, 1, 0);
+                } else {
+                    WORLD.recv(out, 1, MPI.DOUBLE, 0, 0);
+                }
+            }
+            least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
+        }
+        System.out.println(least / calls + " bytes a round");
     }
 
     private static void sendWithNoDescriptors() {

@@ -120,10 +120,31 @@ class SpawnIT {
 
         site.jrun("-np 1 ./families spawn die 2").run().assertFailure(137, "job 2: rank 1 on head");
         site.jrun("-np 1 ./families try true 1").run().assertFailure(1, "job 2", "MPI_Init");
+        site.script(
+                "other", "exec java -cp \"programs.jar:$JRUN_CLASSPATH\" jrun.testbed.programs.MpiScenario exchange");
+        site.jrun("-np 1 ./families try ./other 1")
+                .run()
+                .assertFailure(1, "job 2", "uses Java's package mpi and its parent uses");
+        if (family == Family.OPEN_MPI_5) {
+            site.jrun("--with-ft ulfm -np 1 ./families try false 1").run().assertFailure(1, "job 2");
+        }
     }
 
     @Test
-    void aParentOutlivesAChildThatHasDisconnectedUnlessItWaitsOnAMergedCommunicator(Testbed testbed) {
+    void mpichOpensOneSessionAfterAnother(Testbed testbed) {
+        Requires.that(Conda.isAtHand(), "MPICH 5");
+
+        Result result = Family.MPICH_5
+                .forFamilies(testbed.cluster())
+                .jrun("-np 2 ./families sessions")
+                .run()
+                .assertSuccess();
+
+        assertThat(result.lines()).filteredOn("world has 2"::equals).hasSize(2);
+    }
+
+    @Test
+    void aParentOutlivesAChildThatHasDisconnectedAndIsToldIfItFallsSilent(Testbed testbed) {
         Site site = Family.OPEN_MPI.forFamilies(testbed.cluster());
         Run apart = site.jrun("-np 1 -x STAY=go --events events ./families spawn die-apart 1")
                 .start()
@@ -132,11 +153,12 @@ class SpawnIT {
 
         apart.await().assertFailure(137).assertLines("parent 0 met 1");
         assertThat(Io.read(site.file("events"))).contains("\"rank_ended\",\"rank\":0,\"host\":\"head\",\"status\":0");
-        assertThat(site.jrun("-np 1 --stall-notice 1s ./families merge die")
-                        .run()
-                        .assertStatus(137)
-                        .err())
-                .contains("job 2: rank 0", "job 1: a job that it had disconnected from has failed");
+        site.jrun("-np 1 --stall-notice 1s ./families merge die")
+                .start()
+                .awaitErr("job 1: a job that this one had disconnected from has failed")
+                .signalGroup("INT")
+                .await()
+                .assertStatus(137);
     }
 
     @ParameterizedTest

@@ -103,11 +103,7 @@ class UlfmIT {
     }
 
     @ParameterizedTest
-    @CsvSource({
-        "OPEN_MPI, ./trials idle, libmpi.so",
-        "MPICH, ./trials idle, uses MPICH",
-        "MPICH, examples.jar heat, Java"
-    })
+    @CsvSource({"OPEN_MPI, ./trials idle, libmpi.so", "MPICH, ./trials idle, uses MPICH"})
     void aLibraryWithoutUlfmIsRefused(Family family, String program, String words, Testbed testbed) {
         family.onOneHost(testbed.cluster(), "--with-ft ulfm -np 2 " + program)
                 .run()

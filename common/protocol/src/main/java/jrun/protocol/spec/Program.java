@@ -3,6 +3,7 @@ package jrun.protocol.spec;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import jrun.os.Dialect;
 
 /**
  * One of a job's programs. Its ranks follow those of the program before it.
@@ -21,7 +22,8 @@ public record Program(
         boolean directoryAsked,
         Map<String, String> variables,
         Optional<List<String>> inherited,
-        Optional<String> processSet) {
+        Optional<String> processSet,
+        Dialect dialect) {
 
     /** What runs. Relative names are seen from the program's directory. */
     public sealed interface Executable {

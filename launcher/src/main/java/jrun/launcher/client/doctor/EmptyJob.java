@@ -11,6 +11,7 @@ import jrun.launcher.plan.JobPlan;
 import jrun.launcher.plan.Placement;
 import jrun.launcher.plan.Resources;
 import jrun.launcher.plan.output.OutputFormat;
+import jrun.os.Dialect;
 import jrun.os.ProcessLimits;
 import jrun.protocol.spec.Binding;
 import jrun.protocol.spec.JobSpec;
@@ -38,7 +39,8 @@ record EmptyJob(Settings settings, Map<String, String> environment) implements J
                 true,
                 Map.of(),
                 Optional.empty(),
-                Optional.empty());
+                Optional.empty(),
+                Dialect.OMPI);
         JobSpec spec = new JobSpec(
                 hosts,
                 RankMap.of(IntStream.range(0, size).toArray()),

@@ -6,6 +6,7 @@ import jrun.launcher.cli.Command;
 import jrun.launcher.cli.UsageException;
 import jrun.launcher.control.Activity;
 import jrun.launcher.runtime.Family;
+import jrun.launcher.runtime.job.Deadlock;
 import jrun.launcher.runtime.job.Stacks;
 import jrun.launcher.text.Folding;
 import jrun.launcher.text.Table;
@@ -43,6 +44,7 @@ public final class Inspection {
             if (views.get(views.size() - 1).job() > 1) {
                 paragraphs.add("job " + each.job() + ":");
             }
+            paragraphs.add(Deadlock.describe(each.view()));
             paragraphs.addAll(Stacks.of(each.view()));
             paragraphs.add(Stacks.missing(each.view()));
         }

@@ -27,7 +27,7 @@ record OutputPattern(String text) {
         String placeholders = text.replace("%%", "");
         return placeholders.contains("%j") || placeholders.contains("%g")
                 ? this
-                : new OutputPattern(text.replaceAll("(?<!%)((?:%%)*)%r", "$1%j,%r"));
+                : new OutputPattern(text.replaceAll("(?<!%)((?:%%)*)(%[rR])", "$1%j,$2"));
     }
 
     /** @param paddedTo the number whose digits say how wide {@code %R} is */

@@ -10,6 +10,7 @@ import jrun.launcher.text.Folding;
 import jrun.os.ExitStatus;
 import jrun.protocol.JobOrder;
 import jrun.protocol.JobReport;
+import jrun.protocol.MpiLibrary;
 import jrun.protocol.RankExit;
 import jrun.rml.EventLoop;
 
@@ -51,6 +52,7 @@ final class Deaths {
     private State state;
     private int program = 1;
     private int fencesOfProgram;
+    private boolean hasWiredUp;
 
     private enum State {
         WIRING_UP,
@@ -78,14 +80,23 @@ final class Deaths {
         return state == State.TOLERANT;
     }
 
+    boolean hasWiredUp() {
+        return hasWiredUp;
+    }
+
     void onFenceReleased() {
         if (state == State.WIRING_UP && ++fencesOfProgram == FENCES_OF_WIRE_UP) {
             state = State.TOLERANT;
+            hasWiredUp = true;
         }
     }
 
     /** Returns why the job cannot go on, if a script has begun another program with ranks missing. */
     Optional<Cause> onMpiBegun(JobReport.MpiBegun begun) {
+        if (begun.library() == MpiLibrary.JAVA) {
+            // Its Init has one fence, which cannot have ended yet. Any before it were the application's own.
+            fencesOfProgram = FENCES_OF_WIRE_UP - 1;
+        }
         if (state != State.TOLERANT || begun.nth() <= program) {
             return Optional.empty();
         }

@@ -19,6 +19,7 @@ import jrun.protocol.FenceOrder;
 import jrun.protocol.JobOrder;
 import jrun.protocol.JobReport;
 import jrun.protocol.Launch;
+import jrun.protocol.MpiLibrary;
 import jrun.protocol.PeerMessage;
 import jrun.protocol.RankExit;
 import jrun.protocol.RankStart;
@@ -66,6 +67,7 @@ public final class JobRun {
     private final InputFlow input;
     private final StatusQuery statuses;
     private final Stalls stalls;
+    private final MpiStalls mpiStalls;
     private final IdleWatch idleness;
     private final Notices notices;
     private final FileServer files;
@@ -78,6 +80,8 @@ public final class JobRun {
 
     /** From when a job that this one has disconnected from fails. */
     private Optional<IdleWatch> suspicion = Optional.empty();
+
+    private boolean failedAfterMpi;
 
     private int unstarted;
     private boolean couldNotStart;
@@ -143,6 +147,7 @@ public final class JobRun {
         this.output = new OutputFlow(daemons, terminal);
         this.input = new InputFlow(daemons, terminal);
         this.statuses = new StatusQuery(daemons, loop);
+        this.mpiStalls = new MpiStalls(statuses, launch.stallNotice(), loop, this::sayIfRunning);
         this.stalls = new Stalls(statuses, launch.stallNotice(), this::sayIfRunning);
         this.idleness = new IdleWatch(
                 settings.idleTimeout().orElse(Duration.ZERO), outage, statuses, loop, terminal, listener::onIdle);
@@ -189,11 +194,14 @@ public final class JobRun {
             notices.add(daemons.hostOf(daemon), notice.text());
         } else if (report instanceof JobReport.Stalled stalled) {
             stalls.onFenceStalled(stalled);
+        } else if (report instanceof JobReport.MpiWaited waited) {
+            mpiStalls.onWaited(waited.stalled());
         } else if (report instanceof JobReport.GroupWanted wanted) {
             groups.onWanted(daemon, wanted.fence());
         } else if (report instanceof JobReport.Asked asked) {
             onAsked(daemon, asked);
         } else if (report instanceof JobReport.FailedAfterMpi) {
+            failedAfterMpi = true;
             relations.disconnectAll(daemons.job());
         } else if (report instanceof JobReport.FinalizeStalled) {
             stalls.onFinalizeStalled();
@@ -238,18 +246,30 @@ public final class JobRun {
         }
     }
 
-    /** The job may run on unharmed or wait for the other for ever, and only its silence tells which. */
-    void onPartedJobFailed(int status) {
+    /** The job may run on unharmed or wait for the other for ever. Its silence is the only sign, and no proof. */
+    void onPartedJobFailed() {
         if (suspicion.isEmpty()) {
-            String silence = "printed nothing for " + Folding.duration(launch.stallNotice());
-            Cause cause = new Cause.WithAnother(
-                    status,
-                    "a job that it had disconnected from has failed, and it has " + silence + " (--stall-notice), so it"
-                            + " may be waiting on a merged communicator; --keep-going would let it run on");
+            String text = "a job that this one had disconnected from has failed, and this one has printed nothing for "
+                    + Folding.duration(launch.stallNotice())
+                    + "; it may be waiting on a communicator that was merged from the two";
             suspicion = Optional.of(
-                    new IdleWatch(launch.stallNotice(), outage, statuses, loop, terminal, idle -> stop(cause)));
+                    new IdleWatch(launch.stallNotice(), outage, statuses, loop, terminal, idle -> sayIfRunning(text)));
             suspicion.get().start();
         }
+    }
+
+    /** Whether a rank has failed after its MPI_Finalize, which is no death that ULFM survives. */
+    public boolean hasFailedAfterMpi() {
+        return failedAfterMpi;
+    }
+
+    /** Whether its parent is still inside a native MPI_Comm_spawn, which no news of a death would end. */
+    boolean holdsUpParent() {
+        return !deaths.hasWiredUp()
+                && launch.parent()
+                        .flatMap(Launch.Parent::library)
+                        .filter(library -> library != MpiLibrary.JAVA)
+                        .isPresent();
     }
 
     Listener listener() {
@@ -396,7 +416,10 @@ public final class JobRun {
         if (launch.ulfm()) {
             libraries.ulfmRefusalOf(begun).ifPresent(text -> stop(new Cause.Problem(ExitStatus.BAD_INPUT, "", text)));
         }
-        libraries.refusalOf(begun).ifPresent(text -> stop(new Cause.Problem(ExitStatus.MPI_MISUSE, "", text)));
+        libraries
+                .refusalOf(begun)
+                .or(() -> libraries.refusalAsChild(begun, launch.parent().flatMap(Launch.Parent::library)))
+                .ifPresent(text -> stop(new Cause.Problem(ExitStatus.MPI_MISUSE, "", text)));
         deaths.onMpiBegun(begun).ifPresent(this::stop);
     }
 
@@ -523,6 +546,7 @@ public final class JobRun {
         deaths.close();
         notices.flush();
         files.close();
+        mpiStalls.close();
         statuses.close();
         terminal.record(new Event.CleanedUp(lastDoneHost));
         groups.onJobEnded(launch);

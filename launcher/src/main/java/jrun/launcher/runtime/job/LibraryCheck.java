@@ -30,20 +30,30 @@ final class LibraryCheck {
                 + ", which cannot talk to each other; build all of a job's programs with one MPI library");
     }
 
+    /** The same for the first program of a job whose parent waits for it in a library's spawn. */
+    Optional<String> refusalAsChild(MpiBegun use, Optional<MpiLibrary> parents) {
+        return parents.filter(library -> use.nth() == 1 && library != use.library())
+                .map(library -> describe(use) + " and its parent uses " + nameOf(library)
+                        + ", which cannot talk to each other");
+    }
+
     /** Whether an Open MPI is new enough, only its daemon can see. */
     Optional<String> ulfmRefusalOf(MpiBegun use) {
-        return use.library() == MpiLibrary.OPEN_MPI
+        return use.library() != MpiLibrary.MPICH
                 ? Optional.empty()
-                : Optional.of("--with-ft ulfm needs Open MPI 5, and " + describe(use)
+                : Optional.of("--with-ft ulfm needs Open MPI 5 or Java's package mpi, and " + describe(use)
                         + "; --max-restarts works with any library");
     }
 
     private String describe(MpiBegun use) {
-        String library = switch (use.library()) {
+        return "rank " + use.rank() + " on " + hostOfRank.apply(use.rank()) + " uses " + nameOf(use.library());
+    }
+
+    private static String nameOf(MpiLibrary library) {
+        return switch (library) {
             case JAVA -> "Java's package mpi";
             case MPICH -> "MPICH";
             case OPEN_MPI -> "Open MPI";
         };
-        return "rank " + use.rank() + " on " + hostOfRank.apply(use.rank()) + " uses " + library;
     }
 }

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import jrun.launcher.text.Folding;
 import jrun.protocol.RankStatus.State;
 
@@ -33,7 +34,7 @@ public final class RankStates {
     /** All the states, and then the stacks, as the end of a message. */
     public static String withStacks(JobView view) {
         StringBuilder text = new StringBuilder(of(view, any -> true));
-        Stacks.of(view)
+        Stream.concat(Stream.of(Deadlock.describe(view)).filter(found -> !found.isEmpty()), Stacks.of(view).stream())
                 .forEach(stack -> text.append('\n').append(stack.indent(2).stripTrailing()));
         return text.toString();
     }

@@ -112,15 +112,17 @@ final class Relations {
             if (run.isEnding() || (goesOn && run.keepsGoing())) {
                 continue;
             }
-            if (byDeath && run.isTolerant()) {
+            boolean isHeldUp = job(number).run.holdsUpParent()
+                    && failed.parent().orElseThrow().job().job() == other;
+            if (byDeath && run.isTolerant() && !isHeldUp) {
                 List<Integer> all =
                         IntStream.range(0, failed.spec().ranks().size()).boxed().toList();
                 run.tell(new JobOrder.OtherDead(other, number, goesOn ? List.of() : all));
             } else if (job(number).connections.containsKey(other)) {
                 boolean related = run.launch().familyId().equals(failed.familyId());
                 run.stop(new Cause.WithAnother(cause.status(), related ? "" : describe(failed, cause)));
-            } else if (job(number).parted.contains(other) && !run.keepsGoing()) {
-                run.onPartedJobFailed(cause.status());
+            } else if (job(number).parted.contains(other)) {
+                run.onPartedJobFailed();
             }
         }
     }

@@ -27,6 +27,7 @@ public final class RunningJobs {
     private final Relations relations = new Relations();
     private final JobServices services;
     private final Set<Integer> terminated = new HashSet<>();
+    private int nextProcess;
 
     /** @param outage the longest that a daemon may be out of touch and not be lost */
     public RunningJobs(Messenger messenger, Duration outage, EventLoop loop) {
@@ -67,6 +68,8 @@ public final class RunningJobs {
                 order.restartCount,
                 order.restartCount < settings.maxRestarts(),
                 settings.ulfm(),
+                settings.mpiCheck(),
+                takeProcessNumbers(order.placement.size()),
                 order.parent);
         JobRun job =
                 new JobRun(new JobDaemons(launch, messenger), services, settings, outage, loop, terminal, listener);
@@ -92,6 +95,13 @@ public final class RunningJobs {
     /** The daemons to which Slurm has sent TERM while they had ranks. Any other quits at that signal. */
     public Set<Integer> terminated() {
         return Set.copyOf(terminated);
+    }
+
+    /** They begin again after two billion ranks. */
+    private int takeProcessNumbers(int count) {
+        int first = nextProcess > Integer.MAX_VALUE - count ? 0 : nextProcess;
+        nextProcess = first + count;
+        return first;
     }
 
     private void onReport(int daemon, JobReport report) {

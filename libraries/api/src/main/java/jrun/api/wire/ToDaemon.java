@@ -1,7 +1,7 @@
 package jrun.api.wire;
 
 import java.util.List;
-import java.util.Map;
+import jrun.api.internal.MpiState;
 
 /** What a rank tells its daemon. A rank leaves by closing its socket. Its own job is {@link Wire#OWN_JOB}. */
 @SuppressWarnings("ArrayRecordComponent") // Payloads are handed over, never shared or compared.
@@ -27,8 +27,12 @@ public sealed interface ToDaemon {
     /** A request that has to do with names or other jobs. */
     sealed interface AboutOthers extends ToDaemon {}
 
-    /** Starts a job. Answered by {@link ToRank.Other}. */
-    record Spawn(int request, int ranks, List<String> command, Map<String, String> info) implements AboutOthers {}
+    /**
+     * Starts a job. Answered by {@link ToRank.Other}.
+     *
+     * @param port if it is not empty, the new ranks are to connect to it in their {@code MPI.Init}
+     */
+    record Spawn(int request, List<MpiState.Program> programs, String port) implements AboutOthers {}
 
     /** Connects to a running job or, with no id, asks for the parent. Answered by {@link ToRank.Other}, or nothing. */
     record Connect(int request, String id) implements AboutOthers {}
@@ -39,8 +43,8 @@ public sealed interface ToDaemon {
     /** Asks for the id of the rank's own job, in UTF-8. */
     record OwnId(int request) implements AboutOthers {}
 
-    /** Gives a name a value. */
-    record Publish(int request, String name, byte[] value) implements AboutOthers {}
+    /** Gives a name a value, until the rank leaves or, if it is for the job, until that ends. */
+    record Publish(int request, String name, byte[] value, boolean forJob) implements AboutOthers {}
 
     /** Takes a name back. */
     record Unpublish(int request, String name) implements AboutOthers {}
@@ -50,6 +54,9 @@ public sealed interface ToDaemon {
 
     /** The rank has called {@code MPI.Init} or {@code MPI.Finalize}. The answer says that the daemon knows. */
     record Mpi(int request, boolean finalized) implements ToDaemon {}
+
+    /** As {@link MpiState#reportWait}. It has no answer. */
+    record Waiting(String what, int[] awaited, int[] traffic) implements ToDaemon {}
 
     /** Ends the job, this rank included. */
     record Abort(int status, String reason) implements ToDaemon {}

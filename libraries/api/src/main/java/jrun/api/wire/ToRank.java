@@ -29,6 +29,9 @@ public sealed interface ToRank {
     /** A request's result: another job, of whose departures and end the rank will hear. */
     record Other(int request, int job, int size, String id) implements ToRank {}
 
+    /** These ranks of such a job have died, and this one is to go on. */
+    record Died(int job, int[] ranks) implements ToRank {}
+
     /** Nothing is left of such a job. */
     record Ended(int job, int status) implements ToRank {}
 }

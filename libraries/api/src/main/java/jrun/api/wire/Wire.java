@@ -6,9 +6,12 @@ import java.net.ProtocolException;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
+import jrun.api.internal.MpiState;
 
 /**
  * The encoding of {@link ToDaemon} and {@link ToRank}, and the limits that both sides keep.
@@ -48,6 +51,7 @@ public final class Wire {
     private static final byte PUBLISH = 15;
     private static final byte UNPUBLISH = 16;
     private static final byte LOOKUP = 17;
+    private static final byte WAITING = 18;
 
     private static final byte WELCOME = 65;
     private static final byte REFUSED = 66;
@@ -61,6 +65,7 @@ public final class Wire {
     private static final byte LEFT_OTHER = 74;
     private static final byte OTHER = 75;
     private static final byte ENDED = 76;
+    private static final byte DIED = 77;
 
     private Wire() {}
 
@@ -89,6 +94,11 @@ public final class Wire {
             return frame(mpi.finalized() ? MPI_FINALIZE : MPI_INIT, ints(mpi.request()));
         } else if (message instanceof ToDaemon.Abort abort) {
             return frame(ABORT, ints(abort.status()), abort.reason().getBytes(UTF_8));
+        } else if (message instanceof ToDaemon.Waiting wait) {
+            int[] numbers = IntStream.concat(
+                            IntStream.of(counted(wait.awaited())), IntStream.of(counted(wait.traffic())))
+                    .toArray();
+            return frame(WAITING, numbers, wait.what().getBytes(UTF_8));
         } else if (message instanceof ToDaemon.AboutOthers request) {
             return encodeAboutOthers(request);
         }
@@ -97,15 +107,21 @@ public final class Wire {
 
     private static ByteBuffer encodeAboutOthers(ToDaemon.AboutOthers message) {
         if (message instanceof ToDaemon.Spawn spawn) {
-            List<String> texts = new ArrayList<>(spawn.command());
-            spawn.info().forEach((key, value) -> texts.addAll(List.of(key, value)));
+            IntStream.Builder numbers = IntStream.builder()
+                    .add(spawn.request())
+                    .add(spawn.programs().size());
+            List<String> texts = new ArrayList<>();
+            for (MpiState.Program program : spawn.programs()) {
+                numbers.add(program.ranks())
+                        .add(program.command().size())
+                        .add(program.info().size());
+                texts.addAll(program.command());
+                program.info().forEach((key, value) -> texts.addAll(List.of(key, value)));
+            }
+            texts.add(spawn.port());
             return frame(
                     SPAWN,
-                    ints(
-                            spawn.request(),
-                            spawn.ranks(),
-                            spawn.command().size(),
-                            spawn.info().size()),
+                    numbers.build().toArray(),
                     texts.stream().map(text -> text.getBytes(UTF_8)).toArray(byte[][]::new));
         } else if (message instanceof ToDaemon.Connect connect) {
             return frame(CONNECT, ints(connect.request()), connect.id().getBytes(UTF_8));
@@ -114,7 +130,11 @@ public final class Wire {
         } else if (message instanceof ToDaemon.OwnId ownId) {
             return frame(OWN_ID, ints(ownId.request()));
         } else if (message instanceof ToDaemon.Publish publish) {
-            return frame(PUBLISH, ints(publish.request()), publish.name().getBytes(UTF_8), publish.value());
+            return frame(
+                    PUBLISH,
+                    ints(publish.request(), publish.forJob() ? 1 : 0),
+                    publish.name().getBytes(UTF_8),
+                    publish.value());
         } else if (message instanceof ToDaemon.Unpublish unpublish) {
             return frame(UNPUBLISH, ints(unpublish.request()), unpublish.name().getBytes(UTF_8));
         } else if (message instanceof ToDaemon.Lookup lookup) {
@@ -147,6 +167,8 @@ public final class Wire {
                     OTHER,
                     ints(other.request(), other.job(), other.size()),
                     other.id().getBytes(UTF_8));
+        } else if (message instanceof ToRank.Died died) {
+            return frame(DIED, prefixed(died.job(), counted(died.ranks())));
         } else if (message instanceof ToRank.Ended ended) {
             return frame(ENDED, ints(ended.job(), ended.status()));
         } else if (message instanceof ToRank.Finalized finalized) {
@@ -175,8 +197,8 @@ public final class Wire {
                 case CONNECT -> new ToDaemon.Connect(body.getInt(), text(body, MAX_KEY_BYTES));
                 case DISCONNECT -> new ToDaemon.Disconnect(body.getInt(), body.getInt());
                 case OWN_ID -> new ToDaemon.OwnId(body.getInt());
-                case PUBLISH ->
-                    new ToDaemon.Publish(body.getInt(), text(body, MAX_KEY_BYTES), bytes(body, MAX_VALUE_BYTES));
+                case PUBLISH -> publish(body);
+                case WAITING -> waiting(body);
                 case UNPUBLISH -> new ToDaemon.Unpublish(body.getInt(), text(body, MAX_KEY_BYTES));
                 case LOOKUP -> new ToDaemon.Lookup(body.getInt(), body.getInt(), text(body, MAX_KEY_BYTES));
                 case MPI_INIT, MPI_FINALIZE -> new ToDaemon.Mpi(body.getInt(), kind == MPI_FINALIZE);
@@ -207,6 +229,7 @@ public final class Wire {
                 case LEFT -> new ToRank.Left(OWN_JOB, ranks(body));
                 case LEFT_OTHER -> new ToRank.Left(body.getInt(), ranks(body));
                 case OTHER -> new ToRank.Other(body.getInt(), body.getInt(), body.getInt(), text(body, MAX_KEY_BYTES));
+                case DIED -> new ToRank.Died(body.getInt(), ranks(body));
                 case ENDED -> new ToRank.Ended(body.getInt(), body.getInt());
                 default -> throw new ProtocolException("a message of unknown kind " + kind);
             };
@@ -234,18 +257,33 @@ public final class Wire {
 
     private static ToDaemon.Spawn spawn(ByteBuffer body) throws ProtocolException {
         int request = body.getInt();
-        int ranks = body.getInt();
-        int words = length(body.getInt(), body.remaining());
-        int keys = length(body.getInt(), body.remaining());
-        List<String> command = new ArrayList<>();
-        for (int i = 0; i < words; i++) {
-            command.add(text(body, MAX_VALUE_BYTES));
+        int[][] shapes = new int[length(body.getInt(), body.remaining() / (3 * Integer.BYTES))][];
+        Arrays.setAll(shapes, program -> ints(body.getInt(), body.getInt(), body.getInt()));
+        List<MpiState.Program> programs = new ArrayList<>();
+        for (int[] shape : shapes) {
+            List<String> command = new ArrayList<>();
+            for (int word = 0; word < shape[1]; word++) {
+                command.add(text(body, MAX_VALUE_BYTES));
+            }
+            Map<String, String> info = new LinkedHashMap<>();
+            for (int key = 0; key < shape[2]; key++) {
+                info.put(text(body, MAX_VALUE_BYTES), text(body, MAX_VALUE_BYTES));
+            }
+            programs.add(new MpiState.Program(shape[0], command, info));
         }
-        Map<String, String> info = new LinkedHashMap<>();
-        for (int i = 0; i < keys; i++) {
-            info.put(text(body, MAX_VALUE_BYTES), text(body, MAX_VALUE_BYTES));
-        }
-        return new ToDaemon.Spawn(request, ranks, command, info);
+        return new ToDaemon.Spawn(request, programs, text(body, MAX_KEY_BYTES));
+    }
+
+    private static ToDaemon.Publish publish(ByteBuffer body) throws ProtocolException {
+        int request = body.getInt();
+        boolean forJob = body.getInt() != 0;
+        return new ToDaemon.Publish(request, text(body, MAX_KEY_BYTES), bytes(body, MAX_VALUE_BYTES), forJob);
+    }
+
+    private static ToDaemon.Waiting waiting(ByteBuffer body) throws ProtocolException {
+        int[] awaited = ranks(body);
+        int[] traffic = ranks(body);
+        return new ToDaemon.Waiting(text(body, MAX_VALUE_BYTES), awaited, traffic);
     }
 
     private static ByteBuffer frame(byte kind, int[] numbers, byte[]... arrays) {

@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import jrun.api.internal.MpiState;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -38,11 +39,18 @@ class WireTest {
                 new ToDaemon.Mpi(a, b < 0),
                 new ToDaemon.Send(Wire.OWN_JOB, a, bytes),
                 new ToDaemon.Send(b, a, bytes),
-                new ToDaemon.Spawn(a, b, List.of("app", text), new LinkedHashMap<>(Map.of(text, "value"))),
+                new ToDaemon.Spawn(
+                        a,
+                        List.of(
+                                new MpiState.Program(
+                                        b, List.of("app", text), new LinkedHashMap<>(Map.of(text, "value"))),
+                                new MpiState.Program(a, List.of(text), new LinkedHashMap<>())),
+                        text),
+                new ToDaemon.Waiting(text, new int[] {a}, new int[] {b, a, b}),
                 new ToDaemon.Connect(a, text),
                 new ToDaemon.Disconnect(a, b),
                 new ToDaemon.OwnId(a),
-                new ToDaemon.Publish(a, text, bytes),
+                new ToDaemon.Publish(a, text, bytes, a < b),
                 new ToDaemon.Unpublish(a, text),
                 new ToDaemon.Lookup(a, b, text),
                 new ToDaemon.Abort(a, text))) {

@@ -1,0 +1,5 @@
+/** Runs a JUnit 5 test on several MPI ranks. */
+@NullMarked
+package jrun.junit;
+
+import org.jspecify.annotations.NullMarked;

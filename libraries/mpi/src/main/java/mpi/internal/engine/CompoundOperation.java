@@ -1,9 +1,0 @@
-package mpi.internal.engine;
-
-/** An operation made of others, which goes on whenever a thread of the application waits or tests for anything. */
-public abstract class CompoundOperation extends Operation {
-    protected CompoundOperation() {}
-
-    /** Does what can be done now, under the engine's lock, and returns whether that was anything. */
-    protected abstract boolean advance();
-}

@@ -1,0 +1,6 @@
+package mpi;
+
+/** Kept and given back, but errors are always thrown. */
+public class Errhandler {
+    Errhandler() {}
+}
