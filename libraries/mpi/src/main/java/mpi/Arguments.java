@@ -1,5 +1,6 @@
 package mpi;
 
+import java.lang.ref.WeakReference;
 import mpi.internal.FailedCall;
 import mpi.internal.data.Layout;
 import mpi.internal.data.Memory;
@@ -17,15 +18,19 @@ final class Arguments {
 
     private static final int RECENT = 4;
 
-    /** A larger buffer is not kept from the collector for the sake of a few nanoseconds. */
-    private static final int MAX_RECENT_BYTES = 256 << 10;
-
     private final Comm comm;
 
     /** A loop gives the same arguments again and again, and then needs no new objects. Threads may race for it. */
-    private final @Nullable Checked[] recent = new Checked[RECENT];
+    private final @Nullable Recent[] recent = new Recent[RECENT];
 
     private int oldest;
+
+    /** Weak, so that it keeps no buffer from the collector. */
+    private static final class Recent extends WeakReference<Checked> {
+        Recent(Checked checked) {
+            super(checked);
+        }
+    }
 
     private record Checked(Object buffer, long count, Datatype type, Region region, boolean writable) {}
 
@@ -115,7 +120,8 @@ final class Arguments {
 
     @SuppressWarnings("ReferenceEquality")
     Region region(@Nullable Object buffer, Access access, long count, Datatype type) {
-        for (Checked known : recent) {
+        for (Recent each : recent) {
+            Checked known = each == null ? null : each.get();
             if (known != null
                     && known.buffer == buffer
                     && known.count == count
@@ -127,10 +133,10 @@ final class Arguments {
         }
         Memory memory = memory(buffer, access);
         Region region = region(memory, 0, count, type);
-        if (buffer != null && memory != null && memory.size() <= MAX_RECENT_BYTES) {
+        if (buffer != null && memory != null) {
             int slot = oldest;
             oldest = (slot + 1) % RECENT;
-            recent[slot] = new Checked(buffer, count, type, region, !memory.isReadOnly());
+            recent[slot] = new Recent(new Checked(buffer, count, type, region, !memory.isReadOnly()));
         }
         return region;
     }

@@ -367,7 +367,11 @@ public final class MPI {
 
     /** Lets buffered sends hold as many bytes as the array has. Each also counts {@link #BSEND_OVERHEAD}. */
     public static void attachBuffer(byte[] buffer) throws MPIException {
-        COMM_WORLD.perform(() -> running(session).bufferedSends.attach(buffer, buffer.length));
+        BufferedSends sends = running(session).bufferedSends;
+        if (sends.isAttached()) {
+            throw error(ERR_BUFFER, "a buffer is attached already");
+        }
+        sends.attach(buffer, buffer.length);
     }
 
     /** Waits until the buffered sends have gone, and returns the attached array, or null if there is none. */

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
+import mpi.internal.collective.Collectives;
 import mpi.internal.comm.Contexts;
 import mpi.internal.data.Layout;
 import mpi.internal.data.Region;
@@ -63,6 +64,7 @@ public abstract class ParallelFile {
         this.name = filename;
         this.amode = amode;
         comm = parent.derive(new Intracomm(), Contexts::duplicate);
+        comm.setName("the file '" + filename + "'");
         comm.setErrhandler(MPI.ERRORS_RETURN);
         comm.setInfo(info);
         file = ViewedFile.of(open(), new FileView(0, MPI.BYTE, MPI.BYTE, "native"));
@@ -90,6 +92,7 @@ public abstract class ParallelFile {
     /** Closes the file. Collective. */
     public final void close() throws MPIException {
         FileChannel channel = channel();
+        announce("close");
         try {
             together(() -> {
                 channel.close();
@@ -195,6 +198,7 @@ public abstract class ParallelFile {
 
     /** Returns once all ranks' writes are on the disk. Collective. */
     public final void sync() throws MPIException {
+        announce("sync");
         together(() -> {
             channel().force(false);
             return 0;
@@ -229,6 +233,7 @@ public abstract class ParallelFile {
 
     /** Moves the shared position. Collective. */
     public final void seekShared(long offset, int whence) throws MPIException {
+        announce("seekShared or setView");
         long target = resolve(offset, whence, settledShared());
         if (comm.getRank() == 0) {
             changeShared(target, MPI.REPLACE);
@@ -497,6 +502,12 @@ public abstract class ParallelFile {
         }
     }
 
+    /** For {@code --mpi-check}. */
+    private void announce(String call) {
+        channel();
+        comm.perform(() -> Collectives.announce(comm.collectives(), call));
+    }
+
     private void atFirstRank(Step step) {
         together(comm.getRank() == 0 ? step : () -> 0);
     }
@@ -521,6 +532,7 @@ public abstract class ParallelFile {
     private void resize(long size, boolean mayShrink) {
         require(Direction.WRITE);
         notNegative(size);
+        announce(mayShrink ? "setSize" : "preallocate");
         comm.barrier();
         atFirstRank(() -> {
             if (size > channel().size()) {
@@ -618,6 +630,7 @@ public abstract class ParallelFile {
     private FileAccess inOrder(Direction direction, @Nullable Object buf, int count, Datatype type) {
         require(direction);
         long own = unitsOf(count, type);
+        announce(direction == Direction.READ ? "readOrdered" : "writeOrdered");
         long[] upToOwn = {own};
         comm.scan(upToOwn, 1, MPI.LONG, MPI.SUM);
         int last = comm.getSize() - 1;

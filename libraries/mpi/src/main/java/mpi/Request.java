@@ -172,7 +172,14 @@ public class Request implements Freeable {
     }
 
     private boolean pollDone() {
-        return operation == null || owner().engine().test(operation);
+        if (operation == null) {
+            return true;
+        }
+        boolean done = owner().engine().test(operation);
+        if (done) {
+            operation.collect();
+        }
+        return done;
     }
 
     /** Takes the operation, which is done, and raises its failure if it has one. */

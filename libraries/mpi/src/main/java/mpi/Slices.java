@@ -5,6 +5,7 @@ import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
 import java.nio.Buffer;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -13,12 +14,15 @@ final class Slices {
     private static final ReferenceQueue<Buffer> COLLECTED = new ReferenceQueue<>();
 
     /** Only for the direct buffers of {@link MPI#slice}, since the JDK does not tell what one was cut from. */
-    private static final Map<Key, Origin> DIRECT = new ConcurrentHashMap<>();
+    private static final Map<Key, Cut> DIRECT = new ConcurrentHashMap<>();
 
     private Slices() {}
 
     /** A slice begins so many elements into this array or buffer. */
     record Origin(Object whole, int offset) {}
+
+    /** Weak, so that the whole buffer is freed as soon as the program has done with it. */
+    private record Cut(WeakReference<Object> whole, int offset) {}
 
     static Buffer cut(Buffer buffer, int offset) {
         Buffer slice = buffer.duplicate().clear().slice(offset, buffer.capacity() - offset);
@@ -28,8 +32,8 @@ final class Slices {
             DIRECT.remove((Key) gone);
         }
         if (slice.isDirect()) {
-            Origin outer = DIRECT.getOrDefault(new Key(buffer, null), new Origin(buffer, 0));
-            DIRECT.put(new Key(slice, COLLECTED), new Origin(outer.whole, outer.offset + offset));
+            Origin outer = Objects.requireNonNullElse(originOf(buffer), new Origin(buffer, 0));
+            DIRECT.put(new Key(slice, COLLECTED), new Cut(new WeakReference<>(outer.whole), outer.offset + offset));
         }
         return slice;
     }
@@ -38,7 +42,12 @@ final class Slices {
         if (!(source instanceof Buffer buffer)) {
             return null;
         }
-        return buffer.hasArray() ? new Origin(buffer.array(), buffer.arrayOffset()) : DIRECT.get(new Key(buffer, null));
+        if (buffer.hasArray()) {
+            return new Origin(buffer.array(), buffer.arrayOffset());
+        }
+        Cut cut = DIRECT.get(new Key(buffer, null));
+        Object whole = cut == null ? null : cut.whole.get();
+        return cut == null || whole == null ? null : new Origin(whole, cut.offset);
     }
 
     /** Buffers themselves are equal if their contents are. */

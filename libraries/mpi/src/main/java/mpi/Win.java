@@ -36,8 +36,8 @@ public final class Win implements Freeable {
     private final WindowMemory memory;
     private final Attributes attributes = new Attributes();
     private final @Nullable Buffer base;
-    private final int size;
-    private final int dispUnit;
+    private final int bytes;
+    private final int dispUnitBytes;
     private final boolean dynamic;
 
     /** Where an access goes. */
@@ -45,32 +45,48 @@ public final class Win implements Freeable {
 
     /** Exposes the first {@code size} elements of a buffer, which may be a heap buffer. Collective. */
     public Win(@Nullable Buffer base, int size, int dispUnit, @Nullable Info info, Comm comm) throws MPIException {
-        this(base, size, dispUnit, info, comm, false);
+        this(base, unitOf(base), size, dispUnit, info, comm, false);
     }
 
-    /** The same, in the order of Open MPI's allocating constructor. The buffer is the window's memory. */
+    /**
+     * The same, as Open MPI's allocating constructor. If the buffer is too small, {@link MPI#WIN_BASE} gives a new one.
+     */
     public Win(int size, int dispUnit, @Nullable Info info, Comm comm, @Nullable Buffer base, int flavor)
             throws MPIException {
-        this(base, size, dispUnit, info, comm, false);
+        this(
+                base != null && base.capacity() >= size ? base : MPI.newByteBuffer(Math.max(0, size) * unitOf(base)),
+                unitOf(base),
+                size,
+                dispUnit,
+                info,
+                comm,
+                false);
     }
 
     /** Makes a window with no memory, for {@link #attach}. Its displacements count bytes. Collective. */
     public Win(@Nullable Info info, Comm comm) throws MPIException {
-        this(null, 0, 1, info, comm, true);
+        this(null, 1, 0, 1, info, comm, true);
     }
 
-    private Win(@Nullable Buffer base, int size, int dispUnit, @Nullable Info info, Comm parent, boolean dynamic) {
+    private Win(
+            @Nullable Buffer base,
+            int unit,
+            int size,
+            int dispUnit,
+            @Nullable Info info,
+            Comm parent,
+            boolean dynamic) {
         if (parent.isInter() || dispUnit < 1) {
             throw parent.error(
                     dispUnit < 1 ? MPI.ERR_DISP : MPI.ERR_COMM,
                     "a window needs an Intracomm, and a displacement unit of 1 or more");
         }
         this.base = base;
-        this.size = size;
-        this.dispUnit = dispUnit;
+        this.bytes = (int) Math.min(Integer.MAX_VALUE, (long) size * unit);
+        this.dispUnitBytes = dispUnit * unit;
         this.dynamic = dynamic;
-        memory = new WindowMemory(dispUnit * (base == null ? 1 : Memory.of(base).elementBytes()));
-        expose(base, size, parent);
+        memory = new WindowMemory(dispUnitBytes);
+        expose(base, (long) size * unit, parent);
         window = parent.attempt(() -> new Window(parent.engine(), parent.collectives(), memory));
         comm = parent.adopt(
                 new Intracomm(), window.context().withId(window.context().id()));
@@ -83,7 +99,7 @@ public final class Win implements Freeable {
         if (!dynamic) {
             throw comm().error(MPI.ERR_WIN, "only a window that was made with no memory can attach some");
         }
-        expose(base, size, comm());
+        expose(base, (long) size * unitOf(base), comm());
     }
 
     /** Returns the displacement at which other ranks reach an attached buffer. */
@@ -412,8 +428,8 @@ public final class Win implements Freeable {
     public @Nullable Object getAttr(int keyval) throws MPIException {
         return switch (keyval) {
             case MPI.WIN_BASE -> base;
-            case MPI.WIN_SIZE -> size;
-            case MPI.WIN_DISP_UNIT -> dispUnit;
+            case MPI.WIN_SIZE -> bytes;
+            case MPI.WIN_DISP_UNIT -> dispUnitBytes;
             default -> attributes.get(keyval, comm());
         };
     }
@@ -441,15 +457,18 @@ public final class Win implements Freeable {
         return comm().arguments;
     }
 
-    private void expose(@Nullable Buffer buffer, int elements, Comm errors) {
+    private static int unitOf(@Nullable Buffer buffer) {
+        return buffer == null ? 1 : Memory.of(buffer).elementBytes();
+    }
+
+    /** As in Open MPI, a buffer may be shorter than it is said to be, as long as no access goes past its end. */
+    private void expose(@Nullable Buffer buffer, long length, Comm errors) {
         Memory exposed = errors.arguments.memory(buffer, Arguments.Access.WRITE);
-        int capacity = buffer == null ? 0 : buffer.capacity();
-        if (elements < 0 || elements > capacity) {
-            throw errors.error(
-                    MPI.ERR_SIZE, "a window of " + elements + " elements does not fit a buffer of " + capacity);
+        if (length < 0) {
+            throw errors.error(MPI.ERR_SIZE, "a window's size must be 0 or more");
         }
         if (buffer != null && exposed != null) {
-            errors.perform(() -> memory.attach(buffer, exposed, (long) elements * exposed.elementBytes()));
+            errors.perform(() -> memory.attach(buffer, exposed, Math.min(length, exposed.size())));
         }
     }
 

@@ -153,7 +153,7 @@ class ConnectionsTest {
             if (world.getRank() == 0) {
                 data[count - 1] = 5;
                 world.iSend(IntBuffer.wrap(data), count, MPI.INT, 1, 0).free();
-                fails(MPI.ERR_BUFFER, "attachBuffer", () -> world.bSend(data, count, MPI.INT, 1, 1));
+                fails(MPI.ERR_BUFFER, "Attach a larger buffer", () -> world.bSend(data, count, MPI.INT, 1, 1));
                 world.session().bufferedSends.attach("a buffer", 4L * count + MPI.BSEND_OVERHEAD);
                 world.bSend(data, count, MPI.INT, 1, 1);
             } else {
@@ -197,7 +197,7 @@ class ConnectionsTest {
                 fails(MPI.ERR_OTHER, attempt, () -> world.send(null, 0, MPI.INT, 1, 0));
                 fails(
                         MPI.ERR_OTHER,
-                        "rank 0 on n0 cannot reach rank 1 on n0",
+                        "rank 0 on localhost cannot reach rank 1 on localhost",
                         () -> world.recv(null, 0, MPI.INT, MPI.ANY_SOURCE, 0));
             }
             ranks.meet();

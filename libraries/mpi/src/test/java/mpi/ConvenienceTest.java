@@ -2,8 +2,11 @@ package mpi;
 
 import static mpi.Ranks.fails;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import java.io.Serializable;
+import java.lang.ref.WeakReference;
+import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
 import java.util.Arrays;
 import java.util.List;
@@ -54,6 +57,20 @@ class ConvenienceTest {
                 assertThat(got).containsExactly(5, 3, 1);
                 fails(MPI.ERR_BUFFER, "lie in bytes -4", () -> world.send(MPI.slice(whole, 3), 1, backwards, 0, 0));
             }
+        });
+    }
+
+    @Test
+    void aBufferThatHasBeenSlicedAndSentIsNotKept() {
+        Ranks.run(1, Transport.SHARED_MEMORY, world -> {
+            ByteBuffer whole = MPI.newByteBuffer(100);
+            WeakReference<ByteBuffer> watch = new WeakReference<>(whole);
+            world.send(MPI.slice(whole, 90), 1, MPI.BYTE, MPI.PROC_NULL, 0);
+            whole = null;
+            await().until(() -> {
+                System.gc();
+                return watch.refersTo(null);
+            });
         });
     }
 

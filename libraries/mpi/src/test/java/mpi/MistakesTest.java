@@ -18,6 +18,10 @@ class MistakesTest {
             int[] data = new int[9];
             fails(
                     MPI.ERR_NOT_SAME,
+                    "but rank 3 calls bcast of objects",
+                    odd ? () -> world.bcastObject(null, 0) : () -> world.bcast(data, 2, MPI.INT, 0));
+            fails(
+                    MPI.ERR_NOT_SAME,
                     "rank 0 calls allReduce of 4 bytes with SUM on INT,"
                             + " but rank 3 calls allReduce of 4 bytes with MAX on INT",
                     () -> world.allReduce(data, 1, MPI.INT, odd ? MPI.MAX : MPI.SUM));

@@ -3,6 +3,7 @@ package mpi;
 import static mpi.Ranks.fails;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.util.ArrayList;
@@ -122,6 +123,20 @@ class WindowsTest {
             win.detach(second);
             win.free();
             fails(MPI.ERR_WIN, "freed", () -> win.fence(0));
+        });
+    }
+
+    @Test
+    void theAllocatingConstructorReplacesAnEmptyBufferAndAttributesCountBytes() {
+        Ranks.run(1, Transport.SHARED_MEMORY, world -> {
+            Win win = new Win(25, 1, null, world, MPI.newLongBuffer(0), Win.FLAVOR_PRIVATE);
+            win.fence(0);
+            win.put(one(7), 1, MPI.LONG, 0, 24, 1, MPI.LONG);
+            win.fence(0);
+            assertThat(List.of(win.getAttr(MPI.WIN_SIZE), win.getAttr(MPI.WIN_DISP_UNIT)))
+                    .containsExactly(200, 8);
+            assertThat(((ByteBuffer) win.getAttr(MPI.WIN_BASE)).getLong(192)).isEqualTo(7);
+            win.free();
         });
     }
 

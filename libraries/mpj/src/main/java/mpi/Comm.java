@@ -271,9 +271,7 @@ public class Comm implements Cloneable {
             int source,
             int recvtag)
             throws MPIException {
-        Items items = new Items(buf, offset, count, datatype);
-        byte[] copy = items.toSend().copy().toBytes();
-        return swap(new Items(copy, 0, copy.length, MPI.BYTE), dest, sendtag, receiving(items, source, recvtag));
+        return Sendrecv(buf, offset, count, datatype, dest, sendtag, buf, offset, count, datatype, source, recvtag);
     }
 
     /** Waits for a matching message, and describes it without receiving it. */
@@ -396,8 +394,15 @@ public class Comm implements Cloneable {
         return new Transfer(context(), Transfer.Mode.RECEIVE, items, source(source), wantedTag(tag));
     }
 
+    private static Items copyOf(Items items) {
+        byte[] bytes = items.toSend().copy().toBytes();
+        return new Items(bytes, 0, bytes.length, MPI.BYTE);
+    }
+
     private Status swap(Items sent, int dest, int tag, Transfer receive) {
-        Transfer.Started send = sending(Transfer.Mode.STANDARD, sent, dest, tag).start();
+        Items apart = sent.buffer() != null && sent.buffer() == receive.items().buffer() ? copyOf(sent) : sent;
+        Transfer.Started send =
+                sending(Transfer.Mode.STANDARD, apart, dest, tag).start();
         Status status = receive.start().await();
         send.await();
         return status;

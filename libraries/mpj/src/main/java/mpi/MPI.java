@@ -99,7 +99,7 @@ public class MPI {
     private static final long CLOCK_ORIGIN_NANOS = System.nanoTime();
 
     private static volatile @Nullable MpiSession session;
-    private static volatile int threadLevel;
+
     private static volatile Errhandler errhandler = ERRORS_ARE_FATAL;
 
     /** An instance has no use. */
@@ -115,10 +115,10 @@ public class MPI {
         if (session != null) {
             throw new MPIException("MPI.Init has been called already");
         }
-        MpiSession opened = attempt(() -> MpiSession.open(required == THREAD_MULTIPLE));
+        MpiSession opened = attempt(() -> MpiSession.open(/* manyThreads= */ true));
         COMM_WORLD.bind(opened.world);
         COMM_SELF.bind(opened.self);
-        threadLevel = required;
+
         session = opened;
         boolean hasThree = !isMpiJava() && argv != null && argv.length >= 3 && DEVICES.contains(argv[2]);
         return hasThree ? Arrays.copyOfRange(argv, 3, argv.length) : argv;
@@ -139,9 +139,9 @@ public class MPI {
         return current != null && !current.isFinalized();
     }
 
-    /** Returns the level of thread support that was asked for. */
+    /** Returns {@link #THREAD_MULTIPLE}, whatever was asked for. */
     public static int queryThread() {
-        return threadLevel;
+        return THREAD_MULTIPLE;
     }
 
     /** Returns whether this thread is the one that called Init. */
@@ -166,12 +166,12 @@ public class MPI {
 
     /** Lets buffered sends hold as many bytes as the buffer has. */
     public static void Buffer_attach(ByteBuffer buffer) throws MPIException {
-        perform(() -> session().bufferedSends.attach(buffer, buffer.capacity()));
+        session().bufferedSends.attach(buffer, buffer.capacity());
     }
 
     /** The same, as mpiJava has it. */
     public static void Buffer_attach(byte[] buffer) throws MPIException {
-        perform(() -> session().bufferedSends.attach(buffer, buffer.length));
+        session().bufferedSends.attach(buffer, buffer.length);
     }
 
     /** Waits until the buffered sends have gone, and returns the attached array if there is one. */

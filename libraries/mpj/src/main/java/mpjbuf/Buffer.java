@@ -19,6 +19,11 @@ public class Buffer {
         return bytes;
     }
 
+    /** Returns its memory, for {@link BufferFactory#destroy}. */
+    public RawBuffer getStaticBuffer() {
+        return BufferFactory.create(bytes.length);
+    }
+
     /** Does nothing, since the data can be read at any time. */
     public void commit() {}
 

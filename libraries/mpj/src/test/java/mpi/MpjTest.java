@@ -37,6 +37,17 @@ class MpjTest {
         }
     }
 
+    @MpiTest(timeout = 30)
+    void sendsOfUpTo128KibCrossAndOneArrayServesBothSidesOfASendrecv() {
+        int[] data = new int[200_000];
+        Arrays.fill(data, rank);
+        world.Send(data, 0, 32_768, MPI.INT, 1 - rank, 0);
+        assertThat(world.Recv(new int[32_768], 0, 32_768, MPI.INT, 1 - rank, 0).count)
+                .isEqualTo(32_768);
+        world.Sendrecv(data, 0, data.length, MPI.INT, 1 - rank, 0, data, 0, data.length, MPI.INT, 1 - rank, 0);
+        assertThat(IntStream.of(data).distinct()).containsExactly(1 - rank);
+    }
+
     @MpiTest
     void objectsAreCountedByAProbeAndStoredByAReceive() {
         for (int length : new int[] {2, 50_000}) {

@@ -2,6 +2,7 @@ package jrun.testbed;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import jrun.testbed.harness.Result;
 import jrun.testbed.harness.Site;
 import jrun.testbed.harness.SystemTest;
 import jrun.testbed.harness.Testbed;
@@ -58,6 +59,10 @@ class DialectsIT {
                 .run()
                 .assertSuccess()
                 .assertLines("0 n1 a a 2147483647 0");
+        Result onItsOwnClasses = site.shell("rm -r classes/mpjbuf && jrun -np 1 -cp classes App")
+                .allowingStackTrace()
+                .run();
+        assertThat(onItsOwnClasses.assertStatus(1).err()).contains("UnsatisfiedLinkError");
     }
 
     @Test
@@ -69,8 +74,12 @@ class DialectsIT {
                 .assertSuccess();
         site.script("start", "exec java -cp \"classes:$JRUN_CLASSPATH\" App");
 
-        site.jrun("-np 1 App.java").run().assertSuccess().assertLines("0 head 0,1,jrun  2147483647 0");
         site.jrun("-np 1 java -cp classes App").run().assertSuccess().assertLines("0 head 0,1,jrun  2147483647 0");
+        site.jrun("-np 1 App.java").run().assertSuccess().assertLines("0 head 0,1,jrun  2147483647 0");
+        site.shell("cd classes && " + Site.CLUSTER_CHECKOUT + "/mpi-bin/mpjrun.sh -np 1 App")
+                .run()
+                .assertSuccess()
+                .assertLines("0 head 0,1,jrun  2147483647 0");
         assertThat(site.jrun("-np 1 ./start")
                         .allowingStackTrace()
                         .run()

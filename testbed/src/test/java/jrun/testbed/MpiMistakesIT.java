@@ -46,14 +46,14 @@ class MpiMistakesIT {
     }
 
     @Test
-    void aLongWaitIsNoDeadlock(Testbed testbed) {
-        Run job = testbed.thisMachine()
-                .jrun("--stall-notice 1s -np 2" + PROGRAM + "slow")
+    void aWaitThatOutlastsHeartbeatsIsNamedAndIsNoDeadlock(Testbed testbed) {
+        Run job = testbed.cluster()
+                .jrun("--stall-notice 3s --heartbeat-timeout 15s -H n1,n2" + PROGRAM + "slow")
                 .start()
                 .awaitErr("running, not finalized");
 
         assertThat(job.type("x").await().assertStatus(0).err())
-                .contains("a rank has waited 1s in MPI:\n  rank 1 waits for rank 0 in bcast\n  rank 0 on ")
+                .contains("a rank has waited 3s in MPI:\n  rank 1 waits for rank 0 in bcast\n  rank 0 on ")
                 .doesNotContain("deadlock");
     }
 

@@ -97,7 +97,10 @@ public final class RankCommands {
             arguments
                     .subList(0, main)
                     .replaceAll(word -> asked.jvmOptions().contains(word) ? withRank(word, rank) : word);
-            if (asked.dialect() == Dialect.MPJ && main < arguments.size()) {
+            // A command line for the native device of MPJ Express has the three already.
+            boolean hasThree =
+                    main + 3 < arguments.size() && arguments.get(main + 3).equals("native");
+            if (asked.dialect() == Dialect.MPJ && main < arguments.size() && !hasThree) {
                 arguments.addAll(main + 1, List.of("" + rank, "" + spec.ranks().size(), "jrun"));
             }
             JvmShare share = program.line().share().get();

@@ -34,6 +34,7 @@ public final class MpiWaits {
 
         void cancel() {
             search.cancel();
+            search = Timer.NONE;
             notice.cancel();
         }
     }
@@ -93,10 +94,11 @@ public final class MpiWaits {
     }
 
     private void awaitSearch(Wait wait) {
-        wait.search.cancel();
-        if (wait.report.awaited().length > 0) {
-            wait.search = channel.loop()
-                    .schedule(BEFORE_SEARCH, () -> channel.report(new JobReport.MpiWaited(channel.job(), false)));
+        if (wait.report.awaited().length > 0 && wait.search.equals(Timer.NONE)) {
+            wait.search = channel.loop().schedule(BEFORE_SEARCH, () -> {
+                wait.search = Timer.NONE;
+                channel.report(new JobReport.MpiWaited(channel.job(), false));
+            });
         }
     }
 }

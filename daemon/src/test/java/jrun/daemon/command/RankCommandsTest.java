@@ -196,7 +196,7 @@ class RankCommandsTest {
             -cp lib Main                  | -cp lib:JARS Main
             --class-path=lib App.java     | --class-path=lib:JARS App.java
             --add-opens a/b=c -jar a.jar  | -Xbootclasspath/a:JARS --add-opens a/b=c -jar a.jar
-            -p mods -m app/Main           | -Xbootclasspath/a:JARS -p mods -m app/Main
+            -p mods -m app/Main           | -Xbootclasspath/a:JARS -p mods:JARS -m app/Main
             """)
     void aJavaCommandGetsTheJars(String typed, String run) throws CannotStartException {
         assertThat(line(new Program.Java("java", List.of(), false), typed.split(" ")))

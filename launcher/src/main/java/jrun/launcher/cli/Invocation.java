@@ -41,4 +41,9 @@ public record Invocation(
     public Invocation withEnvironment(Map<String, String> other) {
         return new Invocation(arguments, other, directory, hostName, javaCommand, home, stdoutIsTerminal);
     }
+
+    /** Whether jrun was started as MPJ Express's launcher, which runs classes and passes Java's options on. */
+    public static boolean isMpjrun() {
+        return "mpjrun.sh".equals(System.getProperty("jrun.name"));
+    }
 }

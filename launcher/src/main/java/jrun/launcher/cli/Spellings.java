@@ -13,7 +13,8 @@ final class Spellings {
     private static final int ALIKE_LETTERS = 3;
 
     /** Options that can only be meant for a JVM. MPJ Express's mpjrun.sh passes them on. */
-    private static final String OF_JAVA = "(?s)-ea|-da|-server|--enable-preview|(-X|-javaagent|-agentlib|--add-).*";
+    private static final String OF_JAVA =
+            "(?s)-ea|-da|-server|--enable-preview|(-X|-verbose:|-javaagent|-agentlib|--add-).*";
 
     private static final Map<String, Option> BY_NAME = new LinkedHashMap<>();
 
@@ -36,7 +37,7 @@ final class Spellings {
 
     /** {@code --NP=4} becomes {@code -np=4}, and {@code -Dk=v} becomes {@code -D=k=v}. */
     static String forModel(String word) {
-        if ("mpjrun.sh".equals(System.getProperty("jrun.name")) && word.matches(OF_JAVA)) {
+        if (Invocation.isMpjrun() && word.matches(OF_JAVA)) {
             return "-J=" + word;
         }
         String name = nameIn(word);

@@ -26,9 +26,9 @@ import jrun.protocol.spec.Shipment;
  * @param ownMpj whether that is the one of MPJ Express, which cannot run without its own daemons
  */
 record ApplicationJar(Optional<String> mainClass, List<Shipment> files, boolean ownMpi, boolean ownMpj) {
-    private static final String MPI_CLASS = "mpi/MPI.class";
+    static final String MPI_CLASS = "mpi/MPI.class";
 
-    private static final String MPJ_CLASS = "mpjbuf/Buffer.class";
+    static final String MPJ_CLASS = "mpjbuf/Buffer.class";
 
     private record Contents(Optional<String> mainClass, List<String> classPath, boolean hasMpi, boolean hasMpj) {}
 
@@ -62,15 +62,10 @@ record ApplicationJar(Optional<String> mainClass, List<Shipment> files, boolean 
         return new ApplicationJar(main.mainClass, List.copyOf(files), ownMpi, ownMpj);
     }
 
-    /** Whether jrun's package mpi is to stay out of the way of the jar's own. */
-    boolean keepsOwnMpi() {
-        return ownMpi && !ownMpj;
-    }
-
     Optional<DialectSigns.Sign> sign() {
         if (ownMpi) {
             return ownMpj
-                    ? Optional.of(new DialectSigns.Sign(Dialect.MPJ, "the classes of mpj.jar"))
+                    ? Optional.of(new DialectSigns.Sign(Dialect.MPJ, "the classes of mpj.jar", true))
                     : Optional.empty();
         }
         return mainClass.flatMap(main -> DialectSigns.inClass(

@@ -11,11 +11,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import jrun.os.Dialect;
@@ -47,6 +46,17 @@ final class DialectSigns {
             "hashCode",
             "getClass");
 
+    /** A program may have classes of its own in package {@code mpi}. */
+    private static final Set<String> API = Set.of(
+            "mpi/MPI",
+            "mpi/Comm",
+            "mpi/Intracomm",
+            "mpi/Intercomm",
+            "mpi/Cartcomm",
+            "mpi/CartComm",
+            "mpi/Request",
+            "mpi/Datatype");
+
     // The tags of a class file's constants.
     private static final int TEXT = 1;
     private static final int CLASS = 7;
@@ -54,8 +64,11 @@ final class DialectSigns {
 
     private DialectSigns() {}
 
-    /** @param call one that only this dialect has */
-    record Sign(Dialect dialect, String call) {}
+    /**
+     * @param call one that only this dialect has
+     * @param certain false for a guess from the text of a source
+     */
+    record Sign(Dialect dialect, String call, boolean certain) {}
 
     /** Reads one of a class path's entries. */
     private interface Entry {
@@ -70,7 +83,8 @@ final class DialectSigns {
             try (ZipFile jar = Files.isRegularFile(path) ? new ZipFile(path.toFile()) : null) {
                 Entry classes = name -> jar == null ? inDirectory(entry, name + ".class") : inJar(jar, name + ".class");
                 if (classes.read(main).isPresent()) {
-                    return follow(main, classes);
+                    return follow(main, jar == null ? "" : packageOf(main), classes)
+                            .filter(sign -> sign.dialect == Dialect.OMPI || !bringsMpiJava(classPath));
                 }
             } catch (IOException | IndexOutOfBoundsException e) {
                 // The next entry may have it.
@@ -81,37 +95,55 @@ final class DialectSigns {
 
     static Optional<Sign> inSource(String file) {
         try (InputStream in = Files.newInputStream(OsText.path(file))) {
-            Matcher call = Pattern.compile("COMM_WORLD\\s*\\.\\s*(\\w+)\\s*\\(|\\.(Rank|getRank)\\(\\)")
-                    .matcher(new String(in.readNBytes(MAX_SOURCE_BYTES), UTF_8)
-                            .replaceAll("(?s)/\\*.*?\\*/|//[^\n]*", ""));
-            return call.results()
-                    .flatMap(found -> signOf(Objects.requireNonNullElse(found.group(1), found.group(2))).stream())
+            String code = new String(in.readNBytes(MAX_SOURCE_BYTES), UTF_8).replaceAll("(?s)/\\*.*?\\*/|//[^\n]*", "");
+            return Stream.of("COMM_WORLD\\s*\\.\\s*(\\w+)\\s*\\(", "\\.(Rank)\\(\\)")
+                    .filter(pattern -> code.contains("MPI"))
+                    .flatMap(pattern -> Pattern.compile(pattern).matcher(code).results())
+                    .flatMap(call -> signOf(call.group(1), false).stream())
                     .findFirst();
         } catch (IOException e) {
             return Optional.empty();
         }
     }
 
-    private static boolean isMpis(String name) {
-        return name.startsWith("mpi/") && name.lastIndexOf('/') == 3 && !name.equals("mpi/MPIException");
+    /** Unlike MPJ Express, mpiJava can run on a native MPI library under jrun, so the application keeps it. */
+    private static boolean bringsMpiJava(List<String> classPath) {
+        return has(classPath, ApplicationJar.MPI_CLASS) && !has(classPath, ApplicationJar.MPJ_CLASS);
     }
 
-    private static Optional<Sign> signOf(String method) {
+    private static boolean has(List<String> classPath, String name) {
+        return classPath.stream().anyMatch(entry -> {
+            try (ZipFile jar = new ZipFile(OsText.path(entry).toFile())) {
+                return jar.getEntry(name) != null;
+            } catch (IOException noJar) {
+                return Files.exists(OsText.path(OsText.resolve(entry, name)));
+            }
+        });
+    }
+
+    private static Optional<Sign> signOf(String method, boolean certain) {
         return IN_BOTH.contains(method)
                 ? Optional.empty()
-                : Optional.of(new Sign(Character.isUpperCase(method.charAt(0)) ? Dialect.MPJ : Dialect.OMPI, method));
+                : Optional.of(new Sign(
+                        Character.isUpperCase(method.charAt(0)) ? Dialect.MPJ : Dialect.OMPI, method, certain));
     }
 
-    private static Optional<Sign> follow(String main, Entry classes) throws IOException {
-        // Such as com/example/, which leaves out the libraries of a jar that has them all.
-        String own = main.replaceFirst("^((?:[^/]+/){0,2}).*", "$1");
+    /** Such as {@code com/example/}, which leaves out the libraries of a jar that has them all. */
+    private static String packageOf(String main) {
+        return main.replaceFirst("^((?:[^/]+/){0,2}).*", "$1");
+    }
+
+    private static Optional<Sign> follow(String main, String own, Entry classes) throws IOException {
         List<String> names = new ArrayList<>(List.of(main));
         for (int i = 0; i < Math.min(names.size(), MAX_CLASSES); i++) {
-            Optional<byte[]> file = classes.read(names.get(i));
+            // The API's own classes may be beside the program's, and call each other.
+            Optional<byte[]> file = i > 0 && names.get(i).startsWith("mpi/") && !main.startsWith("mpi/")
+                    ? Optional.empty()
+                    : classes.read(names.get(i));
             Constants constants = file.isEmpty() ? null : new Constants(file.get());
             for (int index = 1; constants != null && index < constants.tags.length; index++) {
-                if (constants.tags[index] == METHOD && isMpis(constants.className(constants.first[index]))) {
-                    Optional<Sign> sign = signOf(constants.texts[constants.first[constants.second[index]]]);
+                if (constants.tags[index] == METHOD && API.contains(constants.className(constants.first[index]))) {
+                    Optional<Sign> sign = signOf(constants.texts[constants.first[constants.second[index]]], true);
                     if (sign.isPresent()) {
                         return sign;
                     }
@@ -119,7 +151,7 @@ final class DialectSigns {
                     String name = constants.className(index);
                     if (name.startsWith(own)
                             && !name.startsWith("java/")
-                            && !name.startsWith("mpi/")
+                            && !API.contains(name)
                             && !names.contains(name)) {
                         names.add(name);
                     }

@@ -90,11 +90,16 @@ final class Programs {
                 dialect(found));
     }
 
+    /** Whether jrun's package mpi is to stay out of the way of the jar's own. */
+    private boolean keepsOwnMpi(ApplicationJar jar) {
+        return jar.ownMpi() && !jar.ownMpj() && !options.has(Option.DIALECT);
+    }
+
     private Dialect dialect(Found found) throws UsageException {
         Optional<Dialect> chosen = options.dialect();
         DialectSigns.Sign sign = found.sign.orElse(null);
-        if (chosen.isEmpty() || sign == null) {
-            return chosen.orElse(sign == null ? Dialect.OMPI : sign.dialect());
+        if (chosen.isEmpty() || sign == null || !sign.certain()) {
+            return chosen.orElse(sign != null ? sign.dialect() : Invocation.isMpjrun() ? Dialect.MPJ : Dialect.OMPI);
         }
         if ((chosen.get() == Dialect.OMPI) != (sign.dialect() == Dialect.OMPI)) {
             throw options.last(Option.DIALECT)
@@ -169,7 +174,12 @@ final class Programs {
             shipments.addSource(requireFile("source file", name, directory));
         }
         if (classPath.isPresent() || name.endsWith(".java")) {
-            List<String> entries = classPath.isPresent() ? classPath(classPath.get(), directory) : List.of();
+            List<String> entries =
+                    classPath.isPresent() ? classPath(classPath.get().text(), directory) : List.of();
+            return new Found(new Program.MainClass(name, entries), signOf(name, entries, directory));
+        }
+        if (Invocation.isMpjrun() && !isJava) {
+            List<String> entries = classPath(in.environment().getOrDefault("CLASSPATH", "."), directory);
             return new Found(new Program.MainClass(name, entries), signOf(name, entries, directory));
         }
         List<String> searchPath = new ArrayList<>();
@@ -197,7 +207,7 @@ final class Programs {
             throw new UsageException("jar " + Text.quote(name) + " has no Main-Class in its manifest; name the class:"
                     + " jrun -cp " + OsText.quote(name) + " com.example.Main");
         }
-        return new Found(new Program.Jar(name, jar.keepsOwnMpi()), jar.sign());
+        return new Found(new Program.Jar(name, keepsOwnMpi(jar)), jar.sign());
     }
 
     private Found javaCommand(String name, List<String> searchPath, List<String> arguments, String directory) {
@@ -212,7 +222,7 @@ final class Programs {
             try {
                 ApplicationJar jar = shipments.addJar(
                         OsText.resolve(directory, arguments.get(parts.main())), Shipment.Kind.IF_MISSING);
-                return new Found(new Program.Java(name, searchPath, jar.keepsOwnMpi()), jar.sign());
+                return new Found(new Program.Java(name, searchPath, keepsOwnMpi(jar)), jar.sign());
             } catch (IOException e) {
                 // The command is the user's own, and its jar may be on the nodes alone.
             }
@@ -230,8 +240,8 @@ final class Programs {
                                 .toList());
     }
 
-    private List<String> classPath(Value path, String directory) {
-        List<String> entries = entriesOf(path.text(), directory);
+    private List<String> classPath(String path, String directory) {
+        List<String> entries = entriesOf(path, directory);
         for (String entry : entries) {
             shipments.addClassPathEntry(OsText.resolve(directory, entry), directory);
         }

@@ -160,7 +160,10 @@ final class Shipments {
                 // Java could not read it either.
             }
         }
-        files.stream().sorted().forEach(file -> add(new Shipment(OsText.name(file), Shipment.Kind.IF_MISSING)));
+        // A directory of settings alone may differ between hosts on purpose.
+        if (!suffix.isEmpty() || files.stream().anyMatch(file -> file.toString().endsWith(".class"))) {
+            files.stream().sorted().forEach(file -> add(new Shipment(OsText.name(file), Shipment.Kind.IF_MISSING)));
+        }
     }
 
     private static boolean isPackageName(String name) {

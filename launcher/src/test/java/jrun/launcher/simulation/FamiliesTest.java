@@ -216,6 +216,7 @@ class FamiliesTest {
             assertThat(run.finish().causes()).isEmpty();
             assertThat(hostsOf(spawned(run).get(0))).containsExactly("n3");
             assertThat(run.terminal().said())
+                    .filteredOn(said -> !said.equals("a spawn has waited 30s for a daemon to start on n2"))
                     .singleElement()
                     .asString()
                     .startsWith("cannot start a daemon on n2")

@@ -45,7 +45,7 @@ final class RanksExtension implements InvocationInterceptor {
             throw new IllegalArgumentException("@MpiTest needs at least 1 rank, not " + settings.ranks());
         }
         ThreadJob job = new ThreadJob(settings.ranks(), Map.of("JRUN_MPI_CHECK", "1"));
-        BlockingQueue<Ending> endings = new ArrayBlockingQueue<>(settings.ranks());
+        BlockingQueue<Ending> endings = new ArrayBlockingQueue<>(2 * settings.ranks());
         Map<Integer, Thread> running = new TreeMap<>();
         Class<?> testClass = context.getRequiredTestClass();
         for (int rank = 0; rank < settings.ranks(); rank++) {
@@ -55,7 +55,13 @@ final class RanksExtension implements InvocationInterceptor {
                     start(
                             job,
                             rank,
-                            new RankRun(loader, testClass, test.getExecutable(), test.getArguments(), settings.init()),
+                            new RankRun(
+                                    loader,
+                                    testClass,
+                                    test.getExecutable(),
+                                    test.getArguments(),
+                                    context.getRequiredTestInstances().getAllInstances(),
+                                    settings.init()),
                             endings));
         }
 
@@ -66,13 +72,14 @@ final class RanksExtension implements InvocationInterceptor {
                 if (ending == null) {
                     throw timedOut(job, running, settings.timeout());
                 }
-                running.remove(ending.rank);
+
                 if (ending.failure.orElse(null) instanceof TestAbortedException assumption) {
                     throw assumption;
                 }
                 if (ending.failure.isPresent()) {
                     throw failureOf(ending.rank, ending.failure.get());
                 }
+                running.remove(ending.rank);
             }
         } finally {
             job.end("the test is over");
@@ -90,7 +97,7 @@ final class RanksExtension implements InvocationInterceptor {
                     job.enter(rank);
                     // Told before the other ranks can notice, so that the cause comes before its symptoms.
                     try {
-                        run.run();
+                        run.run(failure -> endings.add(new Ending(rank, Optional.of(failure))));
                         endings.add(new Ending(rank, Optional.empty()));
                     } catch (Throwable failure) {
                         endings.add(new Ending(rank, Optional.of(failure)));

@@ -11,10 +11,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import mpi.MPI;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInfo;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
@@ -26,6 +28,9 @@ import org.opentest4j.AssertionFailedError;
 
 class MpiTestTest {
     private static final List<String> CALLS = new ArrayList<>();
+
+    @TempDir
+    Path shared;
 
     private record Token(int rank) implements Serializable {}
 
@@ -40,8 +45,9 @@ class MpiTestTest {
     }
 
     @MpiTest(ranks = 3)
-    void eachRankHasItsOwnStaticFieldsAndTheOthersObjects(@TempDir Path shared) throws IOException {
+    void eachRankHasItsOwnStaticFieldsAndTheOthersObjects(TestInfo test) throws IOException {
         assertThat(CALLS).containsExactly("all", "each");
+        assertThat(test.getDisplayName()).startsWith("eachRank");
         Files.createFile(shared.resolve("rank" + MPI.COMM_WORLD.getRank()));
         assertThat(MPI.COMM_WORLD.allGatherObjects(new Token(MPI.COMM_WORLD.getRank())))
                 .containsExactly(new Token(0), new Token(1), new Token(2));
@@ -98,8 +104,18 @@ class MpiTestTest {
 
     /** Maven does not run a static nested class. */
     static class Faulty {
+        private boolean waitsAfterwards;
+
+        @AfterEach
+        void meet() {
+            if (waitsAfterwards) {
+                MPI.COMM_WORLD.probe(0, 0);
+            }
+        }
+
         @MpiTest(ranks = 3)
         void asserts() {
+            waitsAfterwards = true;
             assertEquals(1, Math.max(1, MPI.COMM_WORLD.getRank()));
             MPI.COMM_WORLD.barrier();
         }

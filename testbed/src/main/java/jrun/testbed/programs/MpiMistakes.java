@@ -31,6 +31,7 @@ public final class MpiMistakes {
                 world.bcast(value, 1, MPI.INT, 0);
             }
             case "slow" -> {
+                world.barrier();
                 value[0] = rank == 0 ? System.in.read() : 0;
                 world.bcast(value, 1, MPI.INT, 0);
             }

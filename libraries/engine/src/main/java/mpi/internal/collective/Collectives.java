@@ -25,6 +25,11 @@ public final class Collectives {
         begin(exchange, call, ANY_SIZE, null, NO_ROOT);
     }
 
+    /** The same as a whole call, before one that is made of others. */
+    public static void announce(Immediate calls, String call) {
+        calls.run(exchange -> other(exchange, call));
+    }
+
     public static void barrier(Exchange exchange) {
         other(exchange, "barrier");
         Broadcast.barrier(exchange);

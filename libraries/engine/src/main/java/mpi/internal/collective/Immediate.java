@@ -32,6 +32,7 @@ public final class Immediate implements Exchange {
     private final Engine engine;
     private final Context context;
     private final Context whole;
+    private final boolean checked;
     private final List<Operation> pending = new ArrayList<>();
     private final @Nullable Receive[] receives = new Receive[KEPT];
     private final @Nullable Region[] shortScratch = new Region[KEPT];
@@ -45,6 +46,7 @@ public final class Immediate implements Exchange {
         this.engine = engine;
         this.context = context;
         this.whole = context.whole();
+        this.checked = engine.checksCollectives(context);
     }
 
     public Immediate begin() {
@@ -77,7 +79,7 @@ public final class Immediate implements Exchange {
 
     @Override
     public boolean isChecked() {
-        return engine.checksCollectives();
+        return checked;
     }
 
     @Override

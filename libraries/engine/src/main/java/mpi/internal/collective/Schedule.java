@@ -31,6 +31,7 @@ public final class Schedule extends CompoundOperation implements Exchange {
     private final Engine engine;
     private final Context context;
     private final Context whole;
+    private final boolean checked;
     private final int tag;
     private final Queue<Step> steps = new ArrayDeque<>();
     private final Queue<Operation> pending = new ArrayDeque<>();
@@ -42,6 +43,7 @@ public final class Schedule extends CompoundOperation implements Exchange {
         this.engine = engine;
         this.context = context;
         this.whole = context.whole();
+        this.checked = engine.checksCollectives(context);
         this.tag = context.collectiveTag();
     }
 
@@ -58,7 +60,7 @@ public final class Schedule extends CompoundOperation implements Exchange {
 
     @Override
     public boolean isChecked() {
-        return engine.checksCollectives();
+        return checked;
     }
 
     @Override

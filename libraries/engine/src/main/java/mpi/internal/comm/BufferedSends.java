@@ -20,22 +20,28 @@ public final class BufferedSends {
 
     private static final int UNATTACHED_BYTES = 1 << 20;
 
-    private record Copy(Operation send, long cost) {}
+    /** For all the copies of {@link #sendIfRoom}. */
+    private static final int SPARE_BYTES = 16 << 20;
+
+    /** @param spare whether it counts against the spare room, and not against what is attached */
+    private record Copy(Operation send, long cost, boolean spare) {}
 
     private final Engine engine;
     private final List<Copy> underWay = new ArrayList<>();
     private @Nullable Object attached;
     private long attachedBytes;
     private long used;
+    private long spareUsed;
 
     BufferedSends(Engine engine) {
         this.engine = engine;
     }
 
+    public synchronized boolean isAttached() {
+        return attached != null;
+    }
+
     public synchronized void attach(Object buffer, long bytes) {
-        if (attached != null) {
-            throw Failure.Kind.BUFFER.because("a buffer is attached already");
-        }
         attached = buffer;
         attachedBytes = bytes;
     }
@@ -45,7 +51,7 @@ public final class BufferedSends {
         List<Copy> copies;
         Object array;
         synchronized (this) {
-            copies = List.copyOf(underWay);
+            copies = underWay.stream().filter(copy -> !copy.spare).toList();
             array = attached;
             attached = null;
         }
@@ -72,11 +78,34 @@ public final class BufferedSends {
             throw Failure.Kind.BUFFER.because("a buffered send needs " + cost + " bytes, and "
                     + Math.max(0, budget - used) + " of " + budget + " are free. Attach a larger buffer");
         }
-        Operation send = engine.send(context, target, tag, data.copy(), false);
-        if (!send.equals(Operation.DONE)) {
-            underWay.add(new Copy(send, cost));
-            used += cost;
+        start(new Copy(engine.send(context, target, tag, data.copy(), false), cost, false));
+    }
+
+    /** Sends a copy with no buffer attached, unless too many such are under way. Returns whether it has. */
+    public synchronized boolean sendIfRoom(Context context, int target, int tag, Region data) {
+        if (spareUsed + data.size() > SPARE_BYTES) {
+            FailedCall.throwIf(reclaim());
+        }
+        boolean hasRoom = spareUsed + data.size() <= SPARE_BYTES;
+        if (hasRoom) {
+            start(new Copy(engine.send(context, target, tag, data.copy(), false), data.size(), true));
+        }
+        return hasRoom;
+    }
+
+    private void start(Copy copy) {
+        if (!copy.send.equals(Operation.DONE)) {
+            underWay.add(copy);
+            charge(copy, copy.cost);
             engine.goOnInBackground();
+        }
+    }
+
+    private void charge(Copy copy, long bytes) {
+        if (copy.spare) {
+            spareUsed += bytes;
+        } else {
+            used += bytes;
         }
     }
 
@@ -87,7 +116,7 @@ public final class BufferedSends {
         underWay.clear();
         for (Copy copy : all) {
             if (engine.isDone(copy.send())) {
-                used -= copy.cost();
+                charge(copy, -copy.cost());
                 first = first != null ? first : copy.send().failure();
             } else {
                 underWay.add(copy);

@@ -63,7 +63,7 @@ public final class Contexts {
     }
 
     private static long nextId(Immediate parent, String call) {
-        parent.run(exchange -> Collectives.other(exchange, call));
+        Collectives.announce(parent, call);
         return parent.context().nextChildId();
     }
 }

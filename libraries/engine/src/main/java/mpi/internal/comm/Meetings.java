@@ -164,7 +164,7 @@ public final class Meetings {
 
     private Context meet(Immediate local, int leader, String call, Supplier<Channel> opening) {
         Context own = local.context();
-        local.run(exchange -> Collectives.other(exchange, call));
+        Collectives.announce(local, call);
         long nonce = Context.mix(own.nextChildId(), own.members()[0]);
         Channel[] channel = new Channel[1];
         long[] theirs = fromLeader(local, leader, () -> {

@@ -1,6 +1,7 @@
 package mpi.internal.engine;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.Set;
 import mpi.internal.connect.PeerRegistry;
 import org.jspecify.annotations.Nullable;
@@ -33,8 +34,8 @@ public final class Context {
     private String latestCollective = "";
     private int agreements;
 
-    /** Whether the engine answers its messages, so that a rank which is stuck may still do so. */
-    private boolean served;
+    /** If the engine answers its messages, as even a rank that is stuck does: what each tag means to the user. */
+    private List<String> served = List.of();
 
     // Under the engine's lock.
     Set<Integer> acknowledged = Set.of();
@@ -123,12 +124,12 @@ public final class Context {
         return isInter() ? between(newId, localMembers, rank, members) : new Context(newId, members, rank);
     }
 
-    public void markServed() {
-        served = true;
+    public void markServed(List<String> meanings) {
+        served = meanings;
     }
 
     boolean isServed() {
-        return served;
+        return !served.isEmpty();
     }
 
     /** The tag of the collective call that is next. It is below ANY_TAG, so no receive of a user's matches it. */
@@ -157,7 +158,9 @@ public final class Context {
 
     /** Writes {@code rank 3 with tag 7 on MPI_COMM_WORLD}. */
     String describe(int peer, int tag, PeerRegistry registry) {
-        String what = tag < ANY_TAG ? " in a collective" : tag == ANY_TAG ? " with any tag" : " with tag " + tag;
+        String what = isServed()
+                ? " about " + served.get(tag)
+                : tag < ANY_TAG ? " in a collective" : tag == ANY_TAG ? " with any tag" : " with tag " + tag;
         return describe(peer, registry) + what + " on " + title();
     }
 
@@ -165,7 +168,9 @@ public final class Context {
     String explain(String preposition, int peer, int tag, PeerRegistry registry) {
         String who = describe(peer, registry);
         String where = name().equals("MPI_COMM_WORLD") ? "" : " on " + title();
-        if (tag < ANY_TAG) {
+        if (isServed()) {
+            return served.get(tag) + " " + preposition + " " + who + where;
+        } else if (tag < ANY_TAG) {
             return who + " in " + (tag == collectiveTag() ? whole.latestCollective : "a non-blocking collective")
                     + where;
         }

@@ -77,7 +77,7 @@ public final class Engine {
         spins = hasOwnCore(environment) ? SPINS : 0;
         checksCollectives = environment.containsKey("JRUN_MPI_CHECK");
         matcher = new Matcher(registry, credit, manyThreads, survivesDeaths());
-        longWaits = new LongWaits(matcher, manyThreads);
+        longWaits = new LongWaits(matcher, manyThreads, survivesDeaths());
         poller = new Poller(lock);
         // jrun lets a job outlive a death only once it has been through the exchange of contacts.
         if (registry.size() > 1 || survivesDeaths()) {
@@ -85,9 +85,12 @@ public final class Engine {
         }
     }
 
-    /** Whether the job has {@code --mpi-check}. */
-    public boolean checksCollectives() {
-        return checksCollectives;
+    /**
+     * Whether the job has {@code --mpi-check}. Another job may not, so a communicator that spans jobs is not checked.
+     */
+    public boolean checksCollectives(Context context) {
+        return checksCollectives
+                && Arrays.stream(context.whole().members()).allMatch(process -> registry.rankOf(process) >= 0);
     }
 
     /** Whether the job has {@code --with-ft ulfm}. */
@@ -325,16 +328,23 @@ public final class Engine {
         }
         enter();
         waiters++;
+        long sinceNanos = 0;
+        boolean hasIdled = false;
         try {
             while (!operation.isDone()) {
                 if (!spin()) {
-                    awaitProgress(operation);
+                    sinceNanos = hasIdled ? sinceNanos : System.nanoTime();
+                    hasIdled = true;
+                    awaitProgress(operation, sinceNanos);
                 } else if (matcher.isTroubled()) {
                     failIfImpossible(operation, false);
                 }
                 poller.wakeUp();
             }
         } finally {
+            if (hasIdled) {
+                longWaits.onOver();
+            }
             waiters--;
             calls++;
             lock.unlock();
@@ -572,16 +582,15 @@ public final class Engine {
         return true;
     }
 
-    /** Yields for a while and then sleeps. */
-    private void awaitProgress(Operation operation) {
+    /** Yields for a while and then sleeps, until anything moves. That may be only a heartbeat, so the wait goes on. */
+    private void awaitProgress(Operation operation, long sinceNanos) {
         long startNanos = System.nanoTime();
-        boolean isLong = false;
+
         boolean interrupted = false;
         boolean moved = false;
         while (!moved && !operation.isDone()) {
             long idleNanos = System.nanoTime() - startNanos;
-            if (idleNanos >= LONG_WAIT_NANOS) {
-                isLong = true;
+            if (startNanos + idleNanos - sinceNanos >= LONG_WAIT_NANOS) {
                 longWaits.onWaiting(
                         operation, tasks.stream().allMatch(task -> task.isService() || task.equals(operation)));
             }
@@ -599,9 +608,7 @@ public final class Engine {
             }
             moved |= progress();
         }
-        if (isLong) {
-            longWaits.onOver();
-        }
+
         if (interrupted) {
             Thread.currentThread().interrupt();
         }

@@ -13,19 +13,24 @@ import org.jspecify.annotations.Nullable;
 final class LongWaits {
     private static final int MAX_PEERS_REPORTED = 4096;
 
+    private static final long REPORT_NANOS = 500_000_000;
+
     private final Matcher matcher;
+    private final boolean survivesDeaths;
     private final boolean manyThreads;
 
     /** Oldest first. */
     private final Map<Thread, Wait> waits = new LinkedHashMap<>();
 
     private @Nullable Operation reported;
+    private long lookedAtNanos;
     private long framesReported;
     private boolean wasSure;
 
     private record Wait(Operation operation, String threadName) {}
 
-    LongWaits(Matcher matcher, boolean manyThreads) {
+    LongWaits(Matcher matcher, boolean manyThreads, boolean survivesDeaths) {
+        this.survivesDeaths = survivesDeaths;
         this.matcher = matcher;
         this.manyThreads = manyThreads;
     }
@@ -38,8 +43,14 @@ final class LongWaits {
             thread.setName(thread.getName() + " [waits for " + operation.describe() + "]");
         }
         Operation oldest = waits.values().iterator().next().operation();
-        boolean sure =
-                alone && !manyThreads && waits.size() == 1 && matcher.peers().size() <= MAX_PEERS_REPORTED;
+        if (oldest.equals(reported) && System.nanoTime() - lookedAtNanos < REPORT_NANOS) {
+            return;
+        }
+        lookedAtNanos = System.nanoTime();
+        boolean sure = alone
+                && waits.size() == 1
+                && matcher.peers().size() <= MAX_PEERS_REPORTED
+                && (!manyThreads || isOnlyThread());
         long frames = 0;
         for (Peer peer : matcher.peers()) {
             frames += peer.outbox.frames() + peer.framesSeen();
@@ -55,7 +66,7 @@ final class LongWaits {
     }
 
     void onOver() {
-        Wait wait = waits.remove(Thread.currentThread());
+        Wait wait = waits.isEmpty() ? null : waits.remove(Thread.currentThread());
         if (wait != null) {
             Thread.currentThread().setName(wait.threadName());
             if (wait.operation().equals(reported)) {
@@ -71,7 +82,27 @@ final class LongWaits {
                 .map(matcher.registry()::rankOf)
                 .distinct()
                 .toArray();
-        return Arrays.stream(ranks).allMatch(rank -> rank >= 0) ? ranks : Operation.NOBODY_KNOWN;
+        if (ranks.length == 0 || Arrays.stream(ranks).anyMatch(rank -> rank < 0)) {
+            return Operation.NOBODY_KNOWN;
+        }
+        // Any rank may revoke the communicator.
+        return survivesDeaths ? IntStream.range(0, matcher.registry().size()).toArray() : ranks;
+    }
+
+    /** Whether the program has no other thread that could make a call. The JVM's own are in groups of their own. */
+    private static boolean isOnlyThread() {
+        return Thread.getAllStackTraces().keySet().stream()
+                .filter(thread -> !thread.equals(Thread.currentThread()))
+                .allMatch(thread -> {
+                    String name = thread.getName();
+                    ThreadGroup group = thread.getThreadGroup();
+                    boolean ofJvm = group == null
+                            || group.getParent() == null
+                            || group.getName().startsWith("Innocuous");
+                    return ofJvm
+                            ? !name.startsWith("VirtualThread-")
+                            : name.startsWith("jrun-") || name.equals("DestroyJavaVM");
+                });
     }
 
     private int[] traffic() {

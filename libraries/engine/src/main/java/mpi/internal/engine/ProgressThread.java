@@ -39,6 +39,14 @@ final class ProgressThread extends Thread {
 
     @Override
     public void run() {
+        try {
+            work();
+        } catch (RuntimeException | OutOfMemoryError e) {
+            engine.shutDown("messages cannot be moved any more: " + e);
+        }
+    }
+
+    private void work() {
         int seen = -1;
         boolean superfluous = false;
         while (!stopping) {

@@ -92,7 +92,8 @@ public final class Receive extends Operation implements MatchQueue.Entry {
 
     @Override
     public String explain() {
-        return context.explain("from", source, tag, matcher.registry()) + matcher.describeUnmatched(this);
+        return context.explain("from", source, tag, matcher.registry())
+                + (context.isServed() ? "" : matcher.describeUnmatched(this));
     }
 
     @Override

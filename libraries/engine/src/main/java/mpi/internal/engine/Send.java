@@ -36,7 +36,7 @@ final class Send extends Operation {
     @Override
     public String explain() {
         String what = context.explain("to", target, tag, peer.matcher.registry());
-        return tag < 0 ? what : "a receive to match its " + data.size() + " bytes with " + what;
+        return tag < 0 || context.isServed() ? what : "a receive to match its " + data.size() + " bytes with " + what;
     }
 
     @Override

@@ -73,7 +73,7 @@ public final class Window {
         collectives = new Immediate(engine, own);
         context = Contexts.duplicate(collectives);
         context.rename("a window");
-        context.markServed();
+        context.markServed(WindowService.MEANINGS);
         service = new WindowService(engine, context, memory);
         engine.start(service);
         engine.goOnInBackground();

@@ -6,6 +6,7 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
@@ -32,6 +33,16 @@ final class WindowService extends CompoundOperation {
     static final int GRANTED = 4;
     static final int POSTED = 5;
     static final int COMPLETED = 6;
+
+    /** By tag. */
+    static final List<String> MEANINGS = List.of(
+            "an access",
+            "the data of an access",
+            "the data of a get",
+            "the end of an epoch",
+            "a lock",
+            "a post",
+            "a complete");
 
     private final Engine engine;
     private final Context context;
