@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -146,6 +147,14 @@ final class Ranks {
                         .as(() -> "a hang in " + Thread.getAllStackTraces().keySet())
                         .isNotNull();
                 rank.get();
+            }
+            if (!died.isEmpty()) {
+                // A killed rank cannot remove its files. In a real job, its daemon does.
+                try (DirectoryStream<Path> files = Files.newDirectoryStream(directory)) {
+                    for (Path file : files) {
+                        Files.deleteIfExists(file);
+                    }
+                }
             }
             // This fails if a rank has left a file behind.
             Files.delete(directory);
