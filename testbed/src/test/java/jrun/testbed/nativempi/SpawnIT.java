@@ -155,7 +155,7 @@ class SpawnIT {
         assertThat(Io.read(site.file("events"))).contains("\"rank_ended\",\"rank\":0,\"host\":\"head\",\"status\":0");
         site.jrun("-np 1 --stall-notice 1s ./families merge die")
                 .start()
-                .awaitErr("job 1: a job that this one had disconnected from has failed")
+                .awaitErr("jrun: a job that this one had disconnected from has failed")
                 .signalGroup("INT")
                 .await()
                 .assertStatus(137);
