@@ -102,6 +102,17 @@ enum Family {
         return addVariables(site).jrun(sharedMemoryOnly + " " + words, more);
     }
 
+    /** Gives the site a program of {@code testbed/src/main/c} that uses Debian's libpmix and no MPI. */
+    static Site addPmixClient(Site site, String program) {
+        Requires.programs("gcc");
+        copy(Checkout.ROOT.resolve("testbed/src/main/c/" + program + ".c"), site.file(program + ".c"));
+        site.shell("gcc -Wall -Werror -o " + program + " " + program + ".c"
+                        + " -I /usr/lib/*/pmix2/include -L /usr/lib/*/pmix2/lib -lpmix")
+                .run()
+                .assertSuccess();
+        return site;
+    }
+
     private static void copy(Path from, Path to) {
         Io.unchecked(
                 () -> Files.copy(from, to, StandardCopyOption.REPLACE_EXISTING, StandardCopyOption.COPY_ATTRIBUTES));

@@ -24,15 +24,12 @@ class LibraryWordsIT {
         assertThat(result.err()).containsPattern("(?s)\\[1] [^\\n]*MPI_ERR_RANK.*jrun: rank 1 on n2");
     }
 
-    @ParameterizedTest
-    @MethodSource(Family.OPEN_MPIS)
-    void helpThatComesJustBeforeAnExitIsShown(Family family, Testbed testbed) {
-        Result result = family.addVariables(testbed.cluster())
-                .jrun("-H n1 --mca pml nonesuch ./trials")
-                .run();
+    /** With libpmix alone, since Open MPI 5 may exit before it has sent its help, under its own mpirun too. */
+    @Test
+    void helpThatComesJustBeforeAnExitIsShown(Testbed testbed) {
+        Result result = Family.addPmixClient(testbed.cluster(), "parting").jrun("-H n1 ./parting").run();
 
-        assertThat(result.status()).isNotZero();
-        assertThat(result.err()).contains("nonesuch");
+        assertThat(result.assertStatus(14).complaints()).startsWith("parting words\n");
     }
 
     @ParameterizedTest

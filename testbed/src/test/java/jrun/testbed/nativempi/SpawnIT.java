@@ -204,12 +204,7 @@ class SpawnIT {
     /** With libpmix alone, since Open MPI 5.0 corrupts its heap over a named set, under its own mpirun too. */
     @Test
     void theRanksOfAProcessSetHaveAFenceOfTheirOwn(Testbed testbed) {
-        Site site = testbed.cluster();
-        Requires.programs("gcc");
-        site.write("subsets.c", Io.read(Checkout.ROOT.resolve("testbed/src/main/c/subsets.c")));
-        site.shell("gcc -Wall -Werror -o subsets subsets.c -I /usr/lib/*/pmix2/include -L /usr/lib/*/pmix2/lib -lpmix")
-                .run()
-                .assertSuccess();
+        Site site = Family.addPmixClient(testbed.cluster(), "subsets");
 
         site.jrun("-H n1:2,n2:2 --pset ice -np 1 ./subsets : --pset ocean -np 2 ./subsets : --pset ice -np 1 ./subsets")
                 .run()
