@@ -85,7 +85,13 @@ final class CallBack {
         LinuxMachine machine = LinuxMachine.ofDaemon(
                 environment,
                 secret,
-                new RankLinks(ports, loopback, bootstrap.heartbeatTimeout(), bootstrap.encrypt()),
+                new RankLinks(
+                        ports,
+                        loopback,
+                        InterfaceFilter.of(bootstrap.include(), bootstrap.exclude()),
+                        bootstrap.connectTimeout(),
+                        bootstrap.heartbeatTimeout(),
+                        bootstrap.encrypt()),
                 inStep);
         machine.expectJobs();
         this.daemon =

@@ -1,5 +1,8 @@
 package jrun.launcher;
 
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.Consumer;
 import jrun.daemon.process.LinuxMachine;
 import jrun.daemon.process.RankLinks;
 import jrun.launcher.cli.Command;
@@ -21,13 +24,16 @@ import jrun.launcher.console.Streams;
 import jrun.launcher.control.ControlServer;
 import jrun.launcher.plan.CommandPlan;
 import jrun.launcher.plan.Plan;
+import jrun.launcher.rendezvous.Leader;
 import jrun.launcher.report.ExitReport;
 import jrun.launcher.report.StartContext;
 import jrun.launcher.runtime.Background;
 import jrun.launcher.runtime.JobRuntime;
 import jrun.net.Addresses;
+import jrun.net.InterfaceFilter;
 import jrun.net.Secret;
 import jrun.os.ProcessLimits;
+import jrun.os.Signal;
 import jrun.os.Tracing;
 import jrun.rml.ThreadLoop;
 import jrun.start.Host;
@@ -38,34 +44,41 @@ final class Launcher {
     private final Invocation invocation;
     private final Settings settings;
     private final Plan plan;
-    private final ThreadLoop loop = new ThreadLoop();
+    private final Optional<Leader> leader;
+    private final ThreadLoop loop;
     private final Streams streams = Streams.own();
-    private final Console console = new Console(loop, streams);
-    private final Background background = Background.of(loop);
+    private final Console console;
+    private final Background background;
     private final LinuxMachine ownMachine;
     private final RemoteHosts remote;
     private final PlanningWatch watch;
     private int status;
 
-    Launcher(Invocation invocation, Settings settings, Plan plan, PlanningWatch watch) {
+    Launcher(Invocation invocation, Settings settings, Plan plan, Optional<Leader> leader, PlanningWatch watch) {
+        this.leader = leader;
+        this.loop = leader.isPresent() ? leader.get().loop() : new ThreadLoop();
+        this.console = new Console(loop, streams);
+        this.background = Background.of(loop);
         Tracing.configure(settings.trace(), "launcher", line -> loop.execute(() -> console.trace(line)));
         this.invocation = invocation;
         this.settings = settings;
         this.plan = plan;
         this.watch = watch;
-        Secret secret = Secret.generate();
+        Secret secret = leader.isPresent() ? leader.get().clusterSecret() : Secret.generate();
         this.ownMachine = LinuxMachine.ofLauncher(
                 invocation.environment(),
                 secret,
                 new RankLinks(
                         settings.oobPorts(),
                         plan.allHosts().stream().allMatch(Host::own),
+                        InterfaceFilter.of(settings.oobInclude(), settings.oobExclude()),
+                        settings.connectTimeout(),
                         settings.heartbeatTimeout(),
                         settings.encrypt()));
         if (plan.hosts().stream().anyMatch(Host::local)) {
             ownMachine.expectJobs();
         }
-        this.remote = new RemoteHosts(settings, plan, invocation, secret, loop, console::say);
+        this.remote = new RemoteHosts(settings, plan, invocation, secret, leader, loop, console::say);
         plan.warnings().forEach(console::say);
     }
 
@@ -80,7 +93,7 @@ final class Launcher {
         }
     }
 
-    int examine(Command.Doctor command) throws InterruptedException {
+    int examine(Command.Doctor command) throws UsageException, InterruptedException {
         JobRuntime runtime = runtime(true);
         Doctor client =
                 new Doctor(command, invocation, plan.examined().orElseThrow(), this::context, runtime, loop, console);
@@ -102,7 +115,9 @@ final class Launcher {
         ClusterConfig config = new ClusterConfig(
                 plan.hosts(),
                 plan.reserve(),
+                leader.map(Leader::mostReplacements).orElse(0),
                 radix,
+                leader.isPresent() ? Duration.ZERO : settings.waitForHosts(),
                 settings.callbackTimeout(),
                 settings.heartbeatTimeout(),
                 examining);
@@ -115,7 +130,12 @@ final class Launcher {
         watch.stop();
         CommandSession session = new CommandSession(
                 client, console, causes -> ExitReport.of(causes, context()).withDefaultsNamed(causes.get(0), options));
-        new UserSignals(runtime, client, loop, session::interrupt).install();
+        Consumer<Signal> interruptions = session::interrupt;
+        if (leader.isPresent()) {
+            runtime.expectReplacements(settings.waitForHosts());
+            interruptions = leader.get().serve(runtime::addReplacement, interruptions);
+        }
+        new UserSignals(runtime, client, loop, interruptions).install();
         Preload.holdOpenSoon(loop);
         session.start(ended -> {
             status = ended;

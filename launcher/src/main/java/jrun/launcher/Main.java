@@ -3,6 +3,7 @@ package jrun.launcher;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import jrun.launcher.cli.Command;
@@ -13,12 +14,15 @@ import jrun.launcher.client.inspect.Inspection;
 import jrun.launcher.client.pool.ClientAcceptor;
 import jrun.launcher.control.ControlSocket;
 import jrun.launcher.plan.Plan;
+import jrun.launcher.rendezvous.Leader;
+import jrun.launcher.rendezvous.Rendezvous;
 import jrun.launcher.runtime.job.Cause;
 import jrun.os.ErrorText;
 import jrun.os.ExitStatus;
 import jrun.os.Installation;
 import jrun.os.OsText;
 import jrun.os.Self;
+import jrun.os.Tracing;
 import jrun.start.Preload;
 
 /** The {@code jrun} command, as {@code bin/jrun} starts it. */
@@ -70,21 +74,21 @@ public final class Main {
 
     private static int carryOut(Command command, Invocation invocation, PlanningWatch watch)
             throws UsageException, IOException, InterruptedException {
-        if (command instanceof Command.Run run) {
-            refuseInPool(invocation);
-            watch.onRead(run.settings());
-            Plan plan = Plan.of(run, invocation);
-            Optional<String> listing = plan.listingInsteadOfLaunch(Main::say);
-            if (listing.isEmpty()) {
-                return new Launcher(invocation, run.settings(), plan, watch).run(run);
+        if (command instanceof Command.OnHosts onHosts) {
+            if (command instanceof Command.Run) {
+                refuseInPool(invocation);
+                watch.onRead(onHosts.settings());
+            }
+            if (onHosts.settings().rendezvous().isEmpty()) {
+                return launch(onHosts, invocation, Optional.empty(), watch);
             }
             watch.stop();
-            plan.warnings().forEach(Main::say);
-            return print(listing.get());
-        } else if (command instanceof Command.Pool pool) {
-            return new Launcher(invocation, pool.settings(), Plan.of(pool, invocation), watch).keepPool(pool);
-        } else if (command instanceof Command.Doctor doctor) {
-            return new Launcher(invocation, doctor.settings(), Plan.of(doctor, invocation), watch).examine(doctor);
+            Tracing.configure(onHosts.settings().trace(), invocation.hostName(), Main::say);
+            return Rendezvous.attend(
+                    onHosts.settings(),
+                    invocation,
+                    Main::say,
+                    leader -> launch(onHosts, invocation, Optional.of(leader), watch));
         }
         watch.stop();
         if (command instanceof Command.Ps ps) {
@@ -96,6 +100,26 @@ public final class Main {
         } else if (command instanceof Command.PrintClasspath wanted) {
             return print(String.join(
                     ":", wanted.dialect().select(Installation.current().rankJars())));
+        }
+        throw new IllegalArgumentException("no handler for " + command.getClass());
+    }
+
+    private static int launch(Command.OnHosts command, Invocation in, Optional<Leader> leader, PlanningWatch watch)
+            throws UsageException, InterruptedException {
+        List<String> joined = leader.map(Leader::hosts).orElse(List.of());
+        if (command instanceof Command.Run run) {
+            Plan plan = Plan.of(run, joined, in);
+            Optional<String> listing = plan.listingInsteadOfLaunch(Main::say);
+            if (listing.isEmpty()) {
+                return new Launcher(in, run.settings(), plan, leader, watch).run(run);
+            }
+            watch.stop();
+            plan.warnings().forEach(Main::say);
+            return print(listing.get());
+        } else if (command instanceof Command.Pool pool) {
+            return new Launcher(in, pool.settings(), Plan.of(pool, joined, in), leader, watch).keepPool(pool);
+        } else if (command instanceof Command.Doctor doctor) {
+            return new Launcher(in, doctor.settings(), Plan.of(doctor, joined, in), leader, watch).examine(doctor);
         }
         throw new IllegalArgumentException("no handler for " + command.getClass());
     }

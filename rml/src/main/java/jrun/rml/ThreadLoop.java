@@ -5,6 +5,7 @@ import java.util.TreeSet;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import jrun.rml.EventLoop.Timer;
 
 /**
  * An event loop on the thread that calls {@link #run}. Its queue is bounded by its producers, each of which waits for
@@ -41,7 +42,7 @@ public final class ThreadLoop implements EventLoop {
         return System.nanoTime() - originNs;
     }
 
-    /** Runs tasks until one of them calls {@link #stop} or throws. */
+    /** Runs tasks until one of them calls {@link #stop} or throws. It may be called again. */
     public void run() throws InterruptedException {
         while (!stopped) {
             if (!alarms.isEmpty() && alarms.first().dueNs <= nanoTime()) {
@@ -50,6 +51,7 @@ public final class ThreadLoop implements EventLoop {
                 awaitTask();
             }
         }
+        stopped = false;
     }
 
     public void stop() {

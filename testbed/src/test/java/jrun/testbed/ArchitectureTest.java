@@ -76,7 +76,16 @@ class ArchitectureTest {
     @Test
     void eachStepOfAJobsLifeKnowsOnlyThoseBeforeIt() {
         List<String> steps = Stream.of(
-                        "text", "cli", "plan", "console", "cluster", "runtime", "report", "control", "client")
+                        "text",
+                        "cli",
+                        "rendezvous",
+                        "plan",
+                        "console",
+                        "cluster",
+                        "runtime",
+                        "report",
+                        "control",
+                        "client")
                 .map(step -> "jrun.launcher." + step + "..")
                 .toList();
         for (int i = 1; i < steps.size(); i++) {
@@ -117,6 +126,7 @@ class ArchitectureTest {
                 "Request",
                 "ToRank",
                 "ControlRequest",
+                "OnHosts",
                 "Command"
             })
     void everyDispatchOverMessagesNamesThemAll(String name) {

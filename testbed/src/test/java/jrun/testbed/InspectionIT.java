@@ -55,7 +55,7 @@ class InspectionIT {
         site.jrun("--stacks")
                 .run()
                 .assertSuccess()
-                .assertLines("ranks 0-6,8-39 on head: no stacks (not a JVM, stopped, or no answer in time)");
+                .assertLines("ranks 0-6,8-39 on head: no stacks (a script, stopped, or no answer in time)");
 
         job.signalGroup("TERM").await().assertFailure(143, "TERM");
     }

@@ -29,6 +29,9 @@ public abstract sealed class Handshake {
     /** Raise it with any change to what peers send each other, at any layer. */
     public static final int VERSION = 2;
 
+    /** The detail of a peer that is some other program. */
+    public static final String NOT_JRUN = "not jrun";
+
     private static final byte[] MAGIC = {'J', 'R', 'U', 'N'};
     private static final int PREAMBLE_BYTES = MAGIC.length + Integer.BYTES;
     private static final int NONCE_BYTES = 16;
@@ -105,7 +108,7 @@ public abstract sealed class Handshake {
     private @Nullable Rejected checkPreamble() {
         int seen = Math.min(message.position(), MAGIC.length);
         if (!Arrays.equals(message.array(), 0, seen, MAGIC, 0, seen)) {
-            return wrongPeer("not jrun");
+            return wrongPeer(NOT_JRUN);
         }
         int version = message.getInt(MAGIC.length);
         if (message.position() < PREAMBLE_BYTES || version == VERSION) {
@@ -193,7 +196,7 @@ public abstract sealed class Handshake {
 
         @Override
         Step onConfirmation(byte[] welcome) {
-            return welcome[0] == WELCOME ? new Established(wanted, nothing()) : wrongPeer("not jrun");
+            return welcome[0] == WELCOME ? new Established(wanted, nothing()) : wrongPeer(NOT_JRUN);
         }
     }
 

@@ -31,6 +31,11 @@ public final class Secret {
         return new Secret(Entropy.bytes(BYTES));
     }
 
+    /** The same for all who know the phrase, and no harder to guess than that. */
+    public static Secret fromPhrase(byte[] phrase) {
+        return new Secret(new Secret(new byte[BYTES]).sign(phrase));
+    }
+
     /** Reads what {@link #toHex} wrote. The message of a refusal does not quote the text. */
     public static Secret fromHex(String hex) {
         if (hex.length() != 2 * BYTES || !hex.chars().allMatch(HexFormat::isHexDigit)) {

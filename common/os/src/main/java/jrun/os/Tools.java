@@ -24,7 +24,11 @@ public final class Tools {
     }
 
     public static Optional<String> lookUp(String name) {
-        for (String directory : PATH.split(":", -1)) {
+        return lookUp(name, PATH);
+    }
+
+    public static Optional<String> lookUp(String name, String path) {
+        for (String directory : path.split(":", -1)) {
             File file = new File(directory, name);
             if (file.isAbsolute() && file.isFile() && file.canExecute()) {
                 return Optional.of(file.getPath());

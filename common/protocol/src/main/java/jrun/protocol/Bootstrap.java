@@ -43,6 +43,24 @@ public record Bootstrap(
         TUNNEL
     }
 
+    public Bootstrap with(String otherSecret, List<Member> members) {
+        return new Bootstrap(
+                contact,
+                otherSecret,
+                clusterSize,
+                members,
+                route,
+                include,
+                exclude,
+                ports,
+                connectTimeout,
+                callbackTimeout,
+                heartbeatTimeout,
+                encrypt,
+                trace,
+                directory);
+    }
+
     @Override
     public String toString() {
         return "Bootstrap[" + contact + "]";

@@ -53,6 +53,12 @@ public sealed interface JobOrder extends Message {
     /** Report the state of every rank. */
     record QueryStatus(int job, int query, boolean withStacks) implements JobOrder {}
 
+    /** Find out which of these addresses leads to rank 0's node. */
+    record FindCoordinator(int job, String contact) implements JobOrder {}
+
+    /** All nodes have reached it, one of them at this address. The ranks may start. */
+    record CoordinatorFound(int job, String address) implements JobOrder {}
+
     /** The answer to {@link JobReport.BundleWanted}. */
     record BundleListing(int job, Bundle bundle) implements JobOrder {}
 

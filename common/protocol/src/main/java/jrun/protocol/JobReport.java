@@ -72,6 +72,15 @@ public sealed interface JobReport extends Message {
      */
     record Status(int job, int query, NodeView view, boolean printing) implements JobReport {}
 
+    /** For a framework: rank 0's node has a port for the coordinator, and answers there for the time being. */
+    record CoordinatorListening(int job, String contact) implements JobReport {}
+
+    /** The answer to {@link JobOrder.FindCoordinator}: the address that led there. */
+    record CoordinatorReached(int job, String address) implements JobReport {}
+
+    /** Only if the job is {@link Launch#measured}, just before the rank's exit. */
+    record Used(int job, int rank, Usage usage) implements JobReport {}
+
     /** Asks what is in one of the job's bundles of files. */
     record BundleWanted(int job, int bundle) implements JobReport {}
 

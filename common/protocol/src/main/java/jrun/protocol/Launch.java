@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import jrun.os.ProcessLimits;
+import jrun.protocol.spec.Framework;
 import jrun.protocol.spec.JobSpec;
 import jrun.protocol.spec.OtherJobs;
 import jrun.rml.Credit;
@@ -18,10 +19,11 @@ import jrun.rml.Names;
  * @param uniqueId tells this job's processes and files from those of any other job anywhere
  * @param daemons the daemon of each of the spec's hosts
  * @param otherJobs by the name of each host that the job has to share
+ * @param runId the same for all attempts at the job
  * @param restartCount how many attempts at the job came before this one
- * @param restartable whether another attempt may follow this one
  * @param ulfm whether the ranks that survive a failure run on, and are told of it
  * @param mpiCheck whether Java ranks check that their collectives agree
+ * @param measured whether daemons report what each rank has used
  * @param firstProcess with a rank added, the number by which package mpi knows it among all jobs of the cluster
  * @param parent present if another job has spawned this one
  */
@@ -34,10 +36,13 @@ public record Launch(
         Duration stallNotice,
         ProcessLimits limits,
         Map<String, OtherJobs> otherJobs,
+        String runId,
         int restartCount,
-        boolean restartable,
+        int maxRestarts,
         boolean ulfm,
         boolean mpiCheck,
+        Optional<Framework> framework,
+        boolean measured,
         int firstProcess,
         Optional<Parent> parent)
         implements ClusterOrder {
@@ -55,6 +60,11 @@ public record Launch(
     /** The same for a job and all its descendants. */
     public String familyId() {
         return parent.isPresent() ? parent.get().familyId : uniqueId;
+    }
+
+    /** Whether another attempt may follow this one. */
+    public boolean restartable() {
+        return restartCount < maxRestarts;
     }
 
     public JobOutline outline() {

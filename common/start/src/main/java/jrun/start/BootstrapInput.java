@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import jrun.os.Installation;
 import jrun.os.OsText;
@@ -78,6 +79,17 @@ public final class BootstrapInput {
     /** The launcher is listening. */
     public void complete(InetSocketAddress loopback, Function<List<Member>, Bootstrap> bootstraps) {
         listening.complete(new Listening(loopback, bootstraps));
+    }
+
+    /** The launcher has had this process start these daemons for it. None of them tunnels. */
+    public void complete(Bootstrap given) {
+        complete(new InetSocketAddress(0), members -> given.with(given.secret(), members));
+    }
+
+    /** For daemons that another process starts. {@code then} may run on any thread. */
+    @SuppressWarnings("FutureReturnValueIgnored") // It only hands a value on, which cannot fail.
+    public void whenListening(List<Member> members, Consumer<Bootstrap> then) {
+        listening.thenAccept(ready -> then.accept(ready.bootstraps.apply(members)));
     }
 
     boolean tunnels() {

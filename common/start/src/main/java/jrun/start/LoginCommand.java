@@ -1,15 +1,17 @@
 package jrun.start;
 
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.function.Function;
 import jrun.os.OsText;
 import jrun.os.SchedulerVariables;
+import jrun.os.Tools;
+import jrun.protocol.spec.JobSpec;
 
-/** The command that runs bash on one host: through ssh, through the user's agent, or for fork, right here. */
+/** The command that runs bash on one host: through ssh, qrsh or the user's agent, or right here. */
 public final class LoginCommand {
     /**
      * It can ask nothing, so a host key that is not known yet is refused. Many reasons for a failure are logged only at
@@ -19,23 +21,62 @@ public final class LoginCommand {
             List.of("-xT", "-oBatchMode=yes", "-oLogLevel=INFO", "-oClearAllForwardings=yes");
 
     private final List<String> agent;
-    private final boolean forks;
-    private final Map<String, Host> hosts = new HashMap<>();
+    private final StartMethod method;
+    private final Map<String, String> environment;
+    private final Function<String, Host> hosts;
 
-    /** @param agent ssh or what stands in its place, with the user's arguments */
-    public LoginCommand(List<String> agent, StartMethod method, List<Host> hosts) {
-        this.agent = agent;
-        this.forks = method == StartMethod.FORK;
-        hosts.forEach(host -> this.hosts.put(host.name(), host));
+    /** The ways to a host, each of which is tried if the one before it turns out not to work. */
+    enum Way {
+        QRSH,
+        AGENT,
+        /** Before 7.6, ssh does not know {@code RemoteCommand}, which then needs no undoing. */
+        OLD_SSH
     }
 
-    /** @param oldClient whether ssh has turned out not to know {@code RemoteCommand}, which then needs no undoing */
-    ProcessBuilder to(String hostName, boolean oldClient) {
+    /**
+     * @param agent ssh or what stands in its place, with the user's arguments
+     * @param hosts by their names
+     */
+    public LoginCommand(
+            List<String> agent, StartMethod method, Map<String, String> environment, Function<String, Host> hosts) {
+        this.agent = agent;
+        this.method = method;
+        this.environment = environment;
+        this.hosts = hosts;
+    }
+
+    /** For a method that needs no login. */
+    public static LoginCommand here(StartMethod method) {
+        return new LoginCommand(List.of(), method, Map.of(), name -> {
+            throw new IllegalStateException(method + " logs in nowhere");
+        });
+    }
+
+    /** Present inside a job of Grid Engine's, if its programs can be found. */
+    public static Optional<String> qrsh(Map<String, String> environment) {
+        return environment.containsKey("JOB_ID") && environment.containsKey("SGE_ROOT")
+                ? Tools.lookUp(
+                        "qrsh",
+                        environment.getOrDefault("PATH", "") + ":" + environment.getOrDefault("SGE_BINARY_PATH", ""))
+                : Optional.empty();
+    }
+
+    Way firstWay() {
+        return method == StartMethod.GRID_ENGINE ? Way.QRSH : Way.AGENT;
+    }
+
+    ProcessBuilder to(String hostName, Way way) {
         ProcessBuilder builder = new ProcessBuilder(new ArrayList<>());
-        if (!forks) {
+        if (method == StartMethod.RENDEZVOUS) {
+            builder.environment().put(JobSpec.OWN_ENVIRONMENT_VARIABLE, "1");
+        } else if (method != StartMethod.FORK) {
             List<String> options = new ArrayList<>(SSH_OPTIONS);
-            options.addAll(oldClient ? List.of("--") : List.of("-oRemoteCommand=none", "--"));
-            builder.command().addAll(login(agent, Objects.requireNonNull(hosts.get(hostName)), options));
+            options.addAll(way == Way.OLD_SSH ? List.of("--") : List.of("-oRemoteCommand=none", "--"));
+            builder.command()
+                    .addAll(
+                            way == Way.QRSH
+                                    ? List.of(qrsh(environment).orElse("qrsh"), "-inherit", hostName)
+                                    : login(agent, hosts.apply(hostName), options));
             SchedulerVariables.withholdGpus(builder.environment());
         }
         builder.command().addAll(BootstrapInput.REMOTE_COMMAND);

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import jrun.os.ErrorText;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One login per host, all from the launcher, and only so many under way at once. */
+/** One login per host, and only so many under way at once. */
 public final class Logins implements Starter {
     private static final Logger LOG = LoggerFactory.getLogger("jrun.launch");
 
@@ -29,25 +30,32 @@ public final class Logins implements Starter {
     private static final Duration FIRST_BACK_OFF = Duration.ofMillis(100);
     private static final Duration LONGEST_BACK_OFF = Duration.ofSeconds(2);
 
+    private static final Set<SshFailure> NOT_UP_YET =
+            Set.of(SshFailure.UNKNOWN_HOST, SshFailure.REFUSED, SshFailure.NO_ROUTE, SshFailure.DROPPED);
+
     private final LoginCommand command;
     private final int concurrency;
+    private final Duration patience;
     private final BootstrapInput input;
     private final EventLoop loop;
-    private final StartEvents events;
+    private final LoginEvents events;
     private final Deque<Member> queued;
     private final Map<Integer, Login> logins = new HashMap<>();
     private final Set<Login> underWay = new HashSet<>();
 
+    /** @param patience how long to keep trying a host that does not resolve or answer */
     public Logins(
             LoginCommand command,
             List<Member> members,
             int concurrency,
+            Duration patience,
             BootstrapInput input,
             EventLoop loop,
-            StartEvents events) {
+            LoginEvents events) {
         this.command = command;
         this.queued = new ArrayDeque<>(members);
         this.concurrency = concurrency;
+        this.patience = patience;
         this.input = input;
         this.loop = loop;
         this.events = events;
@@ -99,7 +107,12 @@ public final class Logins implements Starter {
         private Duration backOff = FIRST_BACK_OFF;
         private Timer retry = Timer.NONE;
         private final Set<SshFailure> failures = EnumSet.noneOf(SshFailure.class);
-        private boolean oldClient;
+        private final long patientUntilNs = loop.nanoTime() + patience.toNanos();
+        private LoginCommand.Way way = command.firstWay();
+
+        /** Whether this attempt has found the host not up yet, while there is still time for that. */
+        private boolean waiting;
+
         private boolean wasCut;
 
         Login(Member member) {
@@ -107,9 +120,10 @@ public final class Logins implements Starter {
         }
 
         void attempt() {
-            ProcessBuilder login = command.to(member.host(), oldClient);
+            ProcessBuilder login = command.to(member.host(), way);
             LOG.debug("starting daemon {}: {}", member.name(), String.join(" ", login.command()));
             failures.clear();
+            waiting = false;
             try {
                 process = new LaunchProcess(login, List.of(member), input, loop, this::onLine, this::onExit);
             } catch (IOException | OutOfMemoryError e) {
@@ -132,9 +146,13 @@ public final class Logins implements Starter {
             Progress.sort(line, this::onOtherLine, this::onProgress);
         }
 
+        /** Words that another attempt will outdate would only mislead the diagnosis. */
         private void onOtherLine(String line) {
-            SshFailure.in(line).ifPresent(failures::add);
-            if (oldClient || !failures.contains(SshFailure.NO_REMOTE_COMMAND)) {
+            Optional<SshFailure> failure = SshFailure.in(line);
+            failure.ifPresent(failures::add);
+            if (failure.isPresent() && NOT_UP_YET.contains(failure.get()) && loop.nanoTime() < patientUntilNs) {
+                waiting = true;
+            } else if (way == LoginCommand.Way.OLD_SSH || !failures.contains(SshFailure.NO_REMOTE_COMMAND)) {
                 events.onOtherLine(member.name(), line);
             }
         }
@@ -150,13 +168,17 @@ public final class Logins implements Starter {
         private void onExit(int status) {
             process = null;
             boolean mayRetry = status == SSH_FAILED && underWay.contains(this) && !wasCut;
-            if (mayRetry && !oldClient && failures.contains(SshFailure.NO_REMOTE_COMMAND)) {
-                oldClient = true;
+            if (way == LoginCommand.Way.QRSH && underWay.contains(this) && !wasCut) {
+                // Only by asking does a job learn whether its parallel environment allows tasks.
+                way = LoginCommand.Way.AGENT;
                 attempt();
-            } else if (mayRetry && failures.equals(Set.of(SshFailure.DROPPED))) {
+            } else if (mayRetry && way == LoginCommand.Way.AGENT && failures.contains(SshFailure.NO_REMOTE_COMMAND)) {
+                way = LoginCommand.Way.OLD_SSH;
+                attempt();
+            } else if (mayRetry && (waiting || failures.equals(Set.of(SshFailure.DROPPED)))) {
                 // The cluster's deadline ends the retries, and the jitter keeps them from coming back all at once.
                 long delayMs = ThreadLocalRandom.current().nextLong(backOff.toMillis() / 2, backOff.toMillis());
-                LOG.debug("{} dropped the login; trying again in {} ms", member.host(), delayMs);
+                LOG.debug("{} has not taken the login; trying again in {} ms", member.host(), delayMs);
                 retry = loop.schedule(Duration.ofMillis(delayMs), this::attempt);
                 backOff = backOff.compareTo(LONGEST_BACK_OFF) < 0 ? backOff.multipliedBy(2) : backOff;
             } else {

@@ -24,13 +24,13 @@ public final class SlurmStep implements Starter {
     private final ProcessBuilder command;
     private final BootstrapInput input;
     private final EventLoop loop;
-    private final StartEvents events;
+    private final LoginEvents events;
     private final Map<String, Integer> notEndedByHost = new LinkedHashMap<>();
     private final Map<String, String> hostByTask = new HashMap<>();
     private @Nullable LaunchProcess process;
 
     public SlurmStep(
-            ProcessBuilder command, List<Member> members, BootstrapInput input, EventLoop loop, StartEvents events) {
+            ProcessBuilder command, List<Member> members, BootstrapInput input, EventLoop loop, LoginEvents events) {
         this.command = command;
         this.members = members;
         this.input = input;

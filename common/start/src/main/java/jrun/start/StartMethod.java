@@ -7,5 +7,9 @@ public enum StartMethod {
     /** One srun step. */
     SLURM,
     /** One process per host, all on this machine. */
-    FORK
+    FORK,
+    /** One {@code qrsh -inherit} per host, or a login where Grid Engine does not allow that. */
+    GRID_ENGINE,
+    /** By the jrun that each host has started for itself. */
+    RENDEZVOUS
 }

@@ -21,7 +21,7 @@ final class Inheritance {
             SLURM_CPUS_ON_NODE SLURM_GPUS_ON_NODE SLURM_SHARDS_ON_NODE SLURM_JOB_GPUS SLURM_TOPOLOGY_ADDR* SLURM_STEP* \
             SLURM_SRUN_COMM_* SLURM_CPU_BIND* SLURM_MEM_BIND* SLURM_PTY_* SLINGSHOT_DEVICES SLINGSHOT_SVC_IDS \
             SLINGSHOT_VNIS PBS_NODENUM PBS_VNODENUM PBS_TASKNUM PBS_MOMPORT LSF_PM_TASKID LSB_BIND_CPU_LIST \
-            SGE_BINDING""");
+            SGE_BINDING SGE_JOB_SPOOL_DIR K_MPI_JOB_ROLE""");
 
     private static final VariableNames OF_SLURM = new VariableNames("SLURM_* SRUN_*");
 
@@ -34,7 +34,7 @@ final class Inheritance {
     private static final VariableNames OF_ANOTHER_JOB = new VariableNames("""
             JRUN_RANK JRUN_SIZE JRUN_LOCAL_* JRUN_SOCKET JRUN_JOB_ID JRUN_SHM_DIR JRUN_LOOPBACK JRUN_POOL \
             JRUN_OVERSUBSCRIBED JRUN_PORTS JRUN_ENCRYPT JRUN_HEARTBEAT_MILLIS JRUN_RESTART_COUNT JRUN_WARDEN \
-            JRUN_MPI_* PMI_* HYDI_* MPI_LOCALRANKID MPI_LOCALNRANKS MPIR_CVAR_CH3_INTERFACE_HOSTNAME \
+            JRUN_JOINED JRUN_MPI_* PMI_* HYDI_* MPI_LOCALRANKID MPI_LOCALNRANKS MPIR_CVAR_CH3_INTERFACE_HOSTNAME \
             PMIX_NAMESPACE PMIX_RANK PMIX_ID PMIX_HOSTNAME PMIX_VERSION PMIX_SERVER_* PMIX_SYSTEM_TMPDIR \
             PMIX_SECURITY_MODE PMIX_GDS_MODULE PMIX_PTL_MODULE PMIX_BFROP_BUFFER_TYPE PMIX_DSTORE_* PRTE_LAUNCHED \
             OMPI_COMM_WORLD_* OMPI_WORLD_* OMPI_ARGV OMPI_FILE_LOCATION OMPI_MCA_ess* OMPI_MCA_orte_* OMPI_MCA_pmix \
@@ -42,7 +42,9 @@ final class Inheritance {
 
     private Inheritance() {}
 
-    static Map<String, String> environment(Program program, Map<String, String> launchers, NodeContext node) {
+    static Map<String, String> environment(Program program, Map<String, String> ofJob, NodeContext node) {
+        Map<String, String> launchers =
+                node.environment().containsKey(JobSpec.OWN_ENVIRONMENT_VARIABLE) ? node.environment() : ofJob;
         Map<String, String> environment = new HashMap<>(node.environment());
         if (!node.launcherHost() && environment.containsKey("SLURM_STEP_ID")) {
             leaveDaemonsStep(environment, launchers);
@@ -96,6 +98,8 @@ final class Inheritance {
         if (name.equals("TMPDIR")) {
             return value.startsWith("/") && !Files.isDirectory(OsText.path(value));
         }
-        return OF_A_HOST.has(name) || (otherGpus && SchedulerVariables.OF_GPUS.has(name));
+        // mpi-operator empties these in the launcher's pod alone, to keep the GPUs from it.
+        boolean blanked = name.startsWith("NVIDIA_") && value.isEmpty();
+        return blanked || OF_A_HOST.has(name) || (otherGpus && SchedulerVariables.OF_GPUS.has(name));
     }
 }

@@ -2,6 +2,7 @@ package jrun.daemon.command;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import jrun.os.ProcessLimits;
 import jrun.protocol.spec.OtherJobs;
 
@@ -22,4 +23,5 @@ public record NodeContext(
         List<String> rankJars,
         Map<String, String> shipped,
         OtherJobs otherJobs,
-        ProcessLimits limits) {}
+        ProcessLimits limits,
+        Optional<FrameworkVariables> framework) {}

@@ -18,8 +18,10 @@ import java.util.Set;
 import java.util.function.Supplier;
 import jrun.os.Dialect;
 import jrun.os.exec.CannotStartException;
+import jrun.os.hardware.Gpu;
 import jrun.os.hardware.NodeFacts;
 import jrun.os.hardware.Ranges;
+import jrun.protocol.spec.Binding;
 import jrun.protocol.spec.BindingException;
 import jrun.protocol.spec.JobSpec;
 import jrun.protocol.spec.Program;
@@ -34,8 +36,8 @@ public final class RankCommands {
     private final Set<String> notices = new LinkedHashSet<>();
     private final Map<Integer, LocalProgram> programs = new HashMap<>();
     private final Map<Integer, CannotStartException> failures = new HashMap<>();
-    /** By local rank; empty for one that is not bound. */
-    private final List<BitSet> threads;
+    /** By local rank. */
+    private final List<Binding.Assignment> assignments;
 
     private Map<Integer, Integer> debugPorts = Map.of();
     private @Nullable NodeFacts facts;
@@ -45,7 +47,7 @@ public final class RankCommands {
         this.node = node;
         this.ranks = spec.ranks().ranksOn(node.host());
         this.probe = probe;
-        this.threads = bind();
+        this.assignments = assign();
         for (int rank : ranks) {
             int program = spec.programOf(rank);
             if (!programs.containsKey(program) && !failures.containsKey(program)) {
@@ -82,7 +84,7 @@ public final class RankCommands {
             throw failure;
         }
         LocalProgram program = Objects.requireNonNull(programs.get(spec.programOf(rank)));
-        BitSet own = threads.get(localRank);
+        BitSet own = assignments.get(localRank).threads();
         List<String> arguments = new ArrayList<>(program.line().words());
         Program asked = spec.programs().get(spec.programOf(rank));
         Map<String, String> environment = new HashMap<>(program.environment());
@@ -116,6 +118,10 @@ public final class RankCommands {
             arguments.add(1, Debugging.agentOption(debugPort));
         }
         RankVariables.addForRank(environment, rank, localRank);
+        if (spec.binding().gpus().isPresent()) {
+            facts().gpus().restrict(environment, visibleGpus(localRank));
+        }
+        node.framework().ifPresent(framework -> framework.addFor(rank, environment));
         Optional<String> cpus = own.isEmpty() ? Optional.empty() : Optional.of(Ranges.format(own));
         return new RankCommand(arguments, environment, program.directory(), cpus);
     }
@@ -132,7 +138,9 @@ public final class RankCommands {
                 : Math.min(
                         processors,
                         own.cardinality()
-                                / (Collections.frequency(threads, own)
+                                / ((int) assignments.stream()
+                                                .filter(other -> other.threads().equals(own))
+                                                .count()
                                         + node.otherJobs().on(own)));
     }
 
@@ -140,24 +148,35 @@ public final class RankCommands {
         return ranks.length + node.otherJobs().ranks();
     }
 
-    private List<BitSet> bind() {
-        List<BitSet> bound = Collections.nCopies(ranks.length, new BitSet());
+    /** A framework's ranks pick their GPUs by local rank, and its collectives want to see the neighbours' too. */
+    private List<Gpu> visibleGpus(int localRank) {
+        return node.framework().isEmpty()
+                ? assignments.get(localRank).gpus()
+                : assignments.stream().flatMap(rank -> rank.gpus().stream()).toList();
+    }
+
+    private List<Binding.Assignment> assign() {
+        Binding binding = spec.binding();
+        List<Binding.Assignment> all =
+                Collections.nCopies(ranks.length, new Binding.Assignment(new BitSet(), List.of()));
         try {
-            if (spec.binding().binds() && ranks.length > 0) {
-                bound = spec.binding().bind(facts().topology(), ranks, node.otherJobs());
+            if ((binding.binds() || binding.gpus().isPresent()) && ranks.length > 0) {
+                all = binding.assign(facts(), ranks, node.otherJobs());
             }
         } catch (BindingException e) {
             failAll(String.valueOf(e.getMessage()), BAD_INPUT);
-            return bound;
+            return all;
         }
-        for (int i = 0; spec.binding().report() && i < ranks.length; i++) {
-            BitSet own = bound.get(i);
+        for (int i = 0; binding.report() && i < ranks.length; i++) {
+            BitSet own = all.get(i).threads();
+            List<Gpu> gpus = all.get(i).gpus();
             notices.add("rank " + ranks[i]
                     + (own.isEmpty()
                             ? " is not bound"
-                            : " is bound to " + facts().topology().describe(own)));
+                            : " is bound to " + facts().topology().describe(own))
+                    + (gpus.isEmpty() ? "" : ", and has " + (gpus.size() == 1 ? "GPU " : "GPUs ") + Gpu.list(gpus)));
         }
-        return bound;
+        return all;
     }
 
     private void openToDebuggers(String debugRanks, String login) {
@@ -176,7 +195,7 @@ public final class RankCommands {
         }
     }
 
-    /** Probed only for a job that binds or runs JVMs. */
+    /** Probed only for a job that binds, has GPUs or runs JVMs. */
     private NodeFacts facts() {
         if (facts == null) {
             facts = probe.get();

@@ -16,6 +16,7 @@ final class RankVariables {
         set(to, spec.ranks().size(), "JRUN_SIZE", "OMPI_COMM_WORLD_SIZE", "PMI_SIZE");
         set(to, localSize, "JRUN_LOCAL_SIZE", "OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS");
         set(to, spec.slots().total() == 0 ? spec.universeSize() : spec.slots().total(), "OMPI_UNIVERSE_SIZE");
+        to.put("JRUN_RANK0_HOST", spec.hosts().get(spec.ranks().hostOf(0)));
         set(to, spec.programs().size(), "OMPI_NUM_APP_CTX");
         set(to, programIndex, "OMPI_MCA_orte_app_num");
         if (spec.oversubscribed(host)) {

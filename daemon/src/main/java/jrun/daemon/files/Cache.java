@@ -24,6 +24,7 @@ import jrun.net.Entropy;
 import jrun.os.ErrorText;
 import jrun.os.OsText;
 import jrun.os.Self;
+import jrun.protocol.Answers;
 import jrun.protocol.spec.Bundle;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -56,7 +57,7 @@ public final class Cache {
         for (String root : rootsFor(bundle.key())) {
             try {
                 return obtainIn(root, bundle, source);
-            } catch (SourceException e) {
+            } catch (SourceException | Answers.NoAnswerException e) {
                 throw e;
             } catch (IOException e) {
                 LOG.debug("cannot keep files in {}: {}", root, e.toString());
@@ -234,7 +235,7 @@ public final class Cache {
     }
 
     /** The files cannot be had, so that another place for them would not help. */
-    static final class SourceException extends IOException {
+    private static final class SourceException extends IOException {
         private static final long serialVersionUID = 1L;
 
         SourceException(String message) {

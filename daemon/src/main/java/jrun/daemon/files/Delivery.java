@@ -4,20 +4,16 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.TimeUnit;
 import jrun.net.Entropy;
 import jrun.os.OsText;
 import jrun.os.Stamp;
+import jrun.protocol.Answers;
 import jrun.protocol.JobChannel;
 import jrun.protocol.JobOrder;
 import jrun.protocol.JobReport;
@@ -29,30 +25,17 @@ import org.slf4j.LoggerFactory;
 /** Gets one job's files to one node. It asks the launcher for one piece at a time, and blocks for each answer. */
 public final class Delivery {
     private static final Logger LOG = LoggerFactory.getLogger("jrun.launch");
-    /** Long enough for the launcher to take the digest of a very large file. */
-    private static final Duration ANSWER_DEADLINE = Duration.ofMinutes(5);
-
     private final JobChannel channel;
     private final Cache cache;
 
-    /** Room for one answer, and for the empty one that cancels. */
-    private final BlockingQueue<Optional<JobOrder>> answers = new ArrayBlockingQueue<>(2);
-
+    private final Answers answers;
     private final List<String> preloads = new ArrayList<>();
     private final Set<String> preloadedDirectories = new HashSet<>();
 
-    public Delivery(JobChannel channel, Cache cache) {
+    public Delivery(JobChannel channel, Cache cache, Answers answers) {
+        this.answers = answers;
         this.channel = channel;
         this.cache = cache;
-    }
-
-    public void onAnswer(JobOrder answer) {
-        answers.add(Optional.of(answer));
-    }
-
-    /** Call it at most once. */
-    public void cancel() {
-        answers.add(Optional.empty());
     }
 
     /** Returns where each file that had to be fetched now is, by its name on the launcher's host. */
@@ -152,17 +135,7 @@ public final class Delivery {
     }
 
     private <A extends JobOrder> A ask(JobReport request, Class<A> answerType) throws IOException {
-        channel.loop().execute(() -> channel.report(request));
-        Optional<JobOrder> answer;
-        try {
-            answer = answers.poll(ANSWER_DEADLINE.toSeconds(), TimeUnit.SECONDS);
-        } catch (InterruptedException e) {
-            throw new Cache.SourceException("interrupted while fetching files");
-        }
-        if (answer == null) {
-            throw new Cache.SourceException(
-                    "the launcher has sent no file for " + ANSWER_DEADLINE.toMinutes() + " minutes");
-        }
-        return answerType.cast(answer.orElseThrow(() -> new Cache.SourceException("the job was stopped")));
+        answers.ask(request);
+        return answers.await(answerType, "the launcher to send a file");
     }
 }

@@ -1,12 +1,11 @@
 package jrun.daemon.inspect;
 
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.TreeMap;
 import jrun.protocol.NodeView;
 import jrun.protocol.RankStatus;
 
@@ -19,13 +18,7 @@ public final class Inspector {
     }
 
     public static NodeView inspect(List<RankStatus> statuses, boolean withStacks) {
-        // Each rank leads a session or, in a Slurm step, only a group. Either takes in a JVM behind a wrapper script.
-        Map<Long, List<ProcessStat>> byLeader = new HashMap<>();
-        for (ProcessStat process : ProcessStat.all()) {
-            for (long leader : new TreeSet<>(List.of(process.session(), process.group()))) {
-                byLeader.computeIfAbsent(leader, id -> new ArrayList<>()).add(process);
-            }
-        }
+        Map<Long, List<ProcessStat>> byLeader = ProcessStat.byLeader();
         List<RankStatus> ranks = new ArrayList<>();
         Map<Long, Integer> rankByPid = new LinkedHashMap<>();
         for (RankStatus rank : statuses) {
@@ -39,21 +32,25 @@ public final class Inspector {
             }
             ranks.add(new RankStatus(rank.rank(), rank.state(), rank.pid(), cpuMillis, residentBytes, rank.waiting()));
         }
-        return new NodeView(ranks, withStacks ? stacks(rankByPid) : List.of());
+        return withStacks ? withStacks(ranks, rankByPid) : new NodeView(ranks, List.of(), List.of());
     }
 
-    private static List<NodeView.Stack> stacks(Map<Long, Integer> rankByPid) {
+    private static NodeView withStacks(List<RankStatus> ranks, Map<Long, Integer> rankByPid) {
+        NativeStacks natives = new NativeStacks(rankByPid.keySet());
+        Map<Long, List<RankStack>> byPid = new TreeMap<>();
+        HotSpotAttach.dumpThreads(rankByPid.keySet())
+                .forEach((pid, dump) -> byPid.put(pid, ThreadDump.parse(dump.platform(), dump.virtual())));
+        try {
+            byPid.putAll(natives.await());
+        } catch (InterruptedException e) {
+            throw new IllegalStateException("nothing interrupts this thread", e);
+        }
         Map<List<String>, List<NodeView.RankThread>> threadsByFrames = new LinkedHashMap<>();
-        HotSpotAttach.dumpThreads(rankByPid.keySet()).forEach((pid, dump) -> {
-            for (ThreadDump.JavaThread thread : ThreadDump.parse(dump.platform(), dump.virtual())) {
-                threadsByFrames
-                        .computeIfAbsent(thread.frames(), frames -> new ArrayList<>())
-                        .add(new NodeView.RankThread(
-                                rankByPid.getOrDefault(pid, -1), thread.name(), thread.waitsFor()));
-            }
-        });
+        byPid.forEach((pid, threads) -> threads.forEach(thread -> threadsByFrames
+                .computeIfAbsent(thread.frames(), frames -> new ArrayList<>())
+                .add(new NodeView.RankThread(rankByPid.getOrDefault(pid, -1), thread.name(), thread.waitsFor()))));
         List<NodeView.Stack> stacks = new ArrayList<>();
         threadsByFrames.forEach((frames, threads) -> stacks.add(new NodeView.Stack(frames, threads)));
-        return stacks;
+        return new NodeView(ranks, stacks, natives.advice());
     }
 }

@@ -2,8 +2,11 @@ package jrun.daemon.inspect;
 
 import java.io.File;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.TreeSet;
 import jrun.os.ProcFiles;
 
 /**
@@ -48,8 +51,29 @@ record ProcessStat(long pid, boolean alive, long group, long session, long cpuMi
                 ticks * MILLIS_PER_TICK);
     }
 
+    /**
+     * Each rank leads a session or, in a Slurm step, only a group. Either takes in a program behind a wrapper script.
+     */
+    static Map<Long, List<ProcessStat>> byLeader() {
+        Map<Long, List<ProcessStat>> byLeader = new HashMap<>();
+        for (ProcessStat process : all()) {
+            for (long leader : new TreeSet<>(List.of(process.session(), process.group()))) {
+                byLeader.computeIfAbsent(leader, id -> new ArrayList<>()).add(process);
+            }
+        }
+        return byLeader;
+    }
+
     long residentBytes() {
-        String kibibytes = statusField(pid, "VmRSS").replace("kB", "").strip();
+        return statusBytes("VmRSS");
+    }
+
+    long peakResidentBytes() {
+        return statusBytes("VmHWM");
+    }
+
+    private long statusBytes(String name) {
+        String kibibytes = statusField(pid, name).replace("kB", "").strip();
         return kibibytes.isEmpty() ? 0 : Long.parseLong(kibibytes) << 10;
     }
 

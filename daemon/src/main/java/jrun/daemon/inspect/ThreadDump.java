@@ -7,9 +7,6 @@ import java.util.regex.Pattern;
 
 /** Reads HotSpot's thread dump down to what is the same on every rank that is at the same place. */
 final class ThreadDump {
-    private static final int MAX_FRAMES = 100;
-    private static final int MAX_THREADS = 256;
-
     /** {@code Job} and {@code mpi} add this, and a closing bracket, to the name of a thread that is blocked in them. */
     private static final String WAITS_FOR = " [waits for ";
 
@@ -20,18 +17,19 @@ final class ThreadDump {
     private ThreadDump() {}
 
     /** The application's threads, from the usual dump and from the list of virtual threads that may follow it. */
-    static List<JavaThread> parse(String dump, String listing) {
+    static List<RankStack> parse(String dump, String listing) {
         // A report of deadlocks may follow, and lists threads again.
         int deadlocks = dump.indexOf("\nFound one Java-level deadlock");
-        List<JavaThread> threads = new ArrayList<>();
+        List<RankStack> threads = new ArrayList<>();
         addThreads(dump.substring(0, deadlocks < 0 ? dump.length() : deadlocks), PLATFORM_THREAD, threads);
         addThreads(listing, VIRTUAL_THREAD, threads);
-        List<JavaThread> busy =
+        List<RankStack> busy =
                 threads.stream().filter(thread -> !isIdle(thread)).toList();
-        return (busy.isEmpty() ? threads : busy).stream().limit(MAX_THREADS).toList();
+        return (busy.isEmpty() ? threads : busy)
+                .stream().limit(RankStack.MAX_THREADS).toList();
     }
 
-    private static void addThreads(String text, Pattern heading, List<JavaThread> to) {
+    private static void addThreads(String text, Pattern heading, List<RankStack> to) {
         for (String block : text.split("\n\n", -1)) {
             List<String> lines = block.strip().lines().toList();
             Matcher name = heading.matcher(lines.isEmpty() ? "" : lines.get(0));
@@ -39,11 +37,11 @@ final class ThreadDump {
                     .map(FRAME::matcher)
                     .filter(Matcher::matches)
                     .map(frame -> frame.group(1).replaceAll("\\$\\$Lambda[$/][^.]*", "\\$\\$Lambda"))
-                    .limit(MAX_FRAMES)
+                    .limit(RankStack.MAX_FRAMES)
                     .toList();
             if (name.matches() && !frames.isEmpty()) {
-                JavaThread thread = named(name.group(1), frames);
-                if (!thread.name.startsWith("jrun-")) {
+                RankStack thread = named(name.group(1), frames);
+                if (!thread.name().startsWith("jrun-")) {
                     to.add(thread);
                 }
             }
@@ -51,19 +49,17 @@ final class ThreadDump {
     }
 
     /** Such as a pool's worker that has no task: none of the application's code is on its stack. */
-    private static boolean isIdle(JavaThread thread) {
-        return thread.frames.stream().allMatch(frame -> frame.matches("(java|jdk|sun)\\..*"));
+    private static boolean isIdle(RankStack thread) {
+        return thread.frames().stream().allMatch(frame -> frame.matches("(java|jdk|sun)\\..*"));
     }
 
-    private static JavaThread named(String name, List<String> frames) {
+    private static RankStack named(String name, List<String> frames) {
         int suffix = name.lastIndexOf(WAITS_FOR);
         return suffix < 0 || !name.endsWith("]")
-                ? new JavaThread(name, "", frames)
-                : new JavaThread(
+                ? new RankStack(name, "", frames)
+                : new RankStack(
                         name.substring(0, suffix),
                         name.substring(suffix + WAITS_FOR.length(), name.length() - 1),
                         frames);
     }
-
-    record JavaThread(String name, String waitsFor, List<String> frames) {}
 }

@@ -113,8 +113,11 @@ public final class NodeJob {
                     view -> channel.loop()
                             .execute(() -> channel.report(new JobReport.Status(
                                     channel.job(), query.query(), view, output.hasPartialLine()))));
-        } else if (order instanceof JobOrder.BundleListing || order instanceof JobOrder.BundleBytes) {
-            ranks.onFiles(order);
+        } else if (order instanceof JobOrder.BundleListing
+                || order instanceof JobOrder.BundleBytes
+                || order instanceof JobOrder.FindCoordinator
+                || order instanceof JobOrder.CoordinatorFound) {
+            ranks.onAnswer(order);
         } else {
             throw new IllegalArgumentException("no handler for " + order.getClass());
         }

@@ -16,8 +16,8 @@ public interface Ranks {
     /** Kills the process group of one rank. */
     void kill(long pid);
 
-    /** Takes the launcher's answer to a request for files. */
-    void onFiles(JobOrder answer);
+    /** Takes something that the start of the ranks has been waiting for. */
+    void onAnswer(JobOrder answer);
 
     /** Kills whatever the job has left running and removes its files, within a deadline, and says if it could. */
     void sweep(Consumer<Boolean> done);

@@ -7,15 +7,19 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import jrun.daemon.command.Coordinator;
+import jrun.daemon.command.FrameworkVariables;
 import jrun.daemon.command.NodeContext;
 import jrun.daemon.command.RankCommand;
 import jrun.daemon.command.RankCommands;
 import jrun.daemon.command.SuppliedVariables;
 import jrun.daemon.files.Cache;
 import jrun.daemon.files.Delivery;
+import jrun.daemon.inspect.UsageMeter;
 import jrun.daemon.job.Ranks;
 import jrun.daemon.pmi.PmiFrontEnd;
 import jrun.daemon.pmix.PmixFrontEnd;
@@ -32,6 +36,7 @@ import jrun.os.Signal;
 import jrun.os.Threads;
 import jrun.os.exec.CannotStartException;
 import jrun.os.hardware.NodeFacts;
+import jrun.protocol.Answers;
 import jrun.protocol.JobChannel;
 import jrun.protocol.JobOrder;
 import jrun.protocol.JobReport;
@@ -54,7 +59,9 @@ final class LinuxRanks implements Ranks {
     private final WireUp wireUp;
     private final Events events;
     private final Cache cache;
+    private final Answers answers;
     private final Delivery delivery;
+    private final Optional<UsageMeter> meter;
     private final Map<Integer, ProcessHandle> running = new HashMap<>();
     private final Set<Integer> unstarted = new TreeSet<>();
     private boolean anyFailed;
@@ -71,7 +78,9 @@ final class LinuxRanks implements Ranks {
         this.wireUp = wireUp;
         this.events = events;
         this.cache = new Cache(machine.environment());
-        this.delivery = new Delivery(channel, cache);
+        this.answers = new Answers(channel);
+        this.delivery = new Delivery(channel, cache, answers);
+        this.meter = channel.launch().measured() ? Optional.of(new UsageMeter()) : Optional.empty();
         for (int rank : channel.ranks()) {
             unstarted.add(rank);
         }
@@ -81,7 +90,7 @@ final class LinuxRanks implements Ranks {
     @Override
     public void stopStarting() {
         stopped = true;
-        delivery.cancel();
+        answers.cancel();
         if (!unstarted.isEmpty()) {
             channel.loop().schedule(STOP_DEADLINE, this::giveUpOnStarting);
         }
@@ -126,8 +135,8 @@ final class LinuxRanks implements Ranks {
     }
 
     @Override
-    public void onFiles(JobOrder answer) {
-        delivery.onAnswer(answer);
+    public void onAnswer(JobOrder answer) {
+        answers.add(answer);
     }
 
     @Override
@@ -244,6 +253,11 @@ final class LinuxRanks implements Ranks {
     }
 
     private RankCommands prepareCommands(ProcessLimits limits) throws IOException {
+        Optional<FrameworkVariables> framework = Optional.empty();
+        if (channel.launch().framework().isPresent()) {
+            Coordinator coordinator = new CoordinatorSearch(channel, machine.links(), machine.secret(), answers).run();
+            framework = Optional.of(new FrameworkVariables(channel, coordinator));
+        }
         RankCommands commands = new RankCommands(
                 channel.launch().spec(),
                 new NodeContext(
@@ -254,7 +268,8 @@ final class LinuxRanks implements Ranks {
                         machine.installation().rankJars(),
                         delivery.fetch(machine.launcherHost()),
                         channel.otherJobs(),
-                        limits),
+                        limits,
+                        framework),
                 NodeFacts::probe);
         if (commands.startsJvms()) {
             warnOfChangedInstallation();
@@ -310,12 +325,15 @@ final class LinuxRanks implements Ranks {
                 return;
             }
             ProcessHandle.of(pid).ifPresent(process -> running.put(rank, process));
+            meter.ifPresent(it -> it.start(rank, pid));
             events.onStarted(rank, pid, stdout, stderr, stdin);
         }
 
         @Override
         public void onEnded(RankExit exit) {
             running.remove(exit.rank());
+            meter.flatMap(it -> it.stop(exit.rank()))
+                    .ifPresent(usage -> channel.report(new JobReport.Used(channel.job(), exit.rank(), usage)));
             anyFailed |= exit.failed();
             Objects.requireNonNull(pmix).onExit(exit, last -> wireUp.failures().afterAbort(last, events::onEnded));
         }

@@ -2,6 +2,7 @@ package jrun.daemon.process;
 
 import java.time.Duration;
 import java.util.Map;
+import jrun.net.InterfaceFilter;
 import jrun.net.PortRange;
 
 /**
@@ -10,7 +11,13 @@ import jrun.net.PortRange;
  * @param ports those that the user has opened for jrun
  * @param loopbackOnly whether all of the job's "hosts" are in truth this machine
  */
-public record RankLinks(PortRange ports, boolean loopbackOnly, Duration heartbeatTimeout, boolean encrypt) {
+public record RankLinks(
+        PortRange ports,
+        boolean loopbackOnly,
+        InterfaceFilter interfaces,
+        Duration connectTimeout,
+        Duration heartbeatTimeout,
+        boolean encrypt) {
     void addVariables(Map<String, String> variables) {
         variables.put("JRUN_HEARTBEAT_MILLIS", Long.toString(heartbeatTimeout.toMillis()));
         if (!ports.isAny()) {

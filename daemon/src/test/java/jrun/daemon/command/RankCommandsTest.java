@@ -14,6 +14,7 @@ import java.util.Optional;
 import jrun.os.Dialect;
 import jrun.os.ProcessLimits;
 import jrun.os.exec.CannotStartException;
+import jrun.os.hardware.Gpus;
 import jrun.os.hardware.Level;
 import jrun.os.hardware.NodeFacts;
 import jrun.os.hardware.Topology;
@@ -33,7 +34,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class RankCommandsTest {
     private static final List<String> CORES = List.of("0", "1", "2", "3", "4", "5");
     private static final List<String> WHOLE = List.of("0-5");
-    private static final NodeFacts FACTS = new NodeFacts(new Topology(CORES, CORES, WHOLE, WHOLE, WHOLE), 6, 8L << 30);
+    private static final NodeFacts FACTS =
+            new NodeFacts(new Topology(CORES, CORES, WHOLE, WHOLE, WHOLE), 6, 8L << 30, Gpus.NONE);
     private static final String SHARE = "-XX:ActiveProcessorCount=3 -Xmx3072m -Xms64m";
 
     @TempDir
@@ -240,14 +242,14 @@ class RankCommandsTest {
 
     @Test
     void aJvmsShareCountsTheRanksOfOtherJobs() throws CannotStartException {
-        otherJobs = new OtherJobs(4, List.of());
+        otherJobs = new OtherJobs(4, List.of(), List.of());
         assertThat(line(new Program.MainClass("Main", List.of()))).contains("-XX:ActiveProcessorCount=1 -Xmx1023m ");
     }
 
     @Test
     void aBoundJvmAvoidsTheCoresOfOtherJobsOrSharesThem() throws CannotStartException {
         binding = cores(2);
-        otherJobs = new OtherJobs(2, List.of("0-1", "2-3"));
+        otherJobs = new OtherJobs(2, List.of("0-1", "2-3"), List.of());
         RankCommands commands = commands(new Program.MainClass("Main", List.of()));
 
         assertThat(commands.forRank(1).cpus()).contains("4-5");
@@ -303,7 +305,7 @@ class RankCommandsTest {
 
     private static Binding cores(int each) {
         Binding.Rule rule = new Binding.Mapped(Level.NODE, 1, Level.CORE, each, Optional.empty(), false);
-        return new Binding(rule, Level.CORE, Optional.empty(), true);
+        return new Binding(rule, Level.CORE, Optional.empty(), Optional.empty(), true);
     }
 
     private static CannotStartException failure(RankCommands commands) {
@@ -343,7 +345,15 @@ class RankCommandsTest {
                 false,
                 debug);
         NodeContext node = new NodeContext(
-                1, false, daemons, "/jdk/java", List.of("/jrun-api.jar", "/jrun-mpi.jar"), shipped, otherJobs, limits);
+                1,
+                false,
+                daemons,
+                "/jdk/java",
+                List.of("/jrun-api.jar", "/jrun-mpi.jar"),
+                shipped,
+                otherJobs,
+                limits,
+                Optional.empty());
         return new RankCommands(spec, node, () -> FACTS);
     }
 

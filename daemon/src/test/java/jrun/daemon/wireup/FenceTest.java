@@ -60,9 +60,12 @@ class FenceTest implements Rml.GatherHandler, Rml.Listener, WireUp.Waiter {
                 Duration.ofDays(1),
                 ProcessLimits.INHERITED,
                 Map.of(),
+                "run",
+                0,
                 0,
                 false,
                 false,
+                Optional.empty(),
                 false,
                 0,
                 Optional.empty());

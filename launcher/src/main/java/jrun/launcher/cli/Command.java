@@ -31,6 +31,11 @@ public sealed interface Command {
         }
     }
 
+    /** One that needs daemons. */
+    sealed interface OnHosts extends Command {
+        Settings settings();
+    }
+
     /** Print this text, which ends with a newline, on stdout. */
     record Print(String text) implements Command {}
 
@@ -44,7 +49,7 @@ public sealed interface Command {
      * @param hydraOption one that shows that the line was written for Hydra, if it does not bring Hydra's rules
      */
     record Run(Settings settings, Options options, List<Segment> segments, Optional<String> hydraOption)
-            implements Command {
+            implements OnHosts {
         public Run withHydrasRules() {
             Value rules = new Value(Option.HYDRA_RULES, hydraOption.orElseThrow(), List.of("true"));
             return new Run(settings, new Options(List.of(rules)).over(options.values()), segments, Optional.empty());
@@ -52,7 +57,7 @@ public sealed interface Command {
     }
 
     /** Keep daemons on the hosts that the segments name while {@code words} run; none means the user's shell. */
-    record Pool(Settings settings, Options options, List<Segment> segments, List<String> words) implements Command {}
+    record Pool(Settings settings, Options options, List<Segment> segments, List<String> words) implements OnHosts {}
 
     /** List the running jobs, or the ranks of one. */
     record Ps(Optional<String> job, boolean json) implements Command {}
@@ -61,5 +66,5 @@ public sealed interface Command {
     record Stacks(Optional<String> job) implements Command {}
 
     /** Check the hosts. The segments count only for the hosts that they name, and may have no words. */
-    record Doctor(Settings settings, boolean json, Options options, List<Segment> segments) implements Command {}
+    record Doctor(Settings settings, boolean json, Options options, List<Segment> segments) implements OnHosts {}
 }

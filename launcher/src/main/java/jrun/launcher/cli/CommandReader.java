@@ -20,6 +20,7 @@ final class CommandReader {
             Option.BIND_TO,
             Option.CPU_SET,
             Option.CPUS_PER_RANK,
+            Option.GPUS_PER_RANK,
             Option.PER_NODE,
             Option.HYDRA_PER_NODE,
             Option.RANKFILE,

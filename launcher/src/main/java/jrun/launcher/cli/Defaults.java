@@ -21,6 +21,10 @@ import jrun.os.OsText;
 /** What holds where the command line is silent. */
 final class Defaults {
     private static final String OWN_PREFIX = "JRUN_OPT_";
+
+    /** Kubeflow's mpi-operator sets it in all its pods. */
+    private static final String OPERATOR_ROLE = "K_MPI_JOB_ROLE";
+
     private static final int MCA_PREFIX_LENGTH = "OMPI_MCA_".length();
 
     /** These are as strong as Open MPI's parameters, and so beat the rest of Hydra's variables. */
@@ -59,6 +63,12 @@ final class Defaults {
             } else if (name.startsWith("OMPI_MCA_") || name.startsWith("PRTE_MCA_")) {
                 Value parameter = new Value(Option.MCA, name, text);
                 others.addAll(McaParameters.ofDefault(name.substring(MCA_PREFIX_LENGTH), parameter));
+            } else if (name.equals(OPERATOR_ROLE)) {
+                // Its launcher starts before its workers do.
+                hydras.add(new Value(
+                        Option.WAIT_FOR_HOSTS, name, List.of(SettingsReader.WAIT_FOR_PODS.toSeconds() + "s")));
+            } else if (name.equals("I_MPI_PERHOST") && in.environment().containsKey(OPERATOR_ROLE)) {
+                hydras.add(new Value(Option.DEFAULT_SLOTS, name, text));
             } else if (BESIDE_MCA.containsKey(name)) {
                 others.add(new Value(BESIDE_MCA.get(name), name, text));
             } else {

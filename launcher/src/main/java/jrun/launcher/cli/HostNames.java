@@ -30,4 +30,17 @@ public final class HostNames {
     public static boolean isUserName(String name) {
         return USER.matcher(name).matches();
     }
+
+    /** Numbers within names are compared as numbers, so that n2 comes before n10. */
+    public static int compare(String one, String other) {
+        int order = padded(one).compareToIgnoreCase(padded(other));
+        return order != 0 ? order : one.compareTo(other);
+    }
+
+    /** Each number is preceded by its length. */
+    private static String padded(String name) {
+        return Pattern.compile("0*(\\d+)")
+                .matcher(name)
+                .replaceAll(number -> (100 + number.group(1).length()) + "$1");
+    }
 }

@@ -50,7 +50,7 @@ final class HydraVariables {
             case "HYDRA_HOSTS_GROUP" -> value.means(Option.HYDRA_HOSTS);
             case "HYDRA_LAUNCHER", "HYDRA_BOOTSTRAP" -> value.means(Option.LAUNCHER);
             case "HYDRA_LAUNCHER_EXEC", "HYDRA_BOOTSTRAP_EXEC" -> value.means(Option.LAUNCH_AGENT);
-            case "HYDRA_BOOTSTRAP_EXEC_EXTRA_ARGS" -> value.means(Option.AGENT_ARGUMENTS);
+            case "HYDRA_BOOTSTRAP_EXEC_EXTRA_ARGS", "HYDRA_LAUNCH_EXTRA_ARGS" -> value.means(Option.AGENT_ARGUMENTS);
             case "HYDRA_RMK" -> value.means(Option.SCHEDULER);
             case "HYDRA_IFACE" -> value.means(Option.INTERFACE);
             case "HYDRA_DEBUG" -> value.isOff() ? List.of() : List.of(value.as(Option.TRACE, "launch"));

@@ -76,7 +76,7 @@ final class McaParameters {
             case "launch_agent" -> "jrun starts its own daemons; see --java";
             case "fork_agent", "exec_agent" -> "put that command before the program";
             case "xml_output", "xml_file", "xterm" -> "see --tag-output and --output-filename";
-            case "enable_recovery", "max_restarts" -> "ranks are not restarted; see --keep-going";
+            case "enable_recovery", "max_restarts" -> "single ranks are not restarted; see --max-restarts";
             case "set_default_slots" -> "give the slots in the hostfile, or use --use-hwthread-cpus";
             case "allocation_required" -> "use --scheduler with its name";
             case "rmaps_dist_device", "rmaps_rank_file_physical" -> "use --rankfile, with logical numbers";
@@ -104,6 +104,8 @@ final class McaParameters {
                 trace(value, "launch");
             case "plm_rsh_agent", "rsh_agent" -> List.of(value.as(Option.LAUNCH_AGENT, firstAgent(value)));
             case "plm" -> startMethod(value);
+            case "plm_rsh_disable_qrsh" -> value.isOff() ? List.of() : List.of(value.as(Option.LAUNCH_AGENT, "ssh"));
+            case "set_default_slots" -> Text.number(value.keyword()) > 0 ? value.means(Option.DEFAULT_SLOTS) : null;
             case "mca_base_env_list" -> exports(value);
             case "abort_on_non_zero_status" -> List.of(Aliases.negated(value.as(Option.KEEP_GOING, value.text())));
             case "rmaps_base_no_oversubscribe" ->

@@ -45,7 +45,7 @@ public enum Option {
     JSON(JOB, "json", INSIGHT.rare("With --doctor or --ps: print JSON.")),
     POOL(JOB, "pool", PLACEMENT.common("Keep the daemons for all jruns of a command.")),
     PS(JOB, "ps", INSIGHT.common("List running jobs; --ps JOB lists its ranks.")),
-    STACKS(JOB, "stacks", INSIGHT.common("Print the stacks of a running job's JVMs.")),
+    STACKS(JOB, "stacks", INSIGHT.common("Print the stacks of a running job's ranks.")),
     EVENTS(JOB, "events FILE", INSIGHT.common("Write the job's life as JSON Lines.")),
     DEBUG_RANKS(JOB, "debug-ranks LIST", INSIGHT.common("Have these Java ranks wait for a debugger.")),
     APPFILE(JOB, "app|configfile FILE", PLACEMENT.rare("Read the programs from FILE, one a line.")),
@@ -78,7 +78,7 @@ public enum Option {
     DO_NOT_LAUNCH(JOB, "do-not-launch", INSIGHT.rare("Show the placement, and run nothing.")),
 
     // These can also come from JRUN_OPT_* and jrun.properties.
-    LAUNCHER(SETTING, "launcher|bootstrap HOW", HOSTS.common("ssh, slurm or fork; by default, detected.")),
+    LAUNCHER(SETTING, "launcher|bootstrap HOW", HOSTS.common("ssh, slurm, sge or fork; usually detected.")),
     SCHEDULER(SETTING, "scheduler|rmk NAME", HOSTS.rare("Whose allocation to use; none ignores it.")),
     LAUNCH_AGENT(
             SETTING,
@@ -95,6 +95,11 @@ public enum Option {
     OOB_PORTS(SETTING, "oob-ports RANGE", HOSTS.common("Listen on these ports: 5000-5100.")),
     OOB_ADVERTISE(SETTING, "oob-advertise LIST", HOSTS.common("More addresses to call back to (NAT).")),
     OOB_TUNNEL(SETTING, "oob-tunnel", HOSTS.common("Call back inside ssh.")),
+    RENDEZVOUS(
+            SETTING, "rendezvous HOST:PORT", HOSTS.rare("Run this command on each host, and have them meet at HOST.")),
+    NODES(SETTING, "nodes N", HOSTS.rare("How many hosts come to the rendezvous.")),
+    SECRET_FILE(SETTING, "secret-file FILE", HOSTS.rare("What the hosts of a rendezvous know each other by.")),
+    WAIT_FOR_HOSTS(SETTING, "wait-for-hosts TIME", HOSTS.rare("Keep trying hosts that do not resolve or answer yet.")),
     ENCRYPT(SETTING, "encrypt", HOSTS.rare("Put TLS on jrun's links between hosts.")),
     CONNECT_TIMEOUT(SETTING, "connect-timeout TIME", HOSTS.common("For one attempt at one address (5s).")),
     CALLBACK_TIMEOUT(SETTING, "callback-timeout TIME", HOSTS.common("From a daemon's start to its call (30s).")),
@@ -112,11 +117,15 @@ public enum Option {
     IDLE_TIMEOUT(SETTING, "idle-timeout TIME", ENDINGS.rare("Fail a job that has printed nothing for TIME.")),
     MAX_RESTARTS(SETTING, "max-restarts N", ENDINGS.rare("Start the job again after a failure, up to N times.")),
     WITH_FT(SETTING, "with-ft ulfm", ENDINGS.rare("Let an MPI program's survivors run on, and tell them who died.")),
+    FRAMEWORK(SETTING, "framework NAME", RANKS.rare("Set the variables by which torch or jax finds its ranks.")),
+    GPUS_PER_RANK(SETTING, "gpus-per-proc|gpus-per-rank N", PLACEMENT.rare("Give each rank N of its host's GPUs.")),
     DIALECT(SETTING, "dialect NAME", RANKS.rare("Which package mpi: ompi, mpj or mpijava; by default, detected.")),
     MPI_CHECK(SETTING, "mpi-check", INSIGHT.rare("Have Java ranks check that their collectives agree.")),
     RADIX(SETTING, "radix N", HOSTS.common("The fan-out of the daemons' tree (64).")),
     TRACE(SETTING, "trace LIST", INSIGHT.common("oob, rml, launch or all; see also --timing.")),
     TIMING(SETTING, "timing", INSIGHT.rare("Print where the launch's time went.")),
+    SUMMARY(SETTING, "summary", INSIGHT.rare("Print each rank's time and peak memory at the end.")),
+    DEFAULT_SLOTS(SETTING, "default-slots N", PLACEMENT.rare("The slots of a host that a hostfile gives none.")),
     DEFAULT_HOSTFILE(
             SETTING, "default-hostfile FILE", PLACEMENT.rare("The hostfile to use when nothing else names hosts.")),
     MAP_BY(SETTING, "map-by POLICY", PLACEMENT.common("slot, node, seq, ppr:2:socket, slot:PE=4...")),
@@ -171,7 +180,7 @@ public enum Option {
             ALIAS,
             "allow-run-as-root|noprefix|quiet|q|jar|leave-session-attached|do-not-resolve|novm|use-regexp"
                     + "|show-progress|disable-recovery|disable-x|disable-hostname-propagation|ordered-output|noconf"
-                    + "|no-transfer|abort-on-failure|src"),
+                    + "|no-transfer|abort-on-failure|src|get-stack-traces|report-state-on-timeout"),
     NO_EFFECT_WITH_VALUE(ALIAS, "personality|demux|topolib|dport|psl|mxboardnum NAME"),
 
     /** No option, but a setting of another launcher's that jrun does not honour. Its value says what to do instead. */

@@ -25,6 +25,7 @@ public final class Options {
             Option.BIND_TO,
             Option.CPU_SET,
             Option.CPUS_PER_RANK,
+            Option.GPUS_PER_RANK,
             Option.OVERSUBSCRIBE,
             Option.OOB_INCLUDE,
             Option.OOB_EXCLUDE);

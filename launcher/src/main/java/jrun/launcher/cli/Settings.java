@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import jrun.net.PortRange;
+import jrun.protocol.spec.Framework;
 
 /**
  * How jrun itself works, as against what it runs.
@@ -15,6 +16,7 @@ import jrun.net.PortRange;
  * @param trace some of {@code oob}, {@code rml} and {@code launch}
  * @param launchAgent the command to use in place of ssh
  * @param agentArguments for ssh or the agent, before the host
+ * @param measuresRanks whether anybody wants to know what each rank has used
  */
 public record Settings(
         List<String> oobInclude,
@@ -40,7 +42,23 @@ public record Settings(
         Optional<Duration> idleTimeout,
         int maxRestarts,
         boolean ulfm,
-        boolean mpiCheck) {
+        boolean mpiCheck,
+        Optional<Framework> framework,
+        boolean measuresRanks,
+        Duration waitForHosts,
+        Optional<Rendezvous> rendezvous) {
+
+    /**
+     * Where hosts that start jrun by themselves meet.
+     *
+     * @param host a name or an address, with no brackets
+     */
+    public record Rendezvous(String host, int port, int nodes, String secretFile) {
+        /** As the user would type it. */
+        public String place() {
+            return (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
+        }
+    }
 
     /** For messages: the options that choose interfaces, or nothing if there are none. */
     public String interfaceFilters() {

@@ -13,11 +13,16 @@ import jrun.net.InterfaceFilter;
 import jrun.net.Interfaces;
 import jrun.net.LocalAddress;
 import jrun.net.PortRange;
+import jrun.protocol.spec.Framework;
 
 /** Checks each setting, and fills in the defaults. */
 final class SettingsReader {
     private static final Duration BRIEF = Duration.ofSeconds(5);
     private static final Duration PATIENT = Duration.ofSeconds(30);
+
+    /** Long enough to pull an image. */
+    static final Duration WAIT_FOR_PODS = Duration.ofMinutes(10);
+
     private static final int DEFAULT_RADIX = 64;
     private static final int DEFAULT_LOGINS = 32;
     private static final int MAX_PORT = 65_535;
@@ -63,7 +68,11 @@ final class SettingsReader {
                 limit(Option.IDLE_TIMEOUT),
                 options.number(Option.MAX_RESTARTS, 0, 0),
                 ulfm(),
-                options.isOn(Option.MPI_CHECK));
+                options.isOn(Option.MPI_CHECK),
+                framework(),
+                options.isOn(Option.SUMMARY) || options.has(Option.EVENTS),
+                duration(Option.WAIT_FOR_HOSTS, options.has(Option.RENDEZVOUS) ? WAIT_FOR_PODS : Duration.ZERO),
+                rendezvous());
     }
 
     Optional<Duration> timeout() throws UsageException {
@@ -83,6 +92,42 @@ final class SettingsReader {
             case "none", "no" -> false;
             default -> throw kind.orElseThrow().refusal("expected ulfm or none");
         };
+    }
+
+    private Optional<Framework> framework() throws UsageException {
+        Optional<Value> name = options.last(Option.FRAMEWORK);
+        return switch (name.map(Value::keyword).orElse("none")) {
+            case "torch", "pytorch" -> Optional.of(Framework.TORCH);
+            case "jax" -> Optional.of(Framework.JAX);
+            case "none" -> Optional.empty();
+            default -> throw name.orElseThrow().refusal("expected torch, jax or none");
+        };
+    }
+
+    private Optional<Settings.Rendezvous> rendezvous() throws UsageException {
+        Value place = options.last(Option.RENDEZVOUS).orElse(null);
+        Optional<String> secretFile = nonEmpty(Option.SECRET_FILE);
+        if (place == null) {
+            for (Option companion : List.of(Option.NODES, Option.SECRET_FILE)) {
+                Optional<Value> typed = options.last(companion).filter(Value::isTyped);
+                if (typed.isPresent()) {
+                    throw new UsageException(typed.get().origin() + " goes with --rendezvous HOST:PORT");
+                }
+            }
+            return Optional.empty();
+        }
+        String text = place.text().strip();
+        int colon = text.lastIndexOf(':');
+        String host = text.substring(0, Math.max(0, colon));
+        boolean bracketed = host.startsWith("[") && host.endsWith("]");
+        host = bracketed ? host.substring(1, host.length() - 1) : host;
+        int port = Text.number(text.substring(colon + 1));
+        if (!(bracketed ? HostNames.isIpv6Address(host) : HostNames.isHostName(host)) || port < 1 || port > MAX_PORT) {
+            throw place.refusal("expected a host and a port, as in n1:29400 or [fd00::4]:29400");
+        } else if (!options.has(Option.NODES) || secretFile.isEmpty()) {
+            throw new UsageException(place.origin() + " needs --nodes N and --secret-file FILE");
+        }
+        return Optional.of(new Settings.Rendezvous(host, port, options.number(Option.NODES, 1, 1), secretFile.get()));
     }
 
     private List<String> agent() throws UsageException {

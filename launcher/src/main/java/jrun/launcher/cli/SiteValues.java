@@ -14,6 +14,9 @@ final class SiteValues {
     private static final String THROUGH_SRUN =
             "in a Slurm job, daemons start through srun unless --launcher says otherwise";
 
+    private static final String NO_SUCH_LAUNCHER =
+            "outside Slurm and Grid Engine, daemons start over ssh or --launch-agent";
+
     private SiteValues() {}
 
     static List<Value> tolerate(List<Value> values, Map<String, String> environment) {
@@ -40,7 +43,11 @@ final class SiteValues {
         return switch (value.keyword()) {
             case "ssh", "rsh", "fork" -> List.of(inSlurm ? value.ignored(THROUGH_SRUN) : value);
             case "slurm" -> inSlurm ? List.of() : List.of(value.ignored("there is no Slurm allocation"));
-            default -> List.of(value.ignored("outside Slurm, daemons start over ssh or --launch-agent"));
+            case "sge" ->
+                environment.containsKey("PE_HOSTFILE")
+                        ? List.of()
+                        : List.of(value.ignored("there is no Grid Engine allocation"));
+            default -> List.of(value.ignored(NO_SUCH_LAUNCHER));
         };
     }
 

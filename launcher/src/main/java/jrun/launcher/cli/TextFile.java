@@ -30,6 +30,7 @@ public final class TextFile {
 
     /** Which comments a kind of file has. */
     public enum Comments {
+        NONE,
         /** From a {@code #} that begins a word. */
         HASH,
         /** From any {@code #}, and both of the kinds that C has. */
@@ -105,7 +106,8 @@ public final class TextFile {
                         openComment = 0;
                         i++;
                     }
-                } else if ((c == '#' && (wordStart || cStyle)) || (cStyle && wordStart && raw.startsWith("//", i))) {
+                } else if ((c == '#' && comments != Comments.NONE && (wordStart || cStyle))
+                        || (cStyle && wordStart && raw.startsWith("//", i))) {
                     break;
                 } else if (cStyle && wordStart && raw.startsWith("/*", i)) {
                     openComment = number;

@@ -30,6 +30,7 @@ import jrun.rml.Link;
 import jrun.rml.MemoryLink;
 import jrun.rml.Names;
 import jrun.rml.Rml;
+import jrun.start.Host;
 import jrun.start.StartEvents;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -99,7 +100,7 @@ public final class Cluster {
         this.listener = listener;
         this.daemons = new DaemonTable(config);
         this.callBacks = new CallBackWait(
-                config.hosts().size(), config.callbackTimeout(), config.examining(), loop, remote, this::onAllSettled);
+                config.hosts().size(), config.startDeadline(), config.examining(), loop, remote, this::onAllSettled);
         this.shutdown = new DaemonShutdown(loop, remote);
         this.messenger =
                 new Messenger(new Rml<>(Messenger.LAUNCHER, daemons.size(), Tag.class, loop, new LinkFaults()));
@@ -107,7 +108,8 @@ public final class Cluster {
         messenger.receiveAlways(ClusterReport.class, this::onReport);
         messenger
                 .rml()
-                .expectLater(daemons.reserve().stream().map(DaemonStatus::name).toList());
+                .expectLater(
+                        Names.range(config.hosts().size() + 1, daemons.size()).toList());
     }
 
     public Messenger messenger() {
@@ -124,6 +126,11 @@ public final class Cluster {
     /** In the order of its hosts, whether they have been started or not. */
     public List<DaemonStatus> reserve() {
         return daemons.reserve();
+    }
+
+    /** Adds a host to the reserve, as often as the configuration allows. */
+    public DaemonStatus addReplacement(Host host) {
+        return daemons.addToReserve(host);
     }
 
     /** What each host has, by its name, once the cluster is ready. */
@@ -154,7 +161,7 @@ public final class Cluster {
                 continue;
             } else if (!latecomers.containsKey(daemon.name())) {
                 CallBackWait callBack = new CallBackWait(
-                        1, config.callbackTimeout(), true, loop, remote, () -> onLatecomerSettled(daemon));
+                        1, config.startDeadline(), true, loop, remote, () -> onLatecomerSettled(daemon));
                 latecomers.put(daemon.name(), new Latecomer(callBack, new ArrayList<>()));
                 untried.add(daemon);
             }
@@ -385,6 +392,15 @@ public final class Cluster {
                 drop(name, "");
             }
             shutdown.onEnded(name);
+        }
+
+        @Override
+        public void onLost(int name, String reason) {
+            if (daemon(name).isUp()) {
+                drop(name, reason);
+            } else {
+                onOtherLine(name, reason);
+            }
         }
 
         @Override

@@ -32,13 +32,17 @@ final class DaemonTable {
                 underRoot.add(daemon.name());
             }
         }
-        for (Host host : config.reserve()) {
-            DaemonStatus daemon = new DaemonStatus(host, byName.size() + 1);
-            reserve.add(daemon);
-            byName.put(daemon.name(), daemon);
-            underRoot.add(daemon.name());
-        }
-        this.plannedTree = new Tree(byName.size() + 1, config.radix(), Names.of(underRoot));
+        config.reserve().forEach(this::addToReserve);
+        int size = byName.size() + config.replacements() + 1;
+        this.plannedTree = new Tree(
+                size, config.radix(), Names.range(byHost.size() + 1, size).plus(underRoot));
+    }
+
+    DaemonStatus addToReserve(Host host) {
+        DaemonStatus daemon = new DaemonStatus(host, byName.size() + 1);
+        reserve.add(daemon);
+        byName.put(daemon.name(), daemon);
+        return daemon;
     }
 
     /** The daemons and the launcher. */

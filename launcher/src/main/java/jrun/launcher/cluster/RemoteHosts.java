@@ -12,11 +12,13 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import jrun.launcher.cli.Invocation;
 import jrun.launcher.cli.Settings;
 import jrun.launcher.cli.UsageException;
 import jrun.launcher.plan.Plan;
 import jrun.launcher.plan.WorkingDirectory;
+import jrun.launcher.rendezvous.Leader;
 import jrun.net.Contact;
 import jrun.net.PortRange;
 import jrun.net.Secret;
@@ -51,6 +53,7 @@ public final class RemoteHosts implements Remote {
     private final Secret secret;
     private final EventLoop loop;
     private final Consumer<String> warn;
+    private final Optional<Leader> leader;
     private final List<Starter> starters = new ArrayList<>();
 
     /** One for each route by which daemons have been started. */
@@ -67,7 +70,14 @@ public final class RemoteHosts implements Remote {
 
     /** Under Slurm, it blocks for a moment to ask about the job. */
     public RemoteHosts(
-            Settings settings, Plan plan, Invocation invocation, Secret secret, EventLoop loop, Consumer<String> warn) {
+            Settings settings,
+            Plan plan,
+            Invocation invocation,
+            Secret secret,
+            Optional<Leader> leader,
+            EventLoop loop,
+            Consumer<String> warn) {
+        this.leader = leader;
         this.secret = secret;
         this.settings = settings;
         this.plan = plan;
@@ -129,7 +139,7 @@ public final class RemoteHosts implements Remote {
 
     @Override
     public boolean daemonsOutliveTheirLogins() {
-        return plan.startMethod() != StartMethod.SLURM && !entrances.containsKey(Route.TUNNEL);
+        return plan.startMethod() != StartMethod.SLURM && leader.isEmpty() && !entrances.containsKey(Route.TUNNEL);
     }
 
     /** After the loop has stopped. */
@@ -193,9 +203,14 @@ public final class RemoteHosts implements Remote {
                 starters.add(started);
                 started.start();
             }
+        } else if (leader.isPresent()) {
+            starters.add(leader.get().start(members, input, events));
         } else {
-            LoginCommand login = new LoginCommand(settings.loginAgent(), plan.startMethod(), plan.allHosts());
-            Logins logins = new Logins(login, members, settings.concurrentLogins(), input, loop, events);
+            Map<String, Host> hosts = plan.allHosts().stream().collect(Collectors.toMap(Host::name, host -> host));
+            LoginCommand login =
+                    new LoginCommand(settings.loginAgent(), plan.startMethod(), invocation.environment(), hosts::get);
+            Logins logins = new Logins(
+                    login, members, settings.concurrentLogins(), settings.waitForHosts(), input, loop, events);
             starters.add(logins);
             logins.start();
         }
@@ -205,7 +220,9 @@ public final class RemoteHosts implements Remote {
     }
 
     private Route routeTo(List<Host> hosts) {
-        if (plan.startMethod() == StartMethod.FORK || hosts.stream().allMatch(Host::own)) {
+        if (leader.isPresent()) {
+            return Route.NETWORK;
+        } else if (plan.startMethod() == StartMethod.FORK || hosts.stream().allMatch(Host::own)) {
             return Route.LOOPBACK;
         }
         return settings.oobTunnel() ? Route.TUNNEL : Route.NETWORK;

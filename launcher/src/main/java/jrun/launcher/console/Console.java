@@ -42,6 +42,7 @@ public final class Console implements Terminal {
 
     private @Nullable EventFile events;
     private @Nullable Timing timing;
+    private @Nullable Summary summary;
     private Timer patience = Timer.NONE;
     private boolean stdoutTakesEvents;
     private boolean progressShown;
@@ -60,6 +61,9 @@ public final class Console implements Terminal {
     public void startRecording(Recording recording) {
         if (recording.timing()) {
             timing = new Timing(streams.startMillis());
+        }
+        if (recording.summary()) {
+            summary = new Summary();
         }
         Recording.Target target = recording.events().orElse(null);
         if (target instanceof Recording.ToStream own) {
@@ -155,6 +159,12 @@ public final class Console implements Terminal {
     public void record(Event event) {
         if (events != null) {
             events.record(event);
+        }
+        if (summary != null) {
+            summary.record(event);
+            if (event instanceof Event.Ended) {
+                summary.table().ifPresent(this::say);
+            }
         }
         if (timing != null) {
             timing.record(event);

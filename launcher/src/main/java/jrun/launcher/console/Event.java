@@ -2,7 +2,9 @@ package jrun.launcher.console;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import jrun.protocol.RankExit;
+import jrun.protocol.Usage;
 
 /** A step in the life of a run, for {@code --events} and {@code --timing}. */
 public sealed interface Event {
@@ -18,7 +20,8 @@ public sealed interface Event {
 
     record RankStarted(int rank, String host, long pid) implements Event {}
 
-    record RankEnded(int rank, String host, int status, RankExit.Manner manner) implements Event {}
+    record RankEnded(int rank, String host, int status, RankExit.Manner manner, Optional<Usage> usage)
+            implements Event {}
 
     /** Nothing of the job is left on the last of its hosts. */
     record CleanedUp(String lastHost) implements Event {}

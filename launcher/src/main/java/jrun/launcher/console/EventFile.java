@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import jrun.launcher.text.JsonWords;
+import jrun.protocol.Usage;
 
 /** The lines of {@code --events}. Scripts rely on them: events and fields may be added, but never changed. */
 final class EventFile {
@@ -71,6 +72,12 @@ final class EventFile {
             out.writeStringField("host", rank.host());
             out.writeNumberField("status", rank.status());
             out.writeStringField("manner", JsonWords.of(rank.manner()));
+            if (rank.usage().isPresent()) {
+                Usage usage = rank.usage().get();
+                out.writeNumberField("wall_millis", usage.wallMillis());
+                out.writeNumberField("cpu_millis", usage.cpuMillis());
+                out.writeNumberField("peak_resident_bytes", usage.peakBytes());
+            }
         } else if (event instanceof Event.Restarting restart) {
             out.writeStringField("event", "job_restarting");
             out.writeNumberField("restart", restart.count());

@@ -17,7 +17,7 @@ import jrun.os.ProcessLimits;
 import jrun.protocol.spec.Stream;
 
 /** What the user wants done with a run's {@link Event}s. */
-public record Recording(Optional<Target> events, boolean timing) {
+public record Recording(Optional<Target> events, boolean timing, boolean summary) {
     /** Where {@code --events} writes. */
     public sealed interface Target {}
 
@@ -47,7 +47,8 @@ public record Recording(Optional<Target> events, boolean timing) {
                     name.isPresent()
                             ? Optional.of(target(streams.resolve(name.get()), streams, limits))
                             : Optional.empty(),
-                    options.isOn(Option.TIMING));
+                    options.isOn(Option.TIMING),
+                    options.isOn(Option.SUMMARY));
         } catch (IOException e) {
             throw new UsageException("--events: cannot write " + ErrorText.describe(e));
         }

@@ -2,6 +2,7 @@ package jrun.launcher.plan;
 
 import java.util.List;
 import java.util.Optional;
+import jrun.launcher.cli.Invocation;
 import jrun.launcher.cli.Option;
 import jrun.launcher.cli.Options;
 import jrun.launcher.cli.UsageException;
@@ -11,6 +12,7 @@ import jrun.launcher.text.Text;
 import jrun.os.hardware.Level;
 import jrun.os.hardware.Ranges;
 import jrun.protocol.spec.Binding;
+import jrun.protocol.spec.GpuRule;
 
 /** Reconciles {@code --bind-to} with the CPU set, the CPUs per rank and the mapping. */
 final class BindingOptions {
@@ -29,7 +31,7 @@ final class BindingOptions {
         this.hydra = hydra;
     }
 
-    Binding binding(Optional<Rankfile> rankfile) throws UsageException {
+    Binding binding(Optional<Rankfile> rankfile, Invocation in) throws UsageException {
         Optional<Value> given = options.last(Option.BIND_TO);
         boolean byThread = mapBy.objects().orElse(Level.NODE) == Level.HWTHREAD
                 || (given.isPresent() && given.get().keyword().startsWith("hwthread"));
@@ -60,7 +62,10 @@ final class BindingOptions {
         } else if (bindTo.level.isPresent()) {
             rule = mapped(bindTo.level.get(), Math.max(cpusPerRank, bindTo.width), bindTo.overload, cpu);
         }
-        return new Binding(rule, cpu, cpuSet(), bindTo.report || options.isOn(Option.REPORT_BINDINGS));
+        int gpusPerRank = options.number(Option.GPUS_PER_RANK, 0, 0);
+        Optional<GpuRule> gpus =
+                gpusPerRank == 0 ? Optional.empty() : Optional.of(GpuOptions.rule(gpusPerRank, options, in));
+        return new Binding(rule, cpu, cpuSet(), gpus, bindTo.report || options.isOn(Option.REPORT_BINDINGS));
     }
 
     private Binding.Mapped mapped(Level bindTo, int width, boolean overload, Level cpu) throws UsageException {

@@ -6,9 +6,11 @@ import java.util.List;
 import java.util.Map;
 import jrun.launcher.cli.UsageException;
 import jrun.launcher.plan.allocation.Allocation;
+import jrun.os.hardware.NodeFacts;
 import jrun.os.hardware.Topology;
 import jrun.protocol.spec.Binding;
 import jrun.protocol.spec.BindingException;
+import jrun.protocol.spec.OtherJobs;
 
 /**
  * What one host can take.
@@ -16,21 +18,21 @@ import jrun.protocol.spec.BindingException;
  * @param limit the most ranks, even in an oversubscribed job
  * @param objects how many of the policy's objects it has
  */
-record Capacity(int slots, int limit, int objects) {
+record Capacity(int slots, int limit, int objects, boolean limitedByGpus) {
     private record Hardware(int cpus, int ranksThatFit, int objects) {}
 
-    /** @param topologies for each node of the allocation */
-    static Capacity[] of(Allocation allocation, Policy policy, List<Topology> topologies) throws UsageException {
+    /** @param facts for each node of the allocation */
+    static Capacity[] of(Allocation allocation, Policy policy, List<NodeFacts> facts) throws UsageException {
         // A cluster has few kinds of node, and their lists of cores tell them apart.
         Map<List<List<String>>, Hardware> kinds = new HashMap<>();
-        Capacity[] capacities = new Capacity[topologies.size()];
+        Capacity[] capacities = new Capacity[facts.size()];
         for (int i = 0; i < capacities.length; i++) {
             Allocation.Node node = allocation.nodes().get(i);
             if (node.slots().isPresent() && (!policy.needsTopology() || node.maxSlots() == 0)) {
-                capacities[i] = new Capacity(node.slots().getAsInt(), node.maxSlots(), 1);
+                capacities[i] = new Capacity(node.slots().getAsInt(), node.maxSlots(), 1, false);
                 continue;
             }
-            Topology topology = topologies.get(i);
+            Topology topology = facts.get(i).topology();
             List<List<String>> kind = List.of(
                     topology.cores(),
                     topology.l2Caches(),
@@ -43,9 +45,15 @@ record Capacity(int slots, int limit, int objects) {
                 kinds.put(kind, hardware);
             }
             int limit = Math.min(node.maxSlots(), hardware.ranksThatFit);
-            capacities[i] = new Capacity(node.slots().orElse(hardware.cpus), limit, hardware.objects);
+            int withGpus = policy.binding().ranksWithGpus(facts.get(i), OtherJobs.NONE);
+            capacities[i] = new Capacity(
+                    node.slots().orElse(hardware.cpus), Math.min(limit, withGpus), hardware.objects, withGpus < limit);
         }
         return capacities;
+    }
+
+    static int cpus(NodeFacts facts, Policy policy, String host) throws UsageException {
+        return hardware(facts.topology(), policy, host).cpus;
     }
 
     private static Hardware hardware(Topology whole, Policy policy, String host) throws UsageException {

@@ -13,6 +13,7 @@ import jrun.os.hardware.NodeFacts;
 import jrun.protocol.Request;
 import jrun.protocol.spec.JobSpec;
 import jrun.start.Host;
+import jrun.start.StartMethod;
 
 /**
  * The job of a command line.
@@ -31,7 +32,10 @@ public record CommandPlan(Command.Run command, Invocation invocation, Plan plan,
         List<Host> lost = plan.hosts().stream()
                 .filter(host -> !offer.facts().containsKey(host.name()))
                 .toList();
-        if (lost.isEmpty() || settings().maxRestarts() == 0) {
+        if (!lost.isEmpty() && offer.whole() && plan.startMethod() == StartMethod.RENDEZVOUS) {
+            // Others may have come in their place.
+            return place(Plan.inPool(command, invocation, offer.pool().inOrderOfNames("the rendezvous")), offer);
+        } else if (lost.isEmpty() || settings().maxRestarts() == 0) {
             return place(
                     offer.whole() && lost.isEmpty() ? plan : Plan.inPool(command, invocation, offer.pool()), offer);
         }

@@ -23,6 +23,7 @@ final class FreeSlots {
     private final int[] most;
     private final int[] objects;
     private final int placed;
+    private final boolean limitedByGpus;
 
     /** @param used how many ranks of earlier programs each node of the allocation has */
     FreeSlots(Offer offer, Allocation allocation, Policy policy, Capacity[] capacities, int[] used) {
@@ -46,6 +47,7 @@ final class FreeSlots {
             before += used[hosts[i]];
         }
         placed = before;
+        limitedByGpus = Arrays.stream(hosts).anyMatch(host -> capacities[host].limitedByGpus());
     }
 
     static long sum(int[] counts) {
@@ -126,7 +128,8 @@ final class FreeSlots {
 
         for (int i = 0; i < hosts.length; i++) {
             if (counts[i] > (beyondSlots ? most[i] : free[i])) {
-                String wanted = "too few slots: " + name(i) + " is to run " + Text.count(counts[i], "rank") + ", but ";
+                String wanted = "too few " + (limitedByGpus && counts[i] > most[i] ? "GPUs: " : "slots: ") + name(i)
+                        + " is to run " + Text.count(counts[i], "rank") + ", but ";
                 throw new UsageException(
                         counts[i] > most[i] && offered[i] > 0
                                 ? wanted + limitedBy() + " leaves room for " + most[i]
@@ -141,7 +144,12 @@ final class FreeSlots {
     UsageException tooFewSlots(int size) {
         long wanted = (long) placed + size;
         String asked = "too few slots for " + Text.count(wanted, "rank") + ": ";
-        if (size > sum(most) && sum(offered) > 0) {
+        if (size > sum(most) && sum(offered) > 0 && limitedByGpus) {
+            return new UsageException("too few GPUs for " + Text.count(wanted, "rank") + ": on " + offer.source() + ", "
+                    + limitedBy() + " leaves room for " + (placed + sum(most)) + " (" + listing(most)
+                    + (placed > 0 ? " still free" : "")
+                    + "). jrun --doctor shows the GPUs that each host has for the job");
+        } else if (size > sum(most) && sum(offered) > 0) {
             return new UsageException(asked + "on " + (offer.kind() == Offer.Kind.THIS_MACHINE ? "" : "the hosts of ")
                     + offer.source() + ", " + limitedBy() + " leaves room for " + (placed + sum(most)) + " ("
                     + listing(most) + (placed > 0 ? " still free" : "") + "). Run fewer ranks, "
@@ -157,6 +165,9 @@ final class FreeSlots {
     }
 
     private String limitedBy() {
+        if (limitedByGpus) {
+            return "--gpus-per-proc " + policy.binding().gpus().orElseThrow().perRank();
+        }
         return policy.reservesCpus() && policy.binding().rule() instanceof Binding.Mapped rule
                 ? "binding each rank to "
                         + Text.count(rule.width(), rule.bindTo().word())
@@ -168,6 +179,7 @@ final class FreeSlots {
             case LIST -> "Give the hosts more slots (HOST:N)";
             case FILE -> "Give the hosts more slots (HOST slots=N)";
             case SCHEDULER -> "Ask the scheduler for more tasks";
+            case RENDEZVOUS -> "Have more hosts come (--nodes)";
             case POOL -> "Start the pool with more hosts or slots";
             case THIS_MACHINE -> "Name more hosts with --host";
         };

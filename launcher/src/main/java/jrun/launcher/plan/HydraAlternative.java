@@ -60,7 +60,7 @@ record HydraAlternative(String option, JobPlanner planner) {
     private static boolean canBind(JobSpec spec, List<NodeFacts> facts) {
         try {
             for (int host = 0; spec.binding().binds() && host < facts.size(); host++) {
-                spec.binding().bind(facts.get(host).topology(), spec.ranks().ranksOn(host), OtherJobs.NONE);
+                spec.binding().assign(facts.get(host), spec.ranks().ranksOn(host), OtherJobs.NONE);
             }
             return true;
         } catch (BindingException tooFewCpus) {

@@ -24,7 +24,6 @@ import jrun.launcher.plan.allocation.Offer;
 import jrun.launcher.text.Text;
 import jrun.os.hardware.NodeFacts;
 import jrun.os.hardware.Ranges;
-import jrun.os.hardware.Topology;
 import jrun.protocol.spec.JobSpec;
 import jrun.protocol.spec.Program;
 import jrun.protocol.spec.RankMap;
@@ -94,7 +93,7 @@ final class JobPlanner {
 
     /** The nodes that get ranks, or may. Refuses what can be refused without their facts. */
     List<Integer> nodesToStart() throws UsageException {
-        List<Topology> least = Collections.nCopies(allocation.nodes().size(), Topology.ONE_CORE);
+        List<NodeFacts> least = Collections.nCopies(allocation.nodes().size(), NodeFacts.LEAST);
         if (!needsFacts()) {
             return nodesWithRanks(layout(least));
         }
@@ -129,24 +128,24 @@ final class JobPlanner {
     }
 
     /** For each node of the allocation. */
-    private List<Topology> topologies(List<Integer> started, List<NodeFacts> facts, Topology unstarted) {
-        List<Topology> topologies =
+    private List<NodeFacts> factsByNode(List<Integer> started, List<NodeFacts> facts, NodeFacts unstarted) {
+        List<NodeFacts> byNode =
                 new ArrayList<>(Collections.nCopies(allocation.nodes().size(), unstarted));
         for (int i = 0; i < started.size(); i++) {
-            topologies.set(started.get(i), facts.get(i).topology());
+            byNode.set(started.get(i), facts.get(i));
         }
-        return topologies;
+        return byNode;
     }
 
     /** @param facts for each of the {@code started} nodes */
     JobSpec jobSpec(List<Integer> started, List<NodeFacts> facts) throws UsageException {
-        List<Topology> topologies = topologies(started, facts, Topology.ONE_CORE);
-        int[] position = new int[topologies.size()];
+        List<NodeFacts> byNode = factsByNode(started, facts, NodeFacts.LEAST);
+        int[] position = new int[byNode.size()];
 
         for (int i = 0; i < started.size(); i++) {
             position[started.get(i)] = i;
         }
-        RankLayout layout = layout(topologies);
+        RankLayout layout = layout(byNode);
         int[] hostOfRank =
                 Arrays.stream(layout.hostOfRank()).map(node -> position[node]).toArray();
         return new JobSpec(
@@ -166,7 +165,7 @@ final class JobPlanner {
 
     /** The name of each rank's host, which need not be one of the {@code started}. */
     List<String> hostsOfRanks(List<Integer> started, List<NodeFacts> facts) throws UsageException {
-        RankLayout layout = layout(topologies(started, facts, Topology.ONE_CORE));
+        RankLayout layout = layout(factsByNode(started, facts, NodeFacts.LEAST));
         return Arrays.stream(layout.hostOfRank()).mapToObj(this::nameOf).toList();
     }
 
@@ -185,8 +184,8 @@ final class JobPlanner {
         return Optional.of(new JobSpec.Debug(ranks.get(), logins));
     }
 
-    private RankLayout layout(List<Topology> topologies) throws UsageException {
-        RankLayout layout = new Mapper(allocation, policy, Capacity.of(allocation, policy, topologies)).map(counts);
+    private RankLayout layout(List<NodeFacts> byNode) throws UsageException {
+        RankLayout layout = new Mapper(allocation, policy, Capacity.of(allocation, policy, byNode)).map(counts);
         streams(layout.size());
         debugRanks(layout);
         return layout;
@@ -220,8 +219,7 @@ final class JobPlanner {
         if (universe.isPresent()) {
             return universe.getAsInt();
         }
-        Capacity[] capacities = Capacity.of(
-                allocation, policy, topologies(started, facts, smallest(facts).topology()));
+        Capacity[] capacities = Capacity.of(allocation, policy, factsByNode(started, facts, smallest(facts)));
         return (int)
                 Math.min(Arrays.stream(capacities).mapToLong(Capacity::slots).sum(), Integer.MAX_VALUE);
     }

@@ -12,7 +12,8 @@ import jrun.launcher.plan.allocation.Allocation;
 import jrun.launcher.plan.allocation.Offer;
 import jrun.launcher.text.Table;
 import jrun.launcher.text.Text;
-import jrun.os.hardware.Topology;
+import jrun.os.hardware.NodeFacts;
+import jrun.protocol.spec.Binding;
 import jrun.protocol.spec.BindingException;
 import jrun.protocol.spec.JobSpec;
 import jrun.protocol.spec.OtherJobs;
@@ -69,15 +70,15 @@ final class Listing {
         return table("Programs:", rows);
     }
 
-    static String bindings(JobSpec spec, Topology topology) throws UsageException {
+    static String bindings(JobSpec spec, NodeFacts node) throws UsageException {
         List<List<String>> rows = new ArrayList<>(List.of(List.of("HOST", "RANK", "BOUND TO")));
         Map<BitSet, String> descriptions = new HashMap<>(Map.of(new BitSet(), "-"));
         for (int host = 0; host < spec.hosts().size(); host++) {
             int[] ranks = spec.ranks().ranksOn(host);
             try {
-                List<BitSet> bound = spec.binding().bind(topology, ranks, OtherJobs.NONE);
+                List<Binding.Assignment> bound = spec.binding().assign(node, ranks, OtherJobs.NONE);
                 for (int i = 0; i < ranks.length; i++) {
-                    String place = descriptions.computeIfAbsent(bound.get(i), topology::describe);
+                    String place = descriptions.computeIfAbsent(bound.get(i).threads(), node.topology()::describe);
                     rows.add(List.of(spec.hosts().get(host), "" + ranks[i], place));
                 }
             } catch (BindingException e) {

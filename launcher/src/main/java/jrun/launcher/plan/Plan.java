@@ -25,7 +25,6 @@ import jrun.launcher.plan.allocation.Offer;
 import jrun.launcher.plan.output.OutputOptions;
 import jrun.os.ExitStatus;
 import jrun.os.hardware.NodeFacts;
-import jrun.os.hardware.Topology;
 import jrun.protocol.spec.JobSpec;
 import jrun.start.Host;
 import jrun.start.StartMethod;
@@ -72,7 +71,12 @@ public final class Plan {
     }
 
     public static Plan of(Command.Run run, Invocation in) throws UsageException {
-        return forJob(run, new HostSource(Optional.empty(), in), in);
+        return of(run, List.of(), in);
+    }
+
+    /** On the hosts of a rendezvous, if any have {@code joined} one. */
+    public static Plan of(Command.Run run, List<String> joined, Invocation in) throws UsageException {
+        return forJob(run, HostSource.of(joined, in), in);
     }
 
     /** A job on some of a pool's slots. */
@@ -80,15 +84,15 @@ public final class Plan {
         if (pool.hosts().isEmpty()) {
             throw new UsageException("the pool has lost all its hosts", ExitStatus.JRUN_FAILED);
         }
-        return forJob(run, new HostSource(Optional.of(pool), in), in);
+        return forJob(run, HostSource.inPool(pool, in), in);
     }
 
     /** Its options are mostly info keys, so a refusal names no defaults. */
     static Plan forSpawn(Command.Run run, Invocation in, Allocation.Pool offer) throws UsageException {
-        return forJob(run, new HostSource(Optional.of(offer), in), Optional.empty(), in);
+        return forJob(run, HostSource.inPool(offer, in), Optional.empty(), in);
     }
 
-    public static Plan of(Command.Doctor doctor, Invocation in) throws UsageException {
+    public static Plan of(Command.Doctor doctor, List<String> joined, Invocation in) throws UsageException {
         WorkingDirectory directory = WorkingDirectory.of(doctor.options(), in);
         for (Segment segment : doctor.segments()) {
             Optional<Value> own = segment.options().last(Option.DIRECTORY);
@@ -96,11 +100,11 @@ public final class Plan {
                 throw own.get().refusal("--doctor checks one directory at a time");
             }
         }
-        return forEveryHost(doctor.options(), doctor.segments(), Optional.of(directory), in);
+        return forEveryHost(doctor.options(), doctor.segments(), Optional.of(directory), joined, in);
     }
 
-    public static Plan of(Command.Pool pool, Invocation in) throws UsageException {
-        return forEveryHost(pool.options(), pool.segments(), Optional.empty(), in);
+    public static Plan of(Command.Pool pool, List<String> joined, Invocation in) throws UsageException {
+        return forEveryHost(pool.options(), pool.segments(), Optional.empty(), joined, in);
     }
 
     private static Plan forJob(Command.Run run, HostSource hosts, Invocation in) throws UsageException {
@@ -136,7 +140,7 @@ public final class Plan {
 
     private static Plan forJob(Command.Run run, HostSource hosts, Optional<HydraAlternative> hydra, Invocation in)
             throws UsageException {
-        Policy policy = Policy.of(run.options(), in.directory());
+        Policy policy = Policy.of(run.options(), in);
         Allocation allocation = hosts.allocate(run.options(), run.segments(), policy.request());
         JobPlanner job = new JobPlanner(run, policy, allocation, in);
         Set<Integer> started = new TreeSet<>(job.nodesToStart());
@@ -149,11 +153,15 @@ public final class Plan {
     }
 
     private static Plan forEveryHost(
-            Options options, List<Segment> segments, Optional<WorkingDirectory> examined, Invocation in)
+            Options options,
+            List<Segment> segments,
+            Optional<WorkingDirectory> examined,
+            List<String> joined,
+            Invocation in)
             throws UsageException {
         try {
-            Policy policy = Policy.of(options, in.directory());
-            Allocation allocation = new HostSource(Optional.empty(), in).allocate(options, segments, policy.request());
+            Policy policy = Policy.of(options, in);
+            Allocation allocation = HostSource.of(joined, in).allocate(options, segments, policy.request());
             return new Plan(
                     allocation,
                     policy,
@@ -191,17 +199,22 @@ public final class Plan {
     public Resources resources(Map<String, NodeFacts> known) throws UsageException {
         NodeFacts smallest = JobPlanner.smallest(known.values());
         Map<String, NodeFacts> facts = new HashMap<>();
-        List<Topology> topologies = new ArrayList<>();
+        List<NodeFacts> byNode = new ArrayList<>();
         for (Allocation.Node node : allocation.nodes()) {
             NodeFacts own = known.getOrDefault(node.host().name(), smallest);
             facts.put(node.host().name(), own);
-            topologies.add(own.topology());
+            byNode.add(own);
         }
-        Capacity[] capacities = Capacity.of(allocation, policy, topologies);
+        Capacity[] capacities = Capacity.of(allocation, policy, byNode);
         List<Integer> slots = Stream.concat(started.stream(), reserveNodes().stream())
                 .map(node -> capacities[node].slots())
                 .toList();
         return new Resources(new Allocation.Pool(startMethod(), allHosts(), slots, isOnThisMachine()), facts, true);
+    }
+
+    /** For a host that has come to a rendezvous in the place of a lost one. */
+    public int slotsOf(String host, NodeFacts facts) throws UsageException {
+        return Capacity.cpus(facts, policy, host);
     }
 
     /** The rest of a job's allocation, where only the jobs that it spawns will need a daemon. */
@@ -292,7 +305,7 @@ public final class Plan {
         List<NodeFacts> facts = Collections.nCopies(started.size(), here);
         JobSpec spec = jobSpec(facts);
         warning(spec, facts).ifPresent(warn);
-        String listing = listing(spec) + (spec.binding().binds() ? Listing.bindings(spec, here.topology()) : "");
+        String listing = listing(spec) + (spec.binding().binds() ? Listing.bindings(spec, here) : "");
         boolean guessed = (job.get().needsFacts() || spec.binding().binds())
                 && !hosts().stream().allMatch(host -> host.own() && startMethod() != StartMethod.FORK);
         return Optional.of(listing + (guessed ? "Each host is taken to have the processors of this machine.\n" : ""));

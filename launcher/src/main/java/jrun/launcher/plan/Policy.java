@@ -2,6 +2,7 @@ package jrun.launcher.plan;
 
 import java.util.List;
 import java.util.Optional;
+import jrun.launcher.cli.Invocation;
 import jrun.launcher.cli.Option;
 import jrun.launcher.cli.Options;
 import jrun.launcher.cli.UsageException;
@@ -49,10 +50,10 @@ record Policy(
         ACROSS_OBJECTS
     }
 
-    static Policy of(Options options, String directory) throws UsageException {
+    static Policy of(Options options, Invocation in) throws UsageException {
         boolean hydra = options.isOn(Option.HYDRA_RULES);
         MapBy mapBy = MapBy.parse(options.last(Option.MAP_BY));
-        Optional<Rankfile> rankfile = rankfile(options, mapBy, directory);
+        Optional<Rankfile> rankfile = rankfile(options, mapBy, in.directory());
         Strategy strategy = switch (mapBy.kind()) {
             case SLOT -> mapBy.span() ? Strategy.SPAN : hydra ? Strategy.HYDRA : Strategy.FILL;
             case NODE -> Strategy.DEAL;
@@ -90,7 +91,7 @@ record Policy(
                 mapBy.noLocal() || options.isOn(Option.NO_LOCAL),
                 strategy == Strategy.SEQUENCE ? mapBy.file() : Optional.empty(),
                 rankfile);
-        Binding binding = new BindingOptions(options, mapBy, hydra).binding(rankfile);
+        Binding binding = new BindingOptions(options, mapBy, hydra).binding(rankfile, in);
         return new Policy(strategy, objects, ranksPerObject, numbering, oversubscribe, binding, request);
     }
 
@@ -98,7 +99,9 @@ record Policy(
     boolean needsTopology() {
         boolean byObjects =
                 strategy == Strategy.PER_OBJECT || strategy == Strategy.SPAN || numbering == Numbering.ACROSS_OBJECTS;
-        return (byObjects && objects != Level.NODE) || reservesCpus();
+        return (byObjects && objects != Level.NODE)
+                || reservesCpus()
+                || binding.gpus().isPresent();
     }
 
     /** Whether ranks have several CPUs each, and move on to the next host when those run out. */

@@ -44,6 +44,9 @@ final class Programs {
     private final Shipments shipments;
     private final Options options;
 
+    /** As torchrun does, a framework's job takes a Python script for a program. */
+    private final boolean runsScripts;
+
     /** What runs, and what its references say of its dialect. */
     private record Found(Program.Executable executable, Optional<DialectSigns.Sign> sign) {}
 
@@ -51,6 +54,7 @@ final class Programs {
         this.in = in;
         this.shipments = shipments;
         this.options = run.options();
+        this.runsScripts = run.settings().framework().isPresent();
         this.variables = new Variables(run.options(), run.segments().get(0).options(), in.environment());
         for (Segment segment : run.segments()) {
             try {
@@ -73,9 +77,13 @@ final class Programs {
         Options own = segment.options();
         Awaited.set(own.last(Option.DIRECTORY).map(Value::text).orElse(in.directory()));
         WorkingDirectory directory = WorkingDirectory.of(own, in);
-        List<String> arguments = segment.words().subList(1, segment.words().size());
-        Awaited.set(segment.words().get(0));
-        Found found = find(segment.words().get(0), arguments, own, directory.name());
+        List<String> words = new ArrayList<>(segment.words());
+        if (runsScripts && words.get(0).endsWith(".py")) {
+            words.addAll(0, List.of(in.environment().getOrDefault("PYTHON_EXEC", "python3"), "-u"));
+        }
+        List<String> arguments = words.subList(1, words.size());
+        Awaited.set(words.get(0));
+        Found found = find(words.get(0), arguments, own, directory.name());
         Map<String, String> set = new LinkedHashMap<>(variables.setFor(own));
         newerJava().ifPresent(java -> set.put(JobSpec.RANK_JAVA_VARIABLE, java));
         return new Program(

@@ -59,7 +59,8 @@ final class LoginFaults {
             case SLURM ->
                 "srun -N1 -w " + host.name() + " --overlap bash -c true"
                         + (host.own() ? " (or --launcher-in-step=false, which needs no srun for this host)" : "");
-            case FORK -> "bash -c true";
+            case GRID_ENGINE -> "qrsh -inherit " + host.name() + " bash -c true";
+            case FORK, RENDEZVOUS -> "bash -c true";
         };
         if (daemon.timedOut()) {
             return new Diagnosis(
@@ -95,7 +96,8 @@ final class LoginFaults {
                 new Diagnosis(
                         "unknown host",
                         "ssh cannot resolve the name",
-                        "check its spelling in -H or the hostfile, or give it a HostName in ~/.ssh/config");
+                        "check its spelling in -H or the hostfile, or give it a HostName in ~/.ssh/config; if"
+                                + " it is still starting, --wait-for-hosts");
             case KEY_CHANGED ->
                 new Diagnosis(
                         "the host key has changed",

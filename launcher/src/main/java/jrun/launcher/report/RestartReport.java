@@ -11,6 +11,7 @@ import jrun.launcher.runtime.Restart;
 import jrun.launcher.runtime.job.Cause;
 import jrun.launcher.text.Folding;
 import jrun.launcher.text.Text;
+import jrun.start.StartMethod;
 
 /** Tells of what a job outlives: a line and an event for each restart, and a word on a host that it can spare. */
 public final class RestartReport implements Restart.Listener {
@@ -44,7 +45,10 @@ public final class RestartReport implements Restart.Listener {
 
     public void onReserveFailed(Cause.StartFailed failure) {
         for (String message : ExitReport.of(List.of(failure), context).messages()) {
-            terminal.say(message + "\n  spawned jobs do without "
+            terminal.say(message
+                    + (context.method() == StartMethod.RENDEZVOUS
+                            ? "\n  the job does without "
+                            : "\n  spawned jobs do without ")
                     + (failure.daemons().size() == 1 ? "this host" : "these hosts"));
         }
     }

@@ -18,7 +18,8 @@ public record StartContext(
         return switch (method) {
             case SSH -> settings.launchAgent().map(agent -> agent.get(0)).orElse("ssh");
             case SLURM -> "srun";
-            case FORK -> "bash";
+            case GRID_ENGINE -> "qrsh or ssh";
+            case FORK, RENDEZVOUS -> "bash";
         };
     }
 

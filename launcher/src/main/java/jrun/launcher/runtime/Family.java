@@ -45,6 +45,7 @@ public final class Family {
 
     private final JobPlan plan;
     private final Placement first;
+    private final String runId;
     private final int restartCount;
     private final Terminal terminal;
     private final FamilyRuntime runtime;
@@ -71,6 +72,7 @@ public final class Family {
             Consumer<List<Cause>> done) {
         this.plan = plan;
         this.first = placement;
+        this.runId = job.runId();
         this.restartCount = restartCount;
         this.terminal = terminal;
         this.runtime = runtime;
@@ -190,6 +192,7 @@ public final class Family {
                     placement,
                     ledger.daemonsOf(placement.spec()),
                     ledger.take(slots, placement.spec()),
+                    runId,
                     restartCount,
                     origin.map(Spawning::asParent));
             this.run = runtime.running().launch(order, plan.settings(), own, this);

@@ -48,7 +48,7 @@ final class JobQueue {
         for (SubmittedJob job : jobs) {
             if (job.isRestarting() && !job.awaitsLastAttempt()) {
                 ledger.giveBack(job);
-            } else if (job.isRestarting() && !job.isBusy()) {
+            } else if (job.isRestarting() && !job.isBusy() && !job.awaitsReplacement()) {
                 // If it no longer fits, there is nothing to wait for.
                 planAgainAfterLoss(job);
             }

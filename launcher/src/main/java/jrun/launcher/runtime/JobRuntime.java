@@ -18,8 +18,10 @@ import jrun.launcher.plan.Resources;
 import jrun.launcher.runtime.job.Cause;
 import jrun.launcher.runtime.job.RunningJobs;
 import jrun.os.Signal;
+import jrun.os.hardware.NodeFacts;
 import jrun.rml.EventLoop;
 import jrun.rml.Names;
+import jrun.start.Host;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,6 +44,7 @@ public final class JobRuntime {
     /** There is one from when the cluster is ready. */
     private @Nullable JobQueue queue;
 
+    private Duration replacementWait = Duration.ZERO;
     private long arrivals;
     private boolean closed;
 
@@ -96,6 +99,34 @@ public final class JobRuntime {
 
     public Cluster cluster() {
         return cluster;
+    }
+
+    /** From now on, a restart that has lost hosts waits so long for {@link #addReplacement}. */
+    public void expectReplacements(Duration wait) {
+        replacementWait = wait;
+    }
+
+    /** Starts a daemon on a host that has come in the place of a lost one. */
+    public void addReplacement(Host host) {
+        if (queue == null || closed) {
+            return;
+        }
+        JobQueue open = queue;
+        DaemonStatus daemon = cluster.addReplacement(host);
+        cluster.startFromReserve(List.of(daemon), () -> {
+            if (daemon.hasFailed()) {
+                listener.onReserveFailed(new Cause.StartFailed(List.of(daemon)));
+                return;
+            }
+            try {
+                NodeFacts facts = daemon.hello().orElseThrow().facts();
+                open.ledger().add(daemon, facts, plan.slotsOf(host.name(), facts));
+                jobs.stream().filter(SubmittedJob::awaitsReplacement).forEach(open::add);
+                events.onChanged();
+            } catch (UsageException e) {
+                listener.onFailed(Cause.of(e));
+            }
+        });
     }
 
     /** All the hosts and slots that are left, once the cluster is ready. */
@@ -238,6 +269,16 @@ public final class JobRuntime {
                     cluster.whenVacated(daemon.name(), job.killGrace(), () -> job.onVacated(daemon.name()));
                 }
             }
+            Objects.requireNonNull(queue).add(job);
+        }
+
+        @Override
+        public Duration replacementWait() {
+            return ledger().daemons().size() < plan.hosts().size() ? replacementWait : Duration.ZERO;
+        }
+
+        @Override
+        public void planAgain(SubmittedJob job) {
             Objects.requireNonNull(queue).add(job);
         }
 

@@ -14,7 +14,6 @@ import jrun.launcher.plan.Resources;
 import jrun.launcher.plan.allocation.Allocation;
 import jrun.os.hardware.NodeFacts;
 import jrun.os.hardware.Ranges;
-import jrun.os.hardware.Topology;
 import jrun.protocol.Launch;
 import jrun.protocol.spec.Binding;
 import jrun.protocol.spec.BindingException;
@@ -24,7 +23,7 @@ import jrun.rml.Names;
 import jrun.start.Host;
 import org.jspecify.annotations.Nullable;
 
-/** The hosts of a cluster, and the slots and cores that running jobs hold on each. Only spawns see the reserve. */
+/** The hosts of a cluster, and the slots, cores and GPUs that jobs hold on each. Only spawns see the reserve. */
 final class Ledger {
     private final Map<String, Node> nodes = new LinkedHashMap<>();
     private final Map<String, Node> reserve = new LinkedHashMap<>();
@@ -54,10 +53,20 @@ final class Ledger {
 
         OtherJobs otherJobs() {
             List<String> cpus = new ArrayList<>();
+            List<String> gpus = new ArrayList<>();
             for (Claim claim : claims.values()) {
-                cpus.addAll(claim.cpus(facts.topology()));
+                for (Binding.Assignment rank : claim.assignments(facts)) {
+                    if (!rank.threads().isEmpty()) {
+                        cpus.add(Ranges.format(rank.threads()));
+                    }
+                    rank.gpus().forEach(gpu -> gpus.add(gpu.id()));
+                }
             }
-            return new OtherJobs(ranks(), cpus);
+            return new OtherJobs(ranks(), cpus, gpus);
+        }
+
+        int ranksWithGpus(Binding binding) {
+            return binding.gpus().isPresent() ? binding.ranksWithGpus(facts, otherJobs()) : Integer.MAX_VALUE;
         }
 
         /** How many more ranks, bound like this, can have cores that no job has. */
@@ -66,12 +75,12 @@ final class Ledger {
         }
     }
 
-    /** One job's ranks on one host. Their CPUs are worked out as its daemon does, once a second job needs to know. */
+    /** One job's ranks on one host. What they get is worked out as its daemon does, once a second job needs to know. */
     private static final class Claim {
         private final Binding binding;
         private final int[] ranks;
         private final OtherJobs before;
-        private @Nullable List<String> cpus;
+        private @Nullable List<Binding.Assignment> assignments;
 
         Claim(Binding binding, int[] ranks, OtherJobs before) {
             this.binding = binding;
@@ -79,18 +88,15 @@ final class Ledger {
             this.before = before;
         }
 
-        List<String> cpus(Topology topology) {
-            if (cpus == null) {
+        List<Binding.Assignment> assignments(NodeFacts facts) {
+            if (assignments == null) {
                 try {
-                    cpus = binding.bind(topology, ranks, before).stream()
-                            .filter(threads -> !threads.isEmpty())
-                            .map(Ranges::format)
-                            .toList();
+                    assignments = binding.assign(facts, ranks, before);
                 } catch (BindingException itsDaemonRefusesItToo) {
-                    cpus = List.of();
+                    assignments = List.of();
                 }
             }
-            return cpus;
+            return assignments;
         }
     }
 
@@ -130,6 +136,12 @@ final class Ledger {
     private static Node emptyNode(DaemonStatus daemon, Resources all, int slots) {
         return new Node(
                 daemon, Objects.requireNonNull(all.facts().get(daemon.host().name())), slots, new LinkedHashMap<>());
+    }
+
+    /** For a host that has come in the place of a lost one. */
+    void add(DaemonStatus daemon, NodeFacts facts, int slots) {
+        nodes.put(daemon.host().name(), new Node(daemon, facts, slots, new LinkedHashMap<>()));
+        onHostsChanged();
     }
 
     /** It changes whenever anything else here does. */
@@ -196,7 +208,10 @@ final class Ledger {
         for (int host = 0; host < spec.hosts().size(); host++) {
             Node node = nodes.get(spec.hosts().get(host));
             int ranks = spec.ranks().ranksOn(host).length;
-            if (ranks > 0 && (node == null || (mayCrowd ? Math.min(ranks, node.slots) : ranks) > node.free())) {
+            if (ranks > 0
+                    && (node == null
+                            || ranks > node.ranksWithGpus(spec.binding())
+                            || (mayCrowd ? Math.min(ranks, node.slots) : ranks) > node.free())) {
                 return false;
             }
         }
@@ -218,7 +233,8 @@ final class Ledger {
         List<Integer> free = new ArrayList<>();
         List<Integer> unshared = new ArrayList<>();
         for (Node node : nodes.values()) {
-            int usable = Math.min(Math.max(0, node.free()), spec.binding().mostRanks(node.facts.topology()));
+            int most = Math.min(spec.binding().mostRanks(node.facts.topology()), node.ranksWithGpus(spec.binding()));
+            int usable = Math.min(Math.max(0, node.free()), most);
             free.add(usable);
             unshared.add(Math.min(usable, node.unsharedRanks(spec.binding())));
         }

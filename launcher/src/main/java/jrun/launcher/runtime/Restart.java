@@ -23,6 +23,8 @@ public final class Restart {
     private boolean outputWritten;
 
     private boolean announced;
+    private boolean awaitsReplacement;
+    private boolean gaveUpOnReplacement;
 
     /** Hears of each restart, once it is known that the job fits on the hosts that are left. */
     public interface Listener {
@@ -89,6 +91,22 @@ public final class Restart {
         return !hostsToVacate.isEmpty();
     }
 
+    boolean awaitsReplacement() {
+        return awaitsReplacement;
+    }
+
+    void setAwaitingReplacement(boolean now) {
+        awaitsReplacement = now;
+    }
+
+    boolean hasGivenUpOnReplacement() {
+        return gaveUpOnReplacement;
+    }
+
+    void giveUpOnReplacement() {
+        gaveUpOnReplacement = true;
+    }
+
     /** It has no deadline, unlike the wait for hosts. */
     boolean awaitsOnlyTheReader() {
         return !awaitsHosts() && !outputWritten;
@@ -99,6 +117,8 @@ public final class Restart {
         if (awaitsHosts()) {
             return Optional.of(
                     "the earlier ranks on " + Folding.hosts(List.copyOf(hostsToVacate.values())) + " to end");
+        } else if (awaitsReplacement) {
+            return Optional.of("a host to come in the place of the lost one");
         }
         return outputWritten ? Optional.empty() : Optional.of("the reader of the output");
     }

@@ -15,6 +15,7 @@ import jrun.launcher.plan.output.OutputFormat;
 import jrun.launcher.runtime.job.Aftermath;
 import jrun.launcher.runtime.job.Cause;
 import jrun.launcher.text.Folding;
+import jrun.net.Entropy;
 import jrun.os.Signal;
 import jrun.rml.EventLoop;
 import jrun.rml.EventLoop.Timer;
@@ -33,6 +34,7 @@ public final class SubmittedJob implements Ledger.Holder {
     private static final Duration QUIET_WAIT_FOR_HOSTS = Duration.ofSeconds(3);
 
     private final long arrival;
+    private final String runId = Entropy.hex(8);
     private final JobPlan plan;
     private final Terminal terminal;
     private final EventLoop loop;
@@ -51,6 +53,7 @@ public final class SubmittedJob implements Ledger.Holder {
     private @Nullable Restart restart;
     private int restartCount;
     private Timer slotNotice = Timer.NONE;
+    private Timer replacementDeadline = Timer.NONE;
 
     /** An end that came from outside the job. An attempt that is failing already would not keep it as a cause. */
     private Optional<Cause> imposedEnd = Optional.empty();
@@ -75,6 +78,11 @@ public final class SubmittedJob implements Ledger.Holder {
 
         /** The job wants its place back. Its restart is to wait for these daemons, which may still have its ranks. */
         void onRestart(SubmittedJob job, Restart restart, Set<Integer> unconfirmed);
+
+        /** Zero unless hosts are missing, and others may come in their place. */
+        Duration replacementWait();
+
+        void planAgain(SubmittedJob job);
 
         /** Finds out whether Slurm's TERM was for some nodes only. If so, no more ranks are placed on those. */
         void retireTerminatedHosts(Consumer<Boolean> anySpared);
@@ -183,6 +191,10 @@ public final class SubmittedJob implements Ledger.Holder {
         return arrival;
     }
 
+    String runId() {
+        return runId;
+    }
+
     Duration killGrace() {
         return plan.settings().killGrace();
     }
@@ -220,7 +232,52 @@ public final class SubmittedJob implements Ledger.Holder {
     /** Finds where it would like to run. */
     void plan(Resources whole, Consumer<Cause> refused) {
         state = State.QUEUED;
-        inBackground(PLANNING, () -> plan.place(whole), preferred -> onPlanned(withEarlierOutput(preferred)), refused);
+        if (restart != null) {
+            restart.setAwaitingReplacement(false);
+        }
+        inBackground(
+                PLANNING,
+                () -> plan.place(whole),
+                preferred -> {
+                    if (!waitsForMoreThan(preferred.size(), whole)) {
+                        onPlanned(withEarlierOutput(preferred));
+                    }
+                },
+                refusal -> {
+                    if (!waitsForMoreThan(0, whole)) {
+                        refused.accept(refusal);
+                    }
+                });
+    }
+
+    boolean awaitsReplacement() {
+        return isRestarting() && Objects.requireNonNull(restart).awaitsReplacement();
+    }
+
+    /** A restart does not settle for fewer ranks than it had while a replacement for a lost host may still come. */
+    private boolean waitsForMoreThan(int ranks, Resources offered) {
+        Restart next = restart;
+        Duration wait = owner.replacementWait();
+        if (next == null || ranks >= next.failed().size()) {
+            return false;
+        } else if (!offered.equals(owner.ledger().whole())) {
+            owner.planAgain(this);
+            return true;
+        } else if (wait.isZero() || next.hasGivenUpOnReplacement()) {
+            return false;
+        }
+        if (replacementDeadline.equals(Timer.NONE)) {
+            terminal.say(
+                    "waiting up to " + Folding.duration(wait) + " for a host to come in the place of the lost one");
+            replacementDeadline = loop.schedule(wait, () -> {
+                next.giveUpOnReplacement();
+                if (awaitsReplacement()) {
+                    owner.planAgain(this);
+                }
+            });
+        }
+        next.setAwaitingReplacement(true);
+        return true;
     }
 
     /** Finds where else it could run with as many ranks. */
@@ -250,6 +307,8 @@ public final class SubmittedJob implements Ledger.Holder {
         placement = Optional.of(chosen);
         restart = null;
         slotNotice.cancel();
+        replacementDeadline.cancel();
+        replacementDeadline = Timer.NONE;
         updateClock();
         terminal.use(chosen.format());
         terminal.list(chosen.listing());
@@ -395,6 +454,7 @@ public final class SubmittedJob implements Ledger.Holder {
         if (state != State.ENDED) {
             state = State.ENDED;
             slotNotice.cancel();
+            replacementDeadline.cancel();
             updateClock();
             owner.onEnded(this);
             done.accept(causes);

@@ -82,7 +82,7 @@ class OtherLaunchersTest {
                 "MPIEXEC_PREFIX_DEFAULT=1",
                 "OMPI_MCA_orte_xml_output=1",
                 "OMPI_MCA_rmaps_dist_device=mlx5_0",
-                "PRTE_MCA_prte_set_default_slots=2",
+                "PRTE_MCA_prte_set_default_slots=sockets",
                 "OMPI_MCA_orte_launch_agent=o",
                 "PRTE_MCA_odls_base_signal_direct_children_only=1"
             })

@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import jrun.launcher.plan.Plan;
+import jrun.os.hardware.Gpus;
 import jrun.os.hardware.NodeFacts;
 import jrun.os.hardware.Topology;
 import jrun.protocol.spec.JobSpec;
@@ -31,7 +32,8 @@ public final class Shell {
                     List.of("0-1,4-5", "2-3,6-7"),
                     List.of("0-1,4-5", "2-3,6-7")),
             8,
-            8L << 30);
+            8L << 30,
+            Gpus.NONE);
 
     private final Path directory;
     private final Map<String, String> environment = new HashMap<>();

@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import jrun.launcher.cli.Shell;
 import jrun.launcher.cli.UsageException;
 import jrun.os.hardware.Ranges;
+import jrun.protocol.spec.Binding;
 import jrun.protocol.spec.BindingException;
 import jrun.protocol.spec.JobSpec;
 import jrun.protocol.spec.OtherJobs;
@@ -167,7 +168,8 @@ class PlacementTest {
     void bindings(String options, String expected) throws UsageException, BindingException {
         shell.write("ranks", "rank 0=a slot=1:1\nrank 1=a\nrank 2=a slot=0:*,1:0");
         JobSpec spec = shell.spec(options + " true");
-        assertThat(spec.binding().bind(Shell.NODE.topology(), spec.ranks().ranksOn(0), OtherJobs.NONE).stream()
+        assertThat(spec.binding().assign(Shell.NODE, spec.ranks().ranksOn(0), OtherJobs.NONE).stream()
+                        .map(Binding.Assignment::threads)
                         .map(threads -> threads.isEmpty() ? "-" : Ranges.format(threads))
                         .collect(Collectors.joining(" ")))
                 .isEqualTo(expected);

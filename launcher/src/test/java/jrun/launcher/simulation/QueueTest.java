@@ -265,8 +265,8 @@ class QueueTest {
                 int[] ranks = spec.ranks().ranksOn(spec.hosts().indexOf(host));
                 OtherJobs others = launch.otherJobs().getOrDefault(host, OtherJobs.NONE);
                 spec.binding()
-                        .bind(SimulatedMachine.FACTS.topology(), ranks, others)
-                        .forEach(threads -> cores.add(host + threads));
+                        .assign(SimulatedMachine.FACTS, ranks, others)
+                        .forEach(rank -> cores.add(host + rank.threads()));
             }
         }
         return cores;

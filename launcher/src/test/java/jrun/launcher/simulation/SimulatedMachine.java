@@ -9,6 +9,7 @@ import java.util.function.Consumer;
 import jrun.daemon.job.Machine;
 import jrun.daemon.job.Ranks;
 import jrun.daemon.wireup.WireUp;
+import jrun.os.hardware.Gpus;
 import jrun.os.hardware.NodeFacts;
 import jrun.os.hardware.Topology;
 import jrun.protocol.JobChannel;
@@ -22,7 +23,7 @@ final class SimulatedMachine implements Machine {
     private static final List<String> EACH_CORE = List.of("0,4", "1,5", "2,6", "3,7");
     private static final List<String> EACH_SOCKET = List.of("0-1,4-5", "2-3,6-7");
     static final NodeFacts FACTS = new NodeFacts(
-            new Topology(EACH_CORE, EACH_CORE, EACH_SOCKET, EACH_SOCKET, EACH_SOCKET), 2 * CORES, 1L << 34);
+            new Topology(EACH_CORE, EACH_CORE, EACH_SOCKET, EACH_SOCKET, EACH_SOCKET), 2 * CORES, 1L << 34, Gpus.NONE);
 
     private final World world;
     private final VirtualLoop loop;
@@ -45,7 +46,7 @@ final class SimulatedMachine implements Machine {
 
     @Override
     public void inspect(List<RankStatus> statuses, boolean withStacks, Consumer<NodeView> then) {
-        then.accept(new NodeView(statuses, List.of()));
+        then.accept(new NodeView(statuses, List.of(), List.of()));
     }
 
     @Override

@@ -66,7 +66,7 @@ final class SimulatedRanks implements Ranks {
     }
 
     @Override
-    public void onFiles(JobOrder answer) {
+    public void onAnswer(JobOrder answer) {
         throw new AssertionError("no file was asked for");
     }
 

@@ -79,7 +79,9 @@ final class Simulation {
         ClusterConfig config = new ClusterConfig(
                 plan.hosts(),
                 plan.reserve(),
+                0,
                 settings.radix(),
+                settings.waitForHosts(),
                 settings.callbackTimeout(),
                 settings.heartbeatTimeout(),
                 mode == Mode.EXAMINING);

@@ -27,7 +27,9 @@ class LibraryWordsIT {
     /** With libpmix alone, since Open MPI 5 may exit before it has sent its help, under its own mpirun too. */
     @Test
     void helpThatComesJustBeforeAnExitIsShown(Testbed testbed) {
-        Result result = Family.addPmixClient(testbed.cluster(), "parting").jrun("-H n1 ./parting").run();
+        Result result = Family.addPmixClient(testbed.cluster(), "parting")
+                .jrun("-H n1 ./parting")
+                .run();
 
         assertThat(result.assertStatus(14).complaints()).startsWith("parting words\n");
     }

@@ -15,6 +15,7 @@ import jrun.testbed.harness.SystemTest;
 import jrun.testbed.harness.Testbed;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Correct programs give correct results. A survey is a ring, an allreduce, and a sum through shared memory. */
@@ -26,6 +27,22 @@ class ProgramsIT {
     @MethodSource(Family.ALL)
     void twoProgramsOnOneHost(Family family, Testbed testbed) {
         family.onOneHost(testbed.cluster(), TWO_PROGRAMS).run().assertSuccess().assertLines(survey("aaaa", 1));
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"MPICH", "OPEN_MPI"})
+    void aRingAmongHostsThatJoinByThemselves(Family family, Testbed testbed) {
+        Site site = family.addVariables(testbed.cluster("--nodes 10 --no-sshd"));
+        site.write("secret", "correct horse battery staple");
+        String line = "--rendezvous n1:2940 --nodes 2 --secret-file secret -N 1 ./trials ring";
+        Run joiner = site.jrun(line).on(site.host("n2")).start();
+
+        site.jrun(line)
+                .on(site.host("n1"))
+                .run()
+                .assertSuccess()
+                .assertLines("rank 0 of 2: token 2", "rank 1 of 2: token 2");
+        joiner.await().assertSuccess();
     }
 
     @ParameterizedTest

@@ -8,7 +8,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import jrun.testbed.harness.Checkout;
 import jrun.testbed.harness.Command;
 import jrun.testbed.harness.Conda;
 import jrun.testbed.harness.Io;

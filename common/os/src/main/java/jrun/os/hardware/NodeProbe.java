@@ -27,7 +27,11 @@ public final class NodeProbe {
         } else if (allowed.isEmpty()) {
             allowed.set(0, processors);
         }
-        return new NodeFacts(topology(allowed), Math.min(processors, allowed.cardinality()), memoryBytes());
+        return new NodeFacts(
+                topology(allowed),
+                Math.min(processors, allowed.cardinality()),
+                memoryBytes(),
+                new GpuProbe(root).gpus(System.getenv()));
     }
 
     private Topology topology(BitSet allowed) {

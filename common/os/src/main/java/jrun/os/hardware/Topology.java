@@ -17,8 +17,7 @@ public record Topology(
         List<String> sockets) {
 
     /** The least that any node has. */
-    public static final Topology ONE_CORE =
-            new Topology(List.of("0"), List.of("0"), List.of("0"), List.of("0"), List.of("0"));
+    static final Topology ONE_CORE = new Topology(List.of("0"), List.of("0"), List.of("0"), List.of("0"), List.of("0"));
 
     /** The hardware threads of each object of this kind. */
     public List<BitSet> objects(Level level) {

@@ -62,19 +62,35 @@ final class Binder {
         }
     }
 
-    List<BitSet> bind(int ranks) throws BindingException {
+    /** @param near for each rank, the threads near its GPUs; none if it may go anywhere */
+    List<BitSet> bind(List<BitSet> near) throws BindingException {
         List<BitSet> bound = new ArrayList<>();
         int turn = 0;
-        for (int i = 0; i < ranks; i++) {
+        for (int i = 0; i < near.size(); i++) {
+            List<Target> nearby = freeAmong(near.get(i));
+            if (nearby.size() >= rule.width()) {
+                bound.add(take(nearby));
+                continue;
+            }
             OptionalInt free = nextWithCapacity(turn);
             if (free.isEmpty() && !rule.overload()) {
-                throw overloaded(ranks, i);
+                throw overloaded(near.size(), i);
             }
             turn = free.orElse(turn);
             bound.add(take(area(turn)));
             turn += (i + 1) % rule.ranksPerTurn() == 0 ? 1 : 0;
         }
-        return rule.rankBy().isPresent() ? renumbered(bound, rule.rankBy().get()) : bound;
+        boolean byGpus = near.stream().anyMatch(threads -> !threads.isEmpty());
+        return rule.rankBy().isPresent() && !byGpus
+                ? renumbered(bound, rule.rankBy().get())
+                : bound;
+    }
+
+    /** A core of its own matters more to a rank than a near one. */
+    private List<Target> freeAmong(BitSet threads) {
+        return targets.stream()
+                .filter(t -> t.threads.intersects(threads) && !t.isFull() && t.crowding == crowdings.first())
+                .toList();
     }
 
     private List<Target> area(int turn) {

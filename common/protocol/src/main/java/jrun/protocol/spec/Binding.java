@@ -2,20 +2,28 @@ package jrun.protocol.spec;
 
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
+import jrun.os.hardware.Gpu;
 import jrun.os.hardware.Level;
+import jrun.os.hardware.NodeFacts;
 import jrun.os.hardware.Topology;
 
 /**
- * How ranks are tied to CPUs. It is a rule, not a list: each daemon applies it to its own topology.
+ * How ranks are tied to CPUs and GPUs. It is a rule, not a list: each daemon applies it to its own node.
  *
  * @param cpu what counts as one CPU: a core or a hardware thread
  * @param cpuSet the only CPUs to use, by logical number
  * @param report whether to say where each rank went
  */
-public record Binding(Rule rule, Level cpu, Optional<String> cpuSet, boolean report) {
-    public static final Binding NONE = new Binding(new Unbound(), Level.CORE, Optional.empty(), false);
+public record Binding(Rule rule, Level cpu, Optional<String> cpuSet, Optional<GpuRule> gpus, boolean report) {
+    public static final Binding NONE =
+            new Binding(new Unbound(), Level.CORE, Optional.empty(), Optional.empty(), false);
+
+    /** What one rank gets. It has no threads if it is not bound. */
+    public record Assignment(BitSet threads, List<Gpu> gpus) {}
 
     public sealed interface Rule {}
 
@@ -71,11 +79,32 @@ public record Binding(Rule rule, Level cpu, Optional<String> cpuSet, boolean rep
         }
     }
 
-    /** The hardware threads of each of a node's ranks; none for a rank that is not bound. */
-    public List<BitSet> bind(Topology node, int[] ranks, OtherJobs others) throws BindingException {
+    /** How many ranks can have GPUs on a node that no other job has. */
+    public int ranksWithGpus(NodeFacts node, OtherJobs others) {
+        return gpus.isEmpty() ? Integer.MAX_VALUE : gpus.get().mostRanks(node.gpus(), others);
+    }
+
+    /** For each of a node's ranks. */
+    public List<Assignment> assign(NodeFacts node, int[] ranks, OtherJobs others) throws BindingException {
+        List<List<Gpu>> shares = gpus.isEmpty()
+                ? Collections.nCopies(ranks.length, List.of())
+                : gpus.get().divide(node.gpus(), ranks.length, others);
+        List<BitSet> near = new ArrayList<>();
+        for (List<Gpu> share : shares) {
+            BitSet threads = new BitSet();
+            share.forEach(gpu -> threads.or(gpu.nearThreads()));
+            near.add(threads);
+        }
+        List<BitSet> bound = bind(node.topology(), ranks, near, others);
+        return IntStream.range(0, ranks.length)
+                .mapToObj(i -> new Assignment(bound.get(i), shares.get(i)))
+                .toList();
+    }
+
+    private List<BitSet> bind(Topology node, int[] ranks, List<BitSet> near, OtherJobs others) throws BindingException {
         Topology usable = usable(node);
         if (rule instanceof Mapped mapped) {
-            return new Binder(mapped, cpu, usable, node, others).bind(ranks.length);
+            return new Binder(mapped, cpu, usable, node, others).bind(near);
         }
         BitSet wholeSet = cpuSet.isPresent() ? usable.objects(Level.NODE).get(0) : new BitSet();
         List<BitSet> bound = new ArrayList<>();

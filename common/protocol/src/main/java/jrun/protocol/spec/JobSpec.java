@@ -34,6 +34,9 @@ public record JobSpec(
      */
     public static final String UNSET_VARIABLE = "JRUN_UNSET";
 
+    /** In a daemon's environment: the user's command has started it, so its ranks need none of the launcher's. */
+    public static final String OWN_ENVIRONMENT_VARIABLE = "JRUN_JOINED";
+
     /** Where jrun's own Java is pinned, {@code bin/jrun} names the user's here. */
     public static final String RANK_JAVA_VARIABLE = "JRUN_RANK_JAVA";
 

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import jrun.os.hardware.Gpus;
 import jrun.os.hardware.Level;
 import jrun.os.hardware.NodeFacts;
 import jrun.os.hardware.NodeProbe;
@@ -108,8 +109,9 @@ class TopologyTest {
     private static List<String> bind(Topology node, Level mapBy, Level bindTo, int width, int ranks)
             throws BindingException {
         Binding.Rule rule = new Binding.Mapped(mapBy, 1, bindTo, width, Optional.empty(), false);
-        return new Binding(rule, Level.CORE, Optional.empty(), false)
-                .bind(node, new int[ranks], OtherJobs.NONE).stream()
+        return new Binding(rule, Level.CORE, Optional.empty(), Optional.empty(), false)
+                .assign(new NodeFacts(node, 1, 0, Gpus.NONE), new int[ranks], OtherJobs.NONE).stream()
+                        .map(Binding.Assignment::threads)
                         .map(Ranges::format)
                         .toList();
     }

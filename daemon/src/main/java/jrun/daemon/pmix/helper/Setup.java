@@ -79,10 +79,10 @@ public record Setup(
         if (!binding.binds()) {
             return List.of();
         }
-        Topology topology = NodeFacts.probe().topology();
+        NodeFacts node = NodeFacts.probe();
         try {
-            return binding.bind(topology, channel.ranks(), channel.otherJobs()).stream()
-                    .map(threads -> Place.of(threads, topology))
+            return binding.assign(node, channel.ranks(), channel.otherJobs()).stream()
+                    .map(rank -> Place.of(rank.threads(), node.topology()))
                     .toList();
         } catch (BindingException e) {
             throw new IllegalStateException("the ranks have been bound by this very rule", e);

@@ -9,9 +9,11 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import jrun.launcher.cli.Command;
 import jrun.launcher.cli.Invocation;
+import jrun.launcher.cli.UsageException;
 import jrun.launcher.client.Client;
 import jrun.launcher.cluster.DaemonStatus;
 import jrun.launcher.console.Terminal;
+import jrun.launcher.plan.GpuOptions;
 import jrun.launcher.plan.WorkingDirectory;
 import jrun.launcher.report.StartContext;
 import jrun.launcher.runtime.JobRuntime;
@@ -21,6 +23,7 @@ import jrun.launcher.text.Folding;
 import jrun.os.Signal;
 import jrun.protocol.DaemonHello;
 import jrun.protocol.json.Json;
+import jrun.protocol.spec.GpuRule;
 import jrun.rml.Countdown;
 import jrun.rml.EventLoop;
 import jrun.rml.EventLoop.Timer;
@@ -45,13 +48,15 @@ public final class Doctor implements Client, JobRuntime.Listener {
             Supplier<StartContext> context,
             JobRuntime runtime,
             EventLoop loop,
-            Terminal terminal) {
+            Terminal terminal)
+            throws UsageException {
+        GpuRule gpus = GpuOptions.rule(1, command.options(), invocation);
         this.command = command;
         this.invocation = invocation;
         this.runtime = runtime;
         this.loop = loop;
         this.terminal = terminal;
-        this.examiner = () -> new Examiner(context.get(), directory, jobCauses);
+        this.examiner = () -> new Examiner(context.get(), directory, gpus, jobCauses);
     }
 
     @Override

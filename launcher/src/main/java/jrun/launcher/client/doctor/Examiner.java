@@ -24,15 +24,19 @@ import jrun.os.ErrorText;
 import jrun.os.ExitStatus;
 import jrun.os.exec.Directories;
 import jrun.protocol.Progress.Kind;
+import jrun.protocol.spec.GpuRule;
+import jrun.protocol.spec.OtherJobs;
 
 /** Draws {@link Findings} from what the daemons said. */
 final class Examiner {
     private final StartContext context;
     private final WorkingDirectory directory;
+    private final GpuRule gpuRule;
     private final List<Cause> jobCauses;
 
     /** @param jobCauses what ended the empty job */
-    Examiner(StartContext context, WorkingDirectory directory, List<Cause> jobCauses) {
+    Examiner(StartContext context, WorkingDirectory directory, GpuRule gpuRule, List<Cause> jobCauses) {
+        this.gpuRule = gpuRule;
         this.jobCauses = jobCauses;
         this.context = context;
         this.directory = directory;
@@ -107,6 +111,7 @@ final class Examiner {
                 daemon.interfaces(),
                 seesDirectory(daemon),
                 daemon.said(Kind.FILE_LIMIT),
+                gpus(daemon),
                 daemon.attempts().stream().map(Reach::of).toList(),
                 problem(daemon));
     }
@@ -121,8 +126,16 @@ final class Examiner {
                 ownInterfaces(),
                 seesDirectory(daemon),
                 Optional.of(ErrorText.openFileLimit()),
+                gpus(daemon),
                 List.of(),
                 problem(daemon));
+    }
+
+    private Optional<List<Findings.GpuFindings>> gpus(DaemonStatus daemon) {
+        return daemon.hello()
+                .map(hello -> gpuRule.free(hello.facts().gpus(), OtherJobs.NONE).stream()
+                        .map(gpu -> new Findings.GpuFindings(gpu.name(), gpu.cpus()))
+                        .toList());
     }
 
     private Optional<String> problem(DaemonStatus daemon) {

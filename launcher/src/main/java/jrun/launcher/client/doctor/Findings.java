@@ -33,8 +33,12 @@ record Findings(
             List<String> interfaces,
             Optional<Boolean> directoryVisible,
             Optional<String> openFileLimit,
+            Optional<List<GpuFindings>> gpus,
             List<Reach> attempts,
             Optional<String> problem) {}
+
+    /** @param cpus the hardware threads near it; empty if that is unknown */
+    record GpuFindings(String name, String cpus) {}
 
     /** One address, as one host found it. */
     record Reach(String address, String source, String outcome, long micros, String detail) {

@@ -25,6 +25,10 @@ final class FindingsText {
         if (!findings.nodeLinks().isEmpty()) {
             text.append("\nFrom each node to the next\n").append(Table.of("  ", nodeLinks(findings)));
         }
+        List<List<String>> gpus = gpus(findings);
+        if (gpus.size() > 1) {
+            text.append("\nGPUs that a job may use\n").append(Table.of("  ", gpus));
+        }
         text.append(findings.advice().isEmpty() ? "\nThis cluster needs no further options.\n" : "\nAdvice\n");
         findings.advice().forEach(advice -> text.append("  ").append(advice).append('\n'));
         return text.append(findings.ok() ? "A job can run.\n" : "A job cannot run on all of these hosts.\n")
@@ -45,6 +49,16 @@ final class FindingsText {
                             .orElse(UNKNOWN),
                     host.openFileLimit().orElse(UNKNOWN),
                     host.interfaces().isEmpty() ? UNKNOWN : String.join(", ", host.interfaces())));
+        }
+        return rows;
+    }
+
+    private static List<List<String>> gpus(Findings findings) {
+        List<List<String>> rows = new ArrayList<>(List.of(List.of("host", "GPU", "near CPUs")));
+        for (HostFindings host : findings.hosts()) {
+            for (Findings.GpuFindings gpu : host.gpus().orElse(List.of())) {
+                rows.add(List.of(host.host(), gpu.name(), gpu.cpus().isEmpty() ? UNKNOWN : gpu.cpus()));
+            }
         }
         return rows;
     }

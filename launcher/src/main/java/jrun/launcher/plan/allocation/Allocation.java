@@ -1,12 +1,15 @@
 package jrun.launcher.plan.allocation;
 
+import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import jrun.launcher.cli.HostNames;
 import jrun.launcher.cli.UsageException;
 import jrun.start.Host;
 import jrun.start.StartMethod;
@@ -78,6 +81,19 @@ public record Allocation(
 
         public Pool withSlots(List<Integer> fewer) {
             return new Pool(startMethod, hosts, fewer, thisMachine, source);
+        }
+
+        public Pool inOrderOfNames(String otherSource) {
+            List<Integer> order = IntStream.range(0, hosts.size())
+                    .boxed()
+                    .sorted(Comparator.comparing(host -> hosts.get(host).name(), HostNames::compare))
+                    .toList();
+            return new Pool(
+                    startMethod,
+                    order.stream().map(hosts::get).toList(),
+                    order.stream().map(slots::get).toList(),
+                    thisMachine,
+                    otherSource);
         }
 
         /** With these hosts too, which a job may then name, though they have no slots. */

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.stream.Collectors;
 import jrun.launcher.cli.Invocation;
 import jrun.launcher.cli.Option;
 import jrun.launcher.cli.Options;
@@ -123,7 +124,7 @@ final class Allocator {
     private Offer offer(String source, Kind kind, List<Entry> entries) throws UsageException {
         Map<Integer, List<Entry>> byHost = new LinkedHashMap<>();
         List<Share> mentions = new ArrayList<>();
-        for (Entry entry : entries) {
+        for (Entry entry : kind == Kind.FILE ? withDefaultSlots(entries) : entries) {
             int host = site.grant().isPresent()
                     ? existing(entry, site.grant().get().source())
                     : table.add(entry);
@@ -150,6 +151,25 @@ final class Allocator {
             shares.add(new Share(host.getKey(), slots(host.getValue(), kind)));
         }
         return new Offer(source, kind, List.copyOf(shares), List.copyOf(mentions));
+    }
+
+    /** A host that a file repeats has a slot for each line. */
+    private List<Entry> withDefaultSlots(List<Entry> entries) throws UsageException {
+        int slots = options.number(Option.DEFAULT_SLOTS, 1, 0);
+        if (slots == 0) {
+            return entries;
+        }
+        Map<String, Long> lines = entries.stream().collect(Collectors.groupingBy(Entry::name, Collectors.counting()));
+        return entries.stream()
+                .map(entry -> entry.slots().form() == Form.BARE && lines.getOrDefault(entry.name(), 1L) == 1
+                        ? new Entry(
+                                entry.name(),
+                                entry.login(),
+                                new Entry.Slots(Form.COUNTED, slots),
+                                entry.maxSlots(),
+                                entry.at())
+                        : entry)
+                .toList();
     }
 
     private int existing(Entry entry, String source) throws UsageException {

@@ -33,6 +33,7 @@ public record Offer(String source, Kind kind, List<Share> shares, List<Share> me
         LIST,
         FILE,
         SCHEDULER,
+        RENDEZVOUS,
         POOL
     }
 

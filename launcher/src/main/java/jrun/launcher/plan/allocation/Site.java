@@ -3,6 +3,7 @@ package jrun.launcher.plan.allocation;
 import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import jrun.launcher.cli.Invocation;
@@ -13,8 +14,10 @@ import jrun.launcher.cli.UsageException;
 import jrun.launcher.cli.Value;
 import jrun.launcher.text.Text;
 import jrun.net.Addresses;
+import jrun.os.SchedulerVariables;
 import jrun.os.exec.ProgramSearch;
 import jrun.start.Host;
+import jrun.start.LoginCommand;
 import jrun.start.StartMethod;
 
 /**
@@ -34,11 +37,22 @@ record Site(
         Optional<Value> launcher = options.last(Option.LAUNCHER);
         Optional<StartMethod> chosen = launcher.isEmpty() ? Optional.empty() : Optional.of(method(launcher.get()));
         boolean hostsNamed = options.has(Option.HOST) || options.has(Option.HOSTFILE);
-        boolean ownWay = hostsNamed && chosen.orElse(StartMethod.SLURM) != StartMethod.SLURM;
+        boolean ownWay = hostsNamed
+                && chosen.filter(way -> way == StartMethod.SSH || way == StartMethod.FORK)
+                        .isPresent();
         Optional<Scheduler> scheduler =
                 ownWay ? Optional.empty() : Scheduler.detect(in.environment(), options.last(Option.SCHEDULER));
         boolean inSlurm = scheduler.orElse(null) == Scheduler.SLURM;
-        StartMethod method = chosen.orElse(inSlurm ? StartMethod.SLURM : StartMethod.SSH);
+        boolean hasQrsh = scheduler.orElse(null) == Scheduler.GRID_ENGINE
+                && LoginCommand.qrsh(in.environment()).isPresent();
+        boolean wantsLogins = options.has(Option.LAUNCH_AGENT) || options.isOn(Option.OOB_TUNNEL);
+        StartMethod method = chosen.orElse(
+                inSlurm ? StartMethod.SLURM : hasQrsh && !wantsLogins ? StartMethod.GRID_ENGINE : StartMethod.SSH);
+        if (method == StartMethod.GRID_ENGINE && !hasQrsh) {
+            throw launcher.orElseThrow()
+                    .refusal("there is no parallel job of Grid Engine's (PE_HOSTFILE), or no qrsh; run jrun"
+                            + " under qsub -pe");
+        }
         if (method == StartMethod.SLURM && !inSlurm) {
             throw launcher.orElseThrow()
                     .refusal("there is no Slurm allocation (SLURM_JOB_ID); run jrun under salloc or sbatch");
@@ -55,6 +69,7 @@ record Site(
         // Slurm signals only the processes of steps, and gives only those a share of some networks.
         boolean joinsStep = method == StartMethod.SLURM && options.isOn(Option.LAUNCHER_IN_STEP, true);
         List<String> warnings = new ArrayList<>(unusedAgent(options, method));
+        startedSeveralTimes(in.environment()).ifPresent(warnings::add);
         if (joinsStep && !nodeName.isEmpty() && lacksSrun(in)) {
             joinsStep = false;
             warnings.add(
@@ -71,6 +86,27 @@ record Site(
                 ownNames,
                 method != StartMethod.FORK && !joinsStep,
                 List.copyOf(warnings));
+    }
+
+    /** Hosts that have each started jrun, and have met. Whatever scheduler has started them has no more to say. */
+    static Site atRendezvous(List<String> hosts, Invocation in) throws UsageException {
+        String source = "the rendezvous";
+        List<Entry> entries = new ArrayList<>();
+        for (String host : hosts) {
+            entries.add(Entry.of(host, Entry.Slots.CORES, source));
+        }
+        Grant grant = new Grant(Offer.Kind.RENDEZVOUS, source, entries, List.of());
+        return new Site(Optional.of(grant), StartMethod.RENDEZVOUS, List.of(in.hostName()), true, List.of());
+    }
+
+    /** Only the step's first task says so. */
+    private static Optional<String> startedSeveralTimes(Map<String, String> environment) {
+        int tasks = Text.number(environment.getOrDefault("SLURM_STEP_NUM_TASKS", "1"));
+        boolean first = environment.getOrDefault("SLURM_PROCID", "").equals("0");
+        return tasks > 1 && first && SchedulerVariables.batchNode(environment).isEmpty()
+                ? Optional.of("srun has started jrun " + tasks + " times, and each runs a whole job of its own; for one"
+                        + " job, leave srun out, or add --rendezvous")
+                : Optional.empty();
     }
 
     /** As in a container that a batch script has started. */
@@ -103,6 +139,7 @@ record Site(
     private static List<String> unusedAgent(Options options, StartMethod method) {
         Optional<Value> agent = options.last(Option.LAUNCH_AGENT);
         if (method == StartMethod.SSH
+                || method == StartMethod.GRID_ENGINE
                 || agent.isEmpty()
                 || !agent.get().origin().startsWith("-")) {
             return List.of();
@@ -117,9 +154,10 @@ record Site(
             case "ssh", "rsh" -> StartMethod.SSH;
             case "slurm" -> StartMethod.SLURM;
             case "fork" -> StartMethod.FORK;
-            case "pbs", "tm", "lsf", "sge", "ll", "manual" ->
-                throw launcher.refusal("not supported; outside Slurm, daemons start over ssh or --launch-agent");
-            default -> throw launcher.refusal(Text.suggestion(launcher.text(), List.of("ssh", "slurm", "fork")));
+            case "sge" -> StartMethod.GRID_ENGINE;
+            case "pbs", "tm", "lsf", "ll", "manual" ->
+                throw launcher.refusal("not supported; use ssh, --launch-agent or --rendezvous");
+            default -> throw launcher.refusal(Text.suggestion(launcher.text(), List.of("ssh", "slurm", "sge", "fork")));
         };
     }
 

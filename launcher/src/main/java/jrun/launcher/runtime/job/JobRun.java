@@ -3,7 +3,9 @@ package jrun.launcher.runtime.job;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -25,6 +27,7 @@ import jrun.protocol.RankExit;
 import jrun.protocol.RankStart;
 import jrun.protocol.Reply;
 import jrun.protocol.Request;
+import jrun.protocol.Usage;
 import jrun.rml.EventLoop;
 import jrun.rml.EventLoop.Timer;
 import jrun.rml.Names;
@@ -71,9 +74,11 @@ public final class JobRun {
     private final IdleWatch idleness;
     private final Notices notices;
     private final FileServer files;
+    private final CoordinatorRelay coordinator;
     private final Causes causes;
     private final LibraryCheck libraries;
     private final ParentWait parent;
+    private final Map<Integer, Usage> usages = new HashMap<>();
     private final BitSet notEnded = new BitSet();
     private final Set<Integer> unconfirmed = new TreeSet<>();
     private final List<String> uncleanHosts = new ArrayList<>();
@@ -153,6 +158,7 @@ public final class JobRun {
                 settings.idleTimeout().orElse(Duration.ZERO), outage, statuses, loop, terminal, listener::onIdle);
         this.notices = new Notices(loop, terminal);
         this.files = new FileServer(daemons, loop, this::stop);
+        this.coordinator = new CoordinatorRelay(daemons);
         this.libraries = new LibraryCheck(launch::hostOf);
         this.parent = new ParentWait(launch, loop, this::sayIfRunning);
         this.unstarted = launch.spec().ranks().size();
@@ -225,6 +231,12 @@ public final class JobRun {
             }
             markDone(daemon);
             advance();
+        } else if (report instanceof JobReport.CoordinatorListening listening) {
+            coordinator.onListening(listening);
+        } else if (report instanceof JobReport.CoordinatorReached reached) {
+            coordinator.onReached(reached);
+        } else if (report instanceof JobReport.Used used) {
+            usages.put(used.rank(), used.usage());
         } else if (report instanceof JobReport.BundleWanted wanted) {
             files.onBundleWanted(daemon, wanted);
         } else if (report instanceof JobReport.BytesWanted wanted) {
@@ -440,7 +452,12 @@ public final class JobRun {
         onDeparted(changes.departed());
         for (RankExit exit : changes.exits()) {
             notEnded.clear(exit.rank());
-            terminal.record(new Event.RankEnded(exit.rank(), launch.hostOf(exit.rank()), exit.status(), exit.manner()));
+            terminal.record(new Event.RankEnded(
+                    exit.rank(),
+                    launch.hostOf(exit.rank()),
+                    exit.status(),
+                    exit.manner(),
+                    Optional.ofNullable(usages.remove(exit.rank()))));
             if (deaths.onEnded(exit)) {
                 failures.onFailure(exit.rank(), new Cause.RankFailed(exit, launch.hostOf(exit.rank())));
             }

@@ -2,6 +2,7 @@ package jrun.launcher.runtime.job;
 
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import jrun.protocol.NodeView;
 import jrun.protocol.RankStatus;
 
@@ -11,8 +12,10 @@ import jrun.protocol.RankStatus;
  * @param ranks in order
  * @param silent the ranks whose daemons did not answer in time
  * @param stacks as each node gave them
+ * @param advice for better stacks, each with the hosts that it is for
  */
-public record JobView(List<Rank> ranks, List<Location> silent, List<NodeView.Stack> stacks) {
+public record JobView(
+        List<Rank> ranks, List<Location> silent, List<NodeView.Stack> stacks, Map<String, List<String>> advice) {
     public record Rank(String host, RankStatus status) {}
 
     public record Location(int rank, String host) {}
@@ -26,6 +29,7 @@ public record JobView(List<Rank> ranks, List<Location> silent, List<NodeView.Sta
         return new JobView(
                 ranks.stream().filter(rank -> wanted.get(rank.status.rank())).toList(),
                 silent.stream().filter(location -> wanted.get(location.rank)).toList(),
-                stacks);
+                stacks,
+                advice);
     }
 }

@@ -51,6 +51,7 @@ public final class RunningJobs {
             Placement placement,
             List<Integer> daemons,
             Map<String, OtherJobs> otherJobs,
+            String runId,
             int restartCount,
             Optional<Launch.Parent> parent) {}
 
@@ -65,10 +66,13 @@ public final class RunningJobs {
                 settings.stallNotice(),
                 order.placement.limits(),
                 order.otherJobs,
+                order.runId,
                 order.restartCount,
-                order.restartCount < settings.maxRestarts(),
+                settings.maxRestarts(),
                 settings.ulfm(),
                 settings.mpiCheck(),
+                order.parent.isEmpty() ? settings.framework() : Optional.empty(),
+                settings.measuresRanks(),
                 takeProcessNumbers(order.placement.size()),
                 order.parent);
         JobRun job =

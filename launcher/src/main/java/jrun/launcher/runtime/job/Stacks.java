@@ -18,7 +18,7 @@ public final class Stacks {
 
     private Stacks() {}
 
-    /** One paragraph for each stack; none if no rank is a JVM. */
+    /** One paragraph for each stack, and then one for each piece of advice on those that are missing. */
     public static List<String> of(JobView view) {
         Map<List<String>, List<RankThread>> threadsByFrames = new LinkedHashMap<>();
         for (NodeView.Stack stack : view.stacks()) {
@@ -37,8 +37,12 @@ public final class Stacks {
                     new TreeSet<>(threads.stream().map(RankThread::rank).toList())));
         });
         groups.sort(Comparator.<Group>comparingInt(group -> group.ranks.size())
+                .thenComparing(Group::isInCollective)
                 .thenComparing(group -> group.ranks.first()));
-        return groups.stream().map(group -> describe(group, hosts)).toList();
+        List<String> paragraphs = new ArrayList<>();
+        groups.forEach(group -> paragraphs.add(describe(group, hosts)));
+        view.advice().forEach((text, where) -> paragraphs.add(Folding.hosts(where) + ": " + text));
+        return paragraphs;
     }
 
     /** The ranks that are running but gave no stack, or nothing if there are none. */
@@ -53,7 +57,7 @@ public final class Stacks {
         }
         return locations.isEmpty()
                 ? ""
-                : RankStates.where(locations) + ": no stacks (not a JVM, stopped, or no answer in time)";
+                : RankStates.where(locations) + ": no stacks (a script, stopped, or no answer in time)";
     }
 
     private static String describe(Group group, Map<Integer, String> hosts) {
@@ -85,5 +89,11 @@ public final class Stacks {
         return text.toString();
     }
 
-    private record Group(List<String> frames, List<RankThread> threads, TreeSet<Integer> ranks) {}
+    private record Group(List<String> frames, List<RankThread> threads, TreeSet<Integer> ranks) {
+        /** Such ranks are most likely waiting for the one that is stuck. */
+        boolean isInCollective() {
+            return !frames.isEmpty()
+                    && frames.get(0).matches("(?i)mpi_(barrier|bcast|all|reduce|gather|scatter|finalize).*");
+        }
+    }
 }

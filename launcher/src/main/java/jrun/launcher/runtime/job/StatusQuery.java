@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import jrun.protocol.JobOrder;
@@ -35,7 +36,13 @@ final class StatusQuery {
         Timer deadline = loop.schedule(withStacks ? DEADLINE_WITH_STACKS : DEADLINE, () -> finish(number));
         rounds.put(
                 number,
-                new Round(then, deadline, new TreeSet<>(daemons.active()), new ArrayList<>(), new ArrayList<>()));
+                new Round(
+                        then,
+                        deadline,
+                        new TreeSet<>(daemons.active()),
+                        new ArrayList<>(),
+                        new ArrayList<>(),
+                        new TreeMap<>()));
         daemons.tellAll(new JobOrder.QueryStatus(daemons.job(), number, withStacks));
     }
 
@@ -44,6 +51,11 @@ final class StatusQuery {
         if (round != null && round.silent.remove(daemon)) {
             answer.view().ranks().forEach(status -> round.ranks.add(new JobView.Rank(daemons.hostOf(daemon), status)));
             round.stacks.addAll(answer.view().stacks());
+            answer.view()
+                    .advice()
+                    .forEach(text -> round.advice
+                            .computeIfAbsent(text, first -> new ArrayList<>())
+                            .add(daemons.hostOf(daemon)));
             if (round.silent.isEmpty()) {
                 finish(answer.query());
             }
@@ -64,7 +76,7 @@ final class StatusQuery {
             for (int daemon : round.silent) {
                 daemons.ranksOf(daemon).forEach(rank -> silent.add(new JobView.Location(rank, daemons.hostOf(daemon))));
             }
-            round.then.accept(new JobView(round.ranks, silent, round.stacks));
+            round.then.accept(new JobView(round.ranks, silent, round.stacks, round.advice));
         }
     }
 
@@ -73,5 +85,6 @@ final class StatusQuery {
             Timer deadline,
             Set<Integer> silent,
             List<JobView.Rank> ranks,
-            List<NodeView.Stack> stacks) {}
+            List<NodeView.Stack> stacks,
+            Map<String, List<String>> advice) {}
 }

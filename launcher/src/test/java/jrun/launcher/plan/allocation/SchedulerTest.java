@@ -152,7 +152,10 @@ class SchedulerTest {
         Invocation in = shell.write("f", "n1\nn2:7").invocation("--pool --hostfile f -- make : all");
         Command.Pool pool = (Command.Pool) Command.parse(in);
         assertThat(pool.words()).containsExactly("make", ":", "all");
-        assertThat(Plan.of(pool, in).resources(Map.of("n1", Shell.NODE)).pool().slots())
+        assertThat(Plan.of(pool, List.of(), in)
+                        .resources(Map.of("n1", Shell.NODE))
+                        .pool()
+                        .slots())
                 .containsExactly(4, 7);
     }
 
@@ -186,6 +189,6 @@ class SchedulerTest {
         Invocation in = salloc().invocation("--doctor --json -np 1 absent.jar");
         Command.Doctor doctor = (Command.Doctor) Command.parse(in);
         assertThat(doctor.json()).isTrue();
-        assertThat(Plan.of(doctor, in).hosts()).hasSize(3);
+        assertThat(Plan.of(doctor, List.of(), in).hosts()).hasSize(3);
     }
 }

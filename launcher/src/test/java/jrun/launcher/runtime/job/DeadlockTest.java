@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import jrun.protocol.MpiWait;
 import jrun.protocol.RankStatus;
@@ -67,6 +68,9 @@ class DeadlockTest {
 
     private static JobView view(RankStatus... ranks) {
         return new JobView(
-                Arrays.stream(ranks).map(rank -> new JobView.Rank("n1", rank)).toList(), List.of(), List.of());
+                Arrays.stream(ranks).map(rank -> new JobView.Rank("n1", rank)).toList(),
+                List.of(),
+                List.of(),
+                Map.of());
     }
 }
