@@ -148,7 +148,8 @@
           <version>3.6.1</version>
           <configuration>
             <useModulePath>false</useModulePath>
-            <argLine>-XX:TieredStopAtLevel=${test.jitLevel} -XX:+UseSerialGC -Xmx2g</argLine>
+            <argLine>-XX:TieredStopAtLevel=${test.jitLevel} -XX:+UseSerialGC -Xmx2g --add-opens java.base/java.util=ALL-UNNAMED
+              --add-opens java.base/java.lang=ALL-UNNAMED --add-opens java.base/java.time=ALL-UNNAMED</argLine>
             <properties>
               <configurationParameters>
                 jqwik.database = target/jqwik-database

@@ -67,7 +67,7 @@ jrun_read_limits() {
 # jrun_jvm JAVA LIB: sets the array jrun_jvm to the command, up to the name of the main class. If it fails, jrun_problem
 # says why.
 jrun_jvm() {
-  local java=$1 lib=$2 archives='' heap=512 space class_data=${JRUN_CLASS_DATA:-} IFS=' ' -
+  local java=$1 lib=$2 archives='' heap=2048 space class_data=${JRUN_CLASS_DATA:-} IFS=' ' -
   set -f
   jrun_read_limits
   space=${jrun_limits[v]:-}

@@ -47,6 +47,7 @@ final class CallBack {
     private final Network network;
     private final Linker linker;
     private final Daemon daemon;
+    private final ChildLogins children;
     private Optional<String> failure = Optional.empty();
     private final boolean inStep;
     private boolean linked;
@@ -96,6 +97,8 @@ final class CallBack {
         machine.expectJobs();
         this.daemon =
                 new Daemon(self.name(), bootstrap.clusterSize(), loop, machine, Optional.of(linker), this::onGone);
+        this.children = new ChildLogins(bootstrap, parent, loop);
+        daemon.startChildrenWith(children);
     }
 
     /** Returns when the daemon is gone, with what went wrong, if anything did. */
@@ -204,7 +207,7 @@ final class CallBack {
 
     private void onGone(Optional<String> why) {
         failure = why;
-        loop.stop();
+        children.close(why.isEmpty(), loop::stop);
     }
 
     private final class Dial implements Linker.Caller {

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import jrun.daemon.job.Machine;
@@ -23,6 +24,7 @@ import jrun.protocol.Launch;
 import jrun.protocol.Messenger;
 import jrun.protocol.PeerMessage;
 import jrun.protocol.Tag;
+import jrun.protocol.spec.HostSpec;
 import jrun.rml.EventLoop;
 import jrun.rml.Link;
 import jrun.rml.Rml;
@@ -40,7 +42,6 @@ public final class Daemon {
     /** Slurm sends KILL 30 s after TERM, unless a site has changed that. */
     private static final Duration WIND_DOWN_DEADLINE = Duration.ofSeconds(25);
 
-    private final int name;
     private final EventLoop loop;
     private final Machine machine;
     private final Optional<Linker> linker;
@@ -48,6 +49,8 @@ public final class Daemon {
     private final Messenger messenger;
     private final NodeFences fences;
     private final Map<Integer, NodeJob> jobs = new HashMap<>();
+    private final Map<Integer, HostSpec> shares = new HashMap<>();
+    private Children children = Children.NONE;
     private State state = State.SERVING;
     private Optional<String> failure = Optional.empty();
 
@@ -68,7 +71,7 @@ public final class Daemon {
             Machine machine,
             Optional<Linker> linker,
             Consumer<Optional<String>> gone) {
-        this.name = name;
+
         this.loop = loop;
         this.machine = machine;
         this.linker = linker;
@@ -78,7 +81,7 @@ public final class Daemon {
         messenger.receiveAlways(ClusterOrder.class, (source, order) -> onClusterOrder(order));
         messenger.receiveAlways(JobOrder.class, (source, order) -> tell(order.job(), job -> job.onOrder(order)));
         messenger.receiveAlways(FenceOrder.class, (source, order) -> fences.onOrder(order));
-        // The launch has always come first: it passed the fork in the two daemons' paths before the sender had it.
+
         messenger.receiveAlways(
                 PeerMessage.class,
                 (source, message) -> tell(message.target().job(), job -> job.onPeerMessage(message)));
@@ -96,6 +99,11 @@ public final class Daemon {
         } else if (messenger.rml().attach(link)) {
             messenger.report(new ClusterReport.Adopted(link.peer()));
         }
+    }
+
+    /** For a daemon that may be told to start its children. */
+    public void startChildrenWith(Children logins) {
+        children = logins;
     }
 
     /** Has the launcher stop this node's jobs, so that their last output still arrives, and leaves after a deadline. */
@@ -126,8 +134,15 @@ public final class Daemon {
 
     private void onClusterOrder(ClusterOrder order) {
         if (order instanceof Launch launch) {
-            JobChannel channel = new JobChannel(launch, name, messenger, loop);
+            JobChannel channel =
+                    new JobChannel(launch, Objects.requireNonNull(shares.remove(launch.job())), messenger, loop);
             jobs.put(launch.job(), new NodeJob(channel, machine, fences, () -> onJobGone(launch)));
+        } else if (order instanceof ClusterOrder.Share share) {
+            shares.put(share.job(), share.host());
+        } else if (order instanceof ClusterOrder.LogIn logIn) {
+            children.logIn(logIn);
+        } else if (order instanceof ClusterOrder.EndLogin end) {
+            children.end(end);
         } else if (order instanceof ClusterOrder.JoinParent join) {
             linker.orElseThrow().dialParent(Contact.parse(join.contact()), new ParentDial());
         } else if (order instanceof ClusterOrder.Probe probe) {

@@ -47,12 +47,10 @@ public final class DaemonMain {
 
     private static Bootstrap.Member findSelf(Bootstrap bootstrap, Map<String, String> environment) throws IOException {
         String node = environment.getOrDefault("SLURMD_NODENAME", "");
-        for (Bootstrap.Member member : bootstrap.hosts()) {
-            if (bootstrap.hosts().size() == 1 || member.host().equals(node)) {
-                return member;
-            }
-        }
-        throw new IOException("Slurm calls this node '" + node + "', which is none of the job's hosts");
+        return bootstrap
+                .find(node)
+                .orElseThrow(() ->
+                        new IOException("Slurm calls this node '" + node + "', which is none of the job's hosts"));
     }
 
     private static void fail(String why) {

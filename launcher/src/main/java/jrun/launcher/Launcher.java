@@ -1,6 +1,7 @@
 package jrun.launcher;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import jrun.daemon.process.LinuxMachine;
@@ -15,6 +16,7 @@ import jrun.launcher.client.CommandSession;
 import jrun.launcher.client.PlainRun;
 import jrun.launcher.client.doctor.Doctor;
 import jrun.launcher.client.pool.PoolServer;
+import jrun.launcher.client.sweep.Sweep;
 import jrun.launcher.cluster.Cluster;
 import jrun.launcher.cluster.ClusterConfig;
 import jrun.launcher.cluster.RemoteHosts;
@@ -35,11 +37,14 @@ import jrun.net.Secret;
 import jrun.os.ProcessLimits;
 import jrun.os.Signal;
 import jrun.os.Tracing;
+import jrun.protocol.ClusterOrder;
 import jrun.rml.ThreadLoop;
+import jrun.start.BootstrapInput;
 import jrun.start.Host;
 import jrun.start.Preload;
+import jrun.start.StartMethod;
 
-/** Puts the runtime together from the real parts, and runs one of its three clients on it. */
+/** Puts the runtime together from the real parts, and runs one of its clients on it. */
 final class Launcher {
     private final Invocation invocation;
     private final Settings settings;
@@ -109,6 +114,16 @@ final class Launcher {
         }
     }
 
+    int sweep(Command.Sweep command) throws UsageException, InterruptedException {
+        JobRuntime runtime = runtime(false);
+        Sweep.Parts parts = new Sweep.Parts(command, invocation, runtime, loop, background, this::context);
+        Sweep client = new Sweep(parts, console, streams.stderrIsTerminal());
+        try (ControlServer control = new ControlServer(loop)) {
+            control.openSoon(client);
+            return serve(runtime, client, command.pool().options());
+        }
+    }
+
     private JobRuntime runtime(boolean examining) {
         // A daemon could not make a second tunnel to be adopted through, and the launcher has a login to each anyway.
         int radix = examining || settings.oobTunnel() ? Integer.MAX_VALUE : settings.radix();
@@ -117,12 +132,25 @@ final class Launcher {
                 plan.reserve(),
                 leader.map(Leader::mostReplacements).orElse(0),
                 radix,
+                treeLaunch(),
                 leader.isPresent() ? Duration.ZERO : settings.waitForHosts(),
                 settings.callbackTimeout(),
                 settings.heartbeatTimeout(),
                 examining);
         return new JobRuntime(
                 plan, listener -> new Cluster(config, loop, remote, ownMachine, console, listener), loop, background);
+    }
+
+    /** The schedulers start daemons by trees of their own. */
+    private Optional<ClusterOrder.LoginSettings> treeLaunch() {
+        StartMethod method = plan.startMethod();
+        return settings.treeLaunch() && (method == StartMethod.SSH || method == StartMethod.FORK)
+                ? Optional.of(new ClusterOrder.LoginSettings(
+                        method == StartMethod.FORK ? List.of() : settings.loginAgent(),
+                        settings.java(),
+                        settings.concurrentLogins(),
+                        BootstrapInput.variablesIn(invocation.environment())))
+                : Optional.empty();
     }
 
     /** Runs the event loop until the client is done. */

@@ -118,6 +118,8 @@ public final class Main {
             return print(listing.get());
         } else if (command instanceof Command.Pool pool) {
             return new Launcher(in, pool.settings(), Plan.of(pool, joined, in), leader, watch).keepPool(pool);
+        } else if (command instanceof Command.Sweep sweep) {
+            return new Launcher(in, sweep.settings(), Plan.of(sweep.pool(), joined, in), leader, watch).sweep(sweep);
         } else if (command instanceof Command.Doctor doctor) {
             return new Launcher(in, doctor.settings(), Plan.of(doctor, joined, in), leader, watch).examine(doctor);
         }

@@ -9,7 +9,7 @@ import java.net.InetSocketAddress;
  */
 public interface Connection {
     /** The largest message, all parts together. */
-    int MAX_MESSAGE_BYTES = 48 << 20;
+    int MAX_MESSAGE_BYTES = 272 << 20;
 
     /** The name that the peer proved in the handshake. */
     int peer();

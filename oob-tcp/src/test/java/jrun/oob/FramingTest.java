@@ -109,7 +109,7 @@ class FramingTest {
         "00000000, unknown kind",
         "09000010, unknown kind",
         "01040001, a frame of 262145 bytes; the limit is 262144",
-        "0200000403000001, a message of 50331649 bytes",
+        "0200000411000001, a message of 285212673 bytes",
         "02000004ffffffff, a message of 4294967295 bytes",
         "0300000100, unexpected PART",
         "020000040000000203000003000000, unexpected PART",

@@ -41,7 +41,9 @@ import org.slf4j.LoggerFactory;
  */
 public final class Rml<T extends Enum<T>> {
     public static final int ANY_SOURCE = -1;
-    public static final int MAX_GATHERED_BYTES = 32 << 20;
+
+    /** MPICH needs some 840 bytes for each rank, and so gets to 300,000 ranks. */
+    public static final int MAX_GATHERED_BYTES = 256 << 20;
 
     private static final Logger LOG = LoggerFactory.getLogger("jrun.rml");
     private static final byte[] EMPTY = {};

@@ -13,7 +13,7 @@ import java.util.Set;
  * that dies takes with it all that it had yet to pass on, and only the sources can send that again.
  */
 final class SentMessages {
-    static final long MAX_BYTES = 256 << 20;
+    static final long MAX_BYTES = 512 << 20;
 
     private final Set<Sent> inOrder = new LinkedHashSet<>();
     private final Map<Integer, Deque<Sent>> byTarget = new HashMap<>();

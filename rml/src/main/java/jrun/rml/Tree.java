@@ -65,11 +65,16 @@ public record Tree(int size, int radix, Names underRoot, Names gone, int epoch) 
     public List<Integer> children(int name) {
         List<Integer> children = new ArrayList<>();
         long first = (long) name * radix + 1;
-        long end = name == ROOT ? size : Math.min(first + radix, size);
+        long end = Math.min(first + radix, size);
         for (long child = first; child < end; child++) {
             if (parent((int) child) == name) {
                 children.add((int) child);
             }
+        }
+        if (name == ROOT) {
+            underRoot.toList().stream()
+                    .filter(adopted -> adopted >= end && adopted < size)
+                    .forEach(children::add);
         }
         return children;
     }

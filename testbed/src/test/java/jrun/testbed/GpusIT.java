@@ -20,6 +20,14 @@ class GpusIT {
                 .run()
                 .assertSuccess()
                 .assertLines("n1 0 0", "n1 1 1", "n2 0 0", "n2 1 1");
+        site.jrun("--gpus-per-proc 2 -l printenv CUDA_VISIBLE_DEVICES")
+                .run()
+                .assertSuccess()
+                .assertLines("[0] 0,1", "[1] 0,1");
+        site.jrun("--gpus-per-proc 2 --hydra-placement -np 2 hostname")
+                .run()
+                .assertSuccess()
+                .assertLines("n1", "n2");
         site.jrun("--gpus-per-proc 2 -np 3 true").run().assertFailure(2, "too few GPUs for 3 ranks", "n1:1, n2:1");
     }
 

@@ -166,6 +166,22 @@ class RendezvousIT {
     }
 
     @Test
+    void termToEveryHostEndsAJobThatMayRestartAndLosesNoOutput(Testbed testbed) {
+        Site site = site(testbed);
+        site.script("rank", """
+                trap 'echo saving; until [ -e go ]; do sleep 0.05; done; echo "saved $JRUN_RANK"; exit' TERM
+                echo ready
+                sleep 600 & wait""");
+        List<Run> runs = start(site, "n2 n1", "--nodes 2 --max-restarts 2 --kill-grace 60s -N 1 ./rank");
+        runs.get(0).awaitOut("ready", 2).launcher().signal("TERM");
+        runs.get(0).awaitOut("saving", 2);
+        runs.get(1).launcher().signal("TERM");
+        site.write("go", "");
+        assertThat(runs.get(0).await().assertStatus(143).lines()).contains("saved 0", "saved 1");
+        assertThat(runs.get(1).await().assertStatus(143).err()).doesNotContain("take its place");
+    }
+
+    @Test
     void asTheFirstProcessOfAContainerItReapsAndPassesOnTerm(Testbed testbed) {
         Site site = site(testbed);
         site.script("rank", """

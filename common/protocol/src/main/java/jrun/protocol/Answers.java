@@ -9,8 +9,8 @@ import java.util.concurrent.TimeUnit;
 
 /** The launcher's orders for the thread that prepares a job's ranks, which blocks for each. */
 public final class Answers {
-    /** Long enough for the launcher to take the digest of a very large file. */
-    private static final Duration DEADLINE = Duration.ofMinutes(5);
+    /** Long enough for the launcher to send other nodes a very large file first. */
+    private static final Duration DEADLINE = Duration.ofMinutes(30);
 
     private final JobChannel channel;
 

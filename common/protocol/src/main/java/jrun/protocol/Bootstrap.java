@@ -14,7 +14,7 @@ public record Bootstrap(
         String contact,
         String secret,
         int clusterSize,
-        List<Member> hosts,
+        List<MemberRun> hosts,
         Route route,
         List<String> include,
         List<String> exclude,
@@ -48,7 +48,7 @@ public record Bootstrap(
                 contact,
                 otherSecret,
                 clusterSize,
-                members,
+                MemberRun.of(members),
                 route,
                 include,
                 exclude,
@@ -59,6 +59,19 @@ public record Bootstrap(
                 encrypt,
                 trace,
                 directory);
+    }
+
+    /** For a line that was written for one daemon. */
+    public Member only() {
+        return hosts.get(0).first();
+    }
+
+    /** The daemon on this node or, if there is only one, that. */
+    public Optional<Member> find(String node) {
+        if (hosts.size() == 1 && hosts.get(0).count() == 1) {
+            return Optional.of(hosts.get(0).first());
+        }
+        return hosts.stream().flatMap(run -> run.find(node).stream()).findFirst();
     }
 
     @Override

@@ -14,6 +14,7 @@ public sealed interface FenceOrder extends Message {
      * their group is the job's own number.
      *
      * @param group the number of the set's gathers
+     * @param daemons as {@link jrun.rml.Names#bounds}
      * @param localSize how many of the members are on the receiver's node
      */
     record Opened(FenceId fence, int group, List<Integer> daemons, int localSize) implements FenceOrder {}

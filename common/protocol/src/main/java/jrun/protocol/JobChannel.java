@@ -1,22 +1,29 @@
 package jrun.protocol;
 
+import java.util.ArrayList;
 import java.util.Arrays;
-import jrun.protocol.spec.OtherJobs;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import jrun.protocol.spec.HostSpec;
 import jrun.rml.EventLoop;
+import org.jspecify.annotations.Nullable;
 
 /** One node's part in one job, and its way to the launcher and the other nodes. */
 public final class JobChannel {
     private final Launch launch;
-    private final int host;
+    private final HostSpec host;
     private final int[] ranks;
 
     private final Messenger messenger;
     private final EventLoop loop;
+    private final List<Consumer<JobOutline>> awaitingOutline = new ArrayList<>();
+    private volatile @Nullable JobOutline outline;
 
-    public JobChannel(Launch launch, int daemon, Messenger messenger, EventLoop loop) {
+    public JobChannel(Launch launch, HostSpec host, Messenger messenger, EventLoop loop) {
         this.launch = launch;
-        this.host = launch.daemons().indexOf(daemon);
-        this.ranks = launch.spec().ranks().ranksOn(host);
+        this.host = host;
+        this.ranks = host.rankArray();
 
         this.messenger = messenger;
         this.loop = loop;
@@ -30,8 +37,7 @@ public final class JobChannel {
         return launch.job();
     }
 
-    /** This node's index in the spec's hosts. */
-    public int host() {
+    public HostSpec host() {
         return host;
     }
 
@@ -41,7 +47,7 @@ public final class JobChannel {
     }
 
     public int size() {
-        return launch.spec().ranks().size();
+        return launch.spec().size();
     }
 
     /** The job's name in MPI libraries. */
@@ -63,8 +69,27 @@ public final class JobChannel {
         return launch.spec().programs().get(launch.spec().programOf(rank)).directory();
     }
 
-    public OtherJobs otherJobs() {
-        return launch.otherJobs().getOrDefault(launch.spec().hosts().get(host), OtherJobs.NONE);
+    /** Runs {@code then} once this node knows where all ranks are. It is told only if some node of the job asks. */
+    public void withOutline(Consumer<JobOutline> then) {
+        JobOutline known = outline;
+        if (known != null) {
+            then.accept(known);
+            return;
+        } else if (awaitingOutline.isEmpty()) {
+            report(new JobReport.OutlineWanted(job()));
+        }
+        awaitingOutline.add(then);
+    }
+
+    /** From any thread, after {@link #withOutline} has called back. */
+    public JobOutline outline() {
+        return Objects.requireNonNull(outline);
+    }
+
+    public void onOutline(JobOutline told) {
+        outline = told;
+        awaitingOutline.forEach(waiting -> waiting.accept(told));
+        awaitingOutline.clear();
     }
 
     public EventLoop loop() {
@@ -75,8 +100,8 @@ public final class JobChannel {
         messenger.report(report);
     }
 
+    /** Through the launcher, which alone knows every rank's daemon, and lies on the way between most of them anyway. */
     public void send(PeerMessage message) {
-        ProcessId target = message.target();
-        messenger.send(target.job() == job() ? launch.daemonOf(target.rank()) : Messenger.LAUNCHER, message);
+        messenger.report(message);
     }
 }

@@ -32,8 +32,12 @@ public sealed interface JobOrder extends Message {
     /** The next piece of stdin; empty at its end. */
     record Input(int job, byte[] data) implements JobOrder {}
 
-    /** The first ranks take no more part in Java's MPI, and the second in fences or messages. */
-    record Departed(int job, List<Integer> finalized, List<Integer> ranks) implements JobOrder {}
+    /**
+     * The first ranks take no more part in Java's MPI, and the second in fences or messages.
+     *
+     * @param why a fence fails for the first of the second
+     */
+    record Departed(int job, List<Integer> finalized, List<Integer> ranks, String why) implements JobOrder {}
 
     /** The job goes on without these ranks, as {@link Launch#ulfm} allows. No rank is named twice. */
     record Dead(int job, List<Integer> ranks) implements JobOrder {}
@@ -59,9 +63,17 @@ public sealed interface JobOrder extends Message {
     /** All nodes have reached it, one of them at this address. The ranks may start. */
     record CoordinatorFound(int job, String address) implements JobOrder {}
 
-    /** The answer to {@link JobReport.BundleWanted}. */
+    /** The answer to the first {@link JobReport.OutlineWanted}, for all. */
+    record Outline(int job, JobOutline outline) implements JobOrder {}
+
+    /** An answer to {@link JobReport.FileWanted}. */
     record BundleListing(int job, Bundle bundle) implements JobOrder {}
 
-    /** The answer to {@link JobReport.BytesWanted}. */
-    record BundleBytes(int job, byte[] data) implements JobOrder {}
+    /** The other answer: one piece after another, from number 0 on. An empty one is the last. */
+    record FilePiece(int job, int number, byte[] data) implements JobOrder {
+        public static final int BYTES = 256 << 10;
+
+        /** How many may be ahead of {@link JobReport.PiecesTaken}, which a daemon sends at every half of that. */
+        public static final int WINDOW = 16;
+    }
 }

@@ -24,4 +24,8 @@ public record JobOutline(int job, String uniqueId, List<String> hosts, RankMap r
     public int size() {
         return ranks.size();
     }
+
+    public String hostOf(int rank) {
+        return hosts.get(ranks.hostOf(rank));
+    }
 }

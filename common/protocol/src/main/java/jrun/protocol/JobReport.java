@@ -81,10 +81,22 @@ public sealed interface JobReport extends Message {
     /** Only if the job is {@link Launch#measured}, just before the rank's exit. */
     record Used(int job, int rank, Usage usage) implements JobReport {}
 
-    /** Asks what is in one of the job's bundles of files. */
-    record BundleWanted(int job, int bundle) implements JobReport {}
+    /** Something on the node needs to know where all ranks are. */
+    record OutlineWanted(int job) implements JobReport {}
 
-    record BytesWanted(int job, int bundle, int file, long offset) implements JobReport {}
+    /** A rank of the node has begun to wire up, and so needs to hear of those that leave. */
+    record DeparturesWanted(int job) implements JobReport {}
+
+    /** Asks for one file of one of the job's bundles or, with {@link #LISTING}, what is in that bundle. */
+    record FileWanted(int job, int bundle, int file) implements JobReport {
+        public static final int LISTING = -1;
+    }
+
+    /** So many pieces of the file are out of the node's memory. */
+    record PiecesTaken(int job, int count) implements JobReport {}
+
+    /** The node wants no more files. */
+    record FilesReady(int job) implements JobReport {}
 
     /** The last report. If it is {@code clean}, nothing of the job is left on the node. */
     record Done(int job, boolean clean) implements JobReport {}

@@ -23,10 +23,6 @@ public record Messenger(Rml<Tag> rml) {
         rml.broadcast(targets, Tag.of(message.getClass()), Json.toMessage(message));
     }
 
-    public <M extends Message> void receiveOnce(int source, Class<M> family, Handler<M> handler) {
-        rml.receiveOnce(source, Tag.of(family), (from, payload) -> handler.onMessage(from, decode(family, payload)));
-    }
-
     public <M extends Message> void receiveAlways(Class<M> family, Handler<M> handler) {
         rml.receiveAlways(
                 Rml.ANY_SOURCE, Tag.of(family), (from, payload) -> handler.onMessage(from, decode(family, payload)));

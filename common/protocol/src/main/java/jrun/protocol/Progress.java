@@ -41,6 +41,8 @@ public record Progress(Kind kind, String text) {
         DIRECTORY,
         /** Why the daemon or the script is giving up. */
         FAILED,
+        /** A {@link ChildNews}. */
+        CHILD,
         /** A line of {@code --trace}. */
         TRACE
     }

@@ -76,6 +76,15 @@ public final class BootstrapInput {
         return heap;
     }
 
+    /** Those of the launcher's variables that another process needs, to write the same input. */
+    public static Map<String, String> variablesIn(Map<String, String> environment) {
+        return Map.of(
+                "JRUN_CLASS_DATA",
+                environment.getOrDefault("JRUN_CLASS_DATA", ""),
+                "JRUN_JAVA_OPTIONS",
+                heapOption(environment));
+    }
+
     /** The launcher is listening. */
     public void complete(InetSocketAddress loopback, Function<List<Member>, Bootstrap> bootstraps) {
         listening.complete(new Listening(loopback, bootstraps));

@@ -3,6 +3,8 @@ package jrun.start;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import jrun.protocol.Bootstrap;
+import jrun.protocol.ClusterOrder;
 
 /**
  * A host that can run a daemon.
@@ -17,6 +19,16 @@ public record Host(String name, Optional<String> user, OptionalInt port, boolean
     /** Such as {@code ann@n1}. */
     public String destination() {
         return user.isPresent() ? user.get() + "@" + name : name;
+    }
+
+    public static Host of(ClusterOrder.Login login) {
+        OptionalInt port = login.port().map(OptionalInt::of).orElse(OptionalInt.empty());
+        return new Host(login.member().host(), login.user(), port, false, false);
+    }
+
+    /** For a daemon that is to log in there. */
+    public ClusterOrder.Login loginAs(Bootstrap.Member member) {
+        return new ClusterOrder.Login(member, user, port.stream().boxed().findFirst());
     }
 
     /** Such as {@code -p 2222}, or nothing. */

@@ -39,21 +39,20 @@ public final class Logins implements Starter {
     private final BootstrapInput input;
     private final EventLoop loop;
     private final LoginEvents events;
-    private final Deque<Member> queued;
+    private final Deque<Member> queued = new ArrayDeque<>();
     private final Map<Integer, Login> logins = new HashMap<>();
     private final Set<Login> underWay = new HashSet<>();
 
     /** @param patience how long to keep trying a host that does not resolve or answer */
     public Logins(
             LoginCommand command,
-            List<Member> members,
             int concurrency,
             Duration patience,
             BootstrapInput input,
             EventLoop loop,
             LoginEvents events) {
         this.command = command;
-        this.queued = new ArrayDeque<>(members);
+
         this.concurrency = concurrency;
         this.patience = patience;
         this.input = input;
@@ -61,7 +60,13 @@ public final class Logins implements Starter {
         this.events = events;
     }
 
-    public void start() {
+    /** It may be called again for others. */
+    public void start(List<Member> members) {
+        queued.addAll(members);
+        beginMore();
+    }
+
+    private void beginMore() {
         while (underWay.size() < concurrency && !queued.isEmpty()) {
             Login login = new Login(queued.remove());
             logins.put(login.member.name(), login);
@@ -195,7 +200,7 @@ public final class Logins implements Starter {
 
         private void admitNext() {
             if (underWay.remove(this)) {
-                start();
+                beginMore();
             }
         }
     }

@@ -2,13 +2,13 @@ package jrun.daemon.command;
 
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import jrun.net.Addresses;
 import jrun.protocol.JobChannel;
 import jrun.protocol.Launch;
+import jrun.protocol.spec.HostSpec;
 
 /** What torchrun gives its workers, or what JAX looks for. Only a variable that an option sets is left as it is. */
 public final class FrameworkVariables {
@@ -18,24 +18,15 @@ public final class FrameworkVariables {
     private static final int JAX_JOB_NUMBERS_PER_PORT = 4096;
 
     private final Launch launch;
+    private final HostSpec host;
     private final int[] ranks;
     private final Coordinator coordinator;
-
-    /** The hosts that have ranks, in the order of their first ones. */
-    private final List<Integer> groups;
-
-    private final int group;
 
     public FrameworkVariables(JobChannel channel, Coordinator coordinator) {
         this.launch = channel.launch();
         this.ranks = channel.ranks();
         this.coordinator = coordinator;
-        this.groups = IntStream.range(0, channel.size())
-                .map(launch.spec().ranks()::hostOf)
-                .distinct()
-                .boxed()
-                .toList();
-        this.group = groups.indexOf(channel.host());
+        this.host = channel.host();
     }
 
     void addFor(int rank, Map<String, String> environment) {
@@ -55,7 +46,7 @@ public final class FrameworkVariables {
     }
 
     private Map<String, Object> torch(int rank, int localRank, Map<String, String> inherited) {
-        int size = launch.spec().ranks().size();
+        int size = launch.spec().size();
         Map<String, Object> variables = new HashMap<>();
         variables.put("TORCH_NCCL_ASYNC_ERROR_HANDLING", 1);
         if (ranks.length > 1) {
@@ -69,8 +60,8 @@ public final class FrameworkVariables {
         variables.put("WORLD_SIZE", size);
         variables.put("LOCAL_RANK", localRank);
         variables.put("LOCAL_WORLD_SIZE", ranks.length);
-        variables.put("GROUP_RANK", group);
-        variables.put("GROUP_WORLD_SIZE", groups.size());
+        variables.put("GROUP_RANK", host.number());
+        variables.put("GROUP_WORLD_SIZE", launch.members().size());
         variables.put("ROLE_NAME", "default");
         variables.put("ROLE_RANK", rank);
         variables.put("ROLE_WORLD_SIZE", size);
@@ -91,8 +82,7 @@ public final class FrameworkVariables {
         variables.put("JAX_COORDINATOR_ADDRESS", address);
         variables.put(
                 "OMPI_MCA_orte_hnp_uri", jobNumber + (address.startsWith("[") ? ".0;tcp6://" : ".0;tcp://") + address);
-        launch.spec()
-                .binding()
+        host.binding()
                 .gpus()
                 .ifPresent(gpus -> variables.put(
                         "JAX_LOCAL_DEVICE_IDS",

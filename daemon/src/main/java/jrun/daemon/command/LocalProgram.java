@@ -9,13 +9,14 @@ import java.util.StringJoiner;
 import jrun.os.Dialect;
 import jrun.os.exec.CannotStartException;
 import jrun.os.exec.Directories;
-import jrun.protocol.spec.JobSpec;
+import jrun.protocol.spec.HostSpec;
 import jrun.protocol.spec.Program;
+import jrun.protocol.spec.SharedSpec;
 
 /** What all ranks of one program share on this node. */
 record LocalProgram(ProgramCommand.Line line, Map<String, String> environment, String directory) {
 
-    static LocalProgram of(JobSpec spec, int index, NodeContext node, int localSize, Collection<String> notices)
+    static LocalProgram of(SharedSpec spec, int index, HostSpec host, NodeContext node, Collection<String> notices)
             throws CannotStartException {
         Program program = spec.programs().get(index);
         String directory = directory(program, node, notices);
@@ -25,7 +26,7 @@ record LocalProgram(ProgramCommand.Line line, Map<String, String> environment, S
         if (program.dialect() != Dialect.OMPI) {
             environment.put("JRUN_MPI_DIALECT", program.dialect().word());
         }
-        RankVariables.addForProgram(environment, spec, index, node.host(), localSize);
+        RankVariables.addForProgram(environment, spec, index, host);
 
         boolean lineBuffered = spec.streams().lineBuffered();
         ProgramCommand.Line line =

@@ -4,24 +4,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import jrun.os.ProcessLimits;
-import jrun.protocol.spec.OtherJobs;
 
 /**
  * What only the daemon knows about its node.
  *
- * @param host this node's index among the job's hosts
  * @param launcherHost whether the launcher runs here too
  * @param environment the daemon's own
  * @param rankJars the absolute names of the jars that jrun supplies to ranks
  * @param shipped where each file that the launcher sent is on this node, by its name on the launcher
  */
 public record NodeContext(
-        int host,
         boolean launcherHost,
         Map<String, String> environment,
         String javaCommand,
         List<String> rankJars,
         Map<String, String> shipped,
-        OtherJobs otherJobs,
+
         ProcessLimits limits,
         Optional<FrameworkVariables> framework) {}

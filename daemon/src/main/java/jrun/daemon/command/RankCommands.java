@@ -23,13 +23,15 @@ import jrun.os.hardware.NodeFacts;
 import jrun.os.hardware.Ranges;
 import jrun.protocol.spec.Binding;
 import jrun.protocol.spec.BindingException;
-import jrun.protocol.spec.JobSpec;
+import jrun.protocol.spec.HostSpec;
 import jrun.protocol.spec.Program;
+import jrun.protocol.spec.SharedSpec;
 import org.jspecify.annotations.Nullable;
 
 /** The commands of one job's ranks on one node. Making it looks at the node's files. */
 public final class RankCommands {
-    private final JobSpec spec;
+    private final SharedSpec spec;
+    private final HostSpec host;
     private final NodeContext node;
     private final int[] ranks;
     private final Supplier<NodeFacts> probe;
@@ -42,25 +44,25 @@ public final class RankCommands {
     private Map<Integer, Integer> debugPorts = Map.of();
     private @Nullable NodeFacts facts;
 
-    public RankCommands(JobSpec spec, NodeContext node, Supplier<NodeFacts> probe) {
+    public RankCommands(SharedSpec spec, HostSpec host, NodeContext node, Supplier<NodeFacts> probe) {
         this.spec = spec;
         this.node = node;
-        this.ranks = spec.ranks().ranksOn(node.host());
+        this.host = host;
+        this.ranks = host.rankArray();
         this.probe = probe;
         this.assignments = assign();
         for (int rank : ranks) {
             int program = spec.programOf(rank);
             if (!programs.containsKey(program) && !failures.containsKey(program)) {
                 try {
-                    programs.put(program, LocalProgram.of(spec, program, node, ranks.length, notices));
+                    programs.put(program, LocalProgram.of(spec, program, host, node, notices));
                 } catch (CannotStartException e) {
                     failures.put(program, e);
                 }
             }
         }
-        if (spec.debug().isPresent() && failures.isEmpty()) {
-            openToDebuggers(
-                    spec.debug().get().ranks(), spec.debug().get().logins().get(node.host()));
+        if (spec.debugRanks().isPresent() && failures.isEmpty()) {
+            openToDebuggers(spec.debugRanks().get(), host.login().orElseThrow());
         }
     }
 
@@ -103,7 +105,7 @@ public final class RankCommands {
             boolean hasThree =
                     main + 3 < arguments.size() && arguments.get(main + 3).equals("native");
             if (asked.dialect() == Dialect.MPJ && main < arguments.size() && !hasThree) {
-                arguments.addAll(main + 1, List.of("" + rank, "" + spec.ranks().size(), "jrun"));
+                arguments.addAll(main + 1, List.of("" + rank, "" + spec.size(), "jrun"));
             }
             JvmShare share = program.line().share().get();
             arguments.addAll(
@@ -118,7 +120,7 @@ public final class RankCommands {
             arguments.add(1, Debugging.agentOption(debugPort));
         }
         RankVariables.addForRank(environment, rank, localRank);
-        if (spec.binding().gpus().isPresent()) {
+        if (host.binding().gpus().isPresent()) {
             facts().gpus().restrict(environment, visibleGpus(localRank));
         }
         node.framework().ifPresent(framework -> framework.addFor(rank, environment));
@@ -141,11 +143,11 @@ public final class RankCommands {
                                 / ((int) assignments.stream()
                                                 .filter(other -> other.threads().equals(own))
                                                 .count()
-                                        + node.otherJobs().on(own)));
+                                        + host.otherJobs().on(own)));
     }
 
     private int ranksOnNode() {
-        return ranks.length + node.otherJobs().ranks();
+        return ranks.length + host.otherJobs().ranks();
     }
 
     /** A framework's ranks pick their GPUs by local rank, and its collectives want to see the neighbours' too. */
@@ -156,12 +158,12 @@ public final class RankCommands {
     }
 
     private List<Binding.Assignment> assign() {
-        Binding binding = spec.binding();
+        Binding binding = host.binding();
         List<Binding.Assignment> all =
                 Collections.nCopies(ranks.length, new Binding.Assignment(new BitSet(), List.of()));
         try {
             if ((binding.binds() || binding.gpus().isPresent()) && ranks.length > 0) {
-                all = binding.assign(facts(), ranks, node.otherJobs());
+                all = binding.assign(facts(), ranks, host.otherJobs());
             }
         } catch (BindingException e) {
             failAll(String.valueOf(e.getMessage()), BAD_INPUT);

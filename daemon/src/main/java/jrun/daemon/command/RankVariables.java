@@ -2,8 +2,9 @@ package jrun.daemon.command;
 
 import java.util.Map;
 import java.util.StringJoiner;
-import jrun.protocol.spec.JobSpec;
+import jrun.protocol.spec.HostSpec;
 import jrun.protocol.spec.Program;
+import jrun.protocol.spec.SharedSpec;
 
 /** The variables that tell a rank its place in the job: jrun's own, and those that scripts for other launchers read. */
 final class RankVariables {
@@ -12,14 +13,14 @@ final class RankVariables {
 
     private RankVariables() {}
 
-    static void addForProgram(Map<String, String> to, JobSpec spec, int programIndex, int host, int localSize) {
-        set(to, spec.ranks().size(), "JRUN_SIZE", "OMPI_COMM_WORLD_SIZE", "PMI_SIZE");
-        set(to, localSize, "JRUN_LOCAL_SIZE", "OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS");
-        set(to, spec.slots().total() == 0 ? spec.universeSize() : spec.slots().total(), "OMPI_UNIVERSE_SIZE");
-        to.put("JRUN_RANK0_HOST", spec.hosts().get(spec.ranks().hostOf(0)));
+    static void addForProgram(Map<String, String> to, SharedSpec spec, int programIndex, HostSpec host) {
+        set(to, spec.size(), "JRUN_SIZE", "OMPI_COMM_WORLD_SIZE", "PMI_SIZE");
+        set(to, host.ranks().size(), "JRUN_LOCAL_SIZE", "OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS");
+        set(to, spec.universe() == 0 ? spec.universeSize() : spec.universe(), "OMPI_UNIVERSE_SIZE");
+        to.put("JRUN_RANK0_HOST", spec.firstHost());
         set(to, spec.programs().size(), "OMPI_NUM_APP_CTX");
         set(to, programIndex, "OMPI_MCA_orte_app_num");
-        if (spec.oversubscribed(host)) {
+        if (host.oversubscribed()) {
             set(to, 1, "JRUN_OVERSUBSCRIBED");
         }
         StringJoiner sizes = new StringJoiner(" ");

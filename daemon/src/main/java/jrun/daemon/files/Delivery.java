@@ -10,6 +10,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import jrun.net.Entropy;
 import jrun.os.OsText;
 import jrun.os.Stamp;
@@ -22,7 +23,7 @@ import jrun.protocol.spec.Shipment;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Gets one job's files to one node. It asks the launcher for one piece at a time, and blocks for each answer. */
+/** Gets one job's files to one node. It asks the launcher for one file at a time, and blocks for its pieces. */
 public final class Delivery {
     private static final Logger LOG = LoggerFactory.getLogger("jrun.launch");
     private final JobChannel channel;
@@ -51,6 +52,9 @@ public final class Delivery {
                 preloads.add(
                         fetched.getOrDefault(group.get(0).name(), group.get(0).source()));
             }
+        }
+        if (!groups.isEmpty()) {
+            answers.ask(new JobReport.FilesReady(channel.job()));
         }
         return fetched;
     }
@@ -116,17 +120,12 @@ public final class Delivery {
     }
 
     private void fetch(int index, List<Shipment> group, Map<String, String> fetched) throws IOException {
-        Bundle bundle = ask(new JobReport.BundleWanted(channel.job(), index), JobOrder.BundleListing.class)
-                .bundle();
+        answers.ask(new JobReport.FileWanted(channel.job(), index, JobReport.FileWanted.LISTING));
+        Bundle bundle = await(JobOrder.BundleListing.class, any -> true).bundle();
         if (hasCopies(group, bundle)) {
             return;
         }
-        String directory = cache.obtain(
-                bundle,
-                (file, offset) -> ask(
-                                new JobReport.BytesWanted(channel.job(), index, file, offset),
-                                JobOrder.BundleBytes.class)
-                        .data());
+        String directory = cache.obtain(bundle, (file, offset) -> nextPiece(index, file, offset == 0));
         for (int i = 0; i < group.size(); i++) {
             fetched.put(
                     group.get(i).name(),
@@ -134,8 +133,24 @@ public final class Delivery {
         }
     }
 
-    private <A extends JobOrder> A ask(JobReport request, Class<A> answerType) throws IOException {
-        answers.ask(request);
-        return answers.await(answerType, "the launcher to send a file");
+    private byte[] nextPiece(int bundle, int file, boolean first) throws IOException {
+        if (first) {
+            answers.ask(new JobReport.FileWanted(channel.job(), bundle, file));
+        }
+        JobOrder.FilePiece piece = await(JobOrder.FilePiece.class, next -> !first || next.number() == 0);
+        if ((piece.number() + 1) % (JobOrder.FilePiece.WINDOW / 2) == 0) {
+            answers.ask(new JobReport.PiecesTaken(channel.job(), piece.number() + 1));
+        }
+        return piece.data();
+    }
+
+    /** Passes over the rest of a file that this node has given up, as for want of room. */
+    private <A extends JobOrder> A await(Class<A> type, Predicate<A> wanted) throws IOException {
+        while (true) {
+            JobOrder answer = answers.await(JobOrder.class, "the launcher to send a file");
+            if (type.isInstance(answer) && wanted.test(type.cast(answer))) {
+                return type.cast(answer);
+            }
+        }
     }
 }

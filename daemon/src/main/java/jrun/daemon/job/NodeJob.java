@@ -89,7 +89,9 @@ public final class NodeJob {
 
         } else if (order instanceof JobOrder.Departed departed) {
             wireUp.onFinalized(departed.finalized());
-            wireUp.onDeparted(departed.ranks());
+            wireUp.onDeparted(departed.ranks(), departed.why());
+        } else if (order instanceof JobOrder.Outline told) {
+            channel.onOutline(told.outline());
         } else if (order instanceof JobOrder.Dead dead) {
             wireUp.onDead(dead.ranks());
         } else if (order instanceof JobOrder.Answer answer) {
@@ -114,7 +116,7 @@ public final class NodeJob {
                             .execute(() -> channel.report(new JobReport.Status(
                                     channel.job(), query.query(), view, output.hasPartialLine()))));
         } else if (order instanceof JobOrder.BundleListing
-                || order instanceof JobOrder.BundleBytes
+                || order instanceof JobOrder.FilePiece
                 || order instanceof JobOrder.FindCoordinator
                 || order instanceof JobOrder.CoordinatorFound) {
             ranks.onAnswer(order);

@@ -54,7 +54,7 @@ public final class PmiFrontEnd extends LoopbackPort implements FrontEnd {
         }
         // MPICH 5 will not choose between this and PMIx by itself.
         environment.putIfAbsent("MPIR_CVAR_PMI_VERSION", "1");
-        if (channel.launch().spec().oversubscribed(channel.host())) {
+        if (channel.host().oversubscribed()) {
             environment.putIfAbsent("MPIR_CVAR_POLLS_BEFORE_YIELD", "1");
             environment.putIfAbsent("MPIR_CVAR_ENABLE_HEAVY_YIELD", "1");
         }
@@ -64,7 +64,7 @@ public final class PmiFrontEnd extends LoopbackPort implements FrontEnd {
     protected RankSockets.Session serve(RankSockets.Connection connection) {
         if (!used) {
             used = true;
-            int[] nodeOfRank = Nodes.of(channel.launch().outline()).ofRank();
+            int[] nodeOfRank = Nodes.of(channel.outline()).ofRank();
             mapping = ProcessMapping.of(nodeOfRank);
             Segments.ofJob(channel.namespace(), nodeOfRank[channel.ranks()[0]]).forEach(resources::removeAtTheEnd);
         }

@@ -16,7 +16,7 @@ import jrun.protocol.JobChannel;
 import jrun.protocol.MpiLibrary;
 import jrun.protocol.Reply;
 import jrun.protocol.Request;
-import jrun.protocol.spec.JobSpec;
+import jrun.protocol.spec.SharedSpec;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -130,14 +130,14 @@ final class PmiSession implements RankSockets.Session {
     }
 
     private void onCommand(PmiRequest request) throws ProtocolException {
-        JobSpec spec = channel.launch().spec();
+        SharedSpec spec = channel.launch().spec();
         switch (request.command()) {
             case "init" -> onInit(request.number("pmi_version"), request.count("pmi_subversion"));
             case "get_maxes" -> reply("maxes rc=0 " + LENGTH_LIMITS);
             case "get_appnum" -> reply("appnum rc=0 appnum=" + spec.programOf(rank));
             case "get_my_kvsname" -> reply("my_kvsname rc=0 kvsname=" + channel.namespace());
             case "get_universe_size" ->
-                reply("universe_size rc=0 size=" + (spec.slots().total() == 0 ? -1 : spec.universeSize()));
+                reply("universe_size rc=0 size=" + (spec.universe() == 0 ? -1 : spec.universeSize()));
             case "put" -> {
                 frontEnd.put(request.get("key"), request.get("value"));
                 reply("put_result rc=0");

@@ -20,9 +20,13 @@ final class Namespaces {
     private final Consumer<HelperMessage> helper;
     private final Map<String, JobOutline> known = new HashMap<>();
 
-    Namespaces(JobOutline own, Requests requests, Consumer<HelperMessage> helper) {
+    Namespaces(Requests requests, Consumer<HelperMessage> helper) {
         this.requests = requests;
         this.helper = helper;
+    }
+
+    /** The server is told of it at its start. */
+    void addOwn(JobOutline own) {
         known.put(own.namespace(), own);
     }
 

@@ -45,7 +45,8 @@ public final class PmixFrontEnd extends LoopbackPort implements FrontEnd {
         wireUp.natives().setServer(server);
         // The parent is waiting, so the server and the ranks start side by side.
         Library.ofParent(channel.launch())
-                .ifPresent(library -> channel.loop().execute(() -> server.start(Optional.of(library))));
+                .ifPresent(library ->
+                        channel.loop().execute(() -> channel.withOutline(known -> server.start(Optional.of(library)))));
     }
 
     @Override
@@ -55,7 +56,7 @@ public final class PmixFrontEnd extends LoopbackPort implements FrontEnd {
         }
         environment.put("PMIX_NAMESPACE", channel.namespace());
         environment.put("PMIX_RANK", Integer.toString(rank));
-        environment.put("PMIX_HOSTNAME", channel.launch().hostOf(rank));
+        environment.put("PMIX_HOSTNAME", channel.host().name());
         for (String name : URI_VARIABLES) {
             environment.put(name, channel.namespace() + Setup.SERVER_SUFFIX + ".0;tcp4://" + address());
         }
@@ -88,7 +89,7 @@ public final class PmixFrontEnd extends LoopbackPort implements FrontEnd {
             // These collectives crash if a rank is dead at the first call on a communicator that spans hosts.
             environment.putIfAbsent("OMPI_MCA_coll_han_priority", "0");
         }
-        if (channel.launch().spec().oversubscribed(channel.host())) {
+        if (channel.host().oversubscribed()) {
             environment.putIfAbsent("OMPI_MCA_mpi_yield_when_idle", "1");
         }
         Optional<String> swept = resources.sharedMemory();

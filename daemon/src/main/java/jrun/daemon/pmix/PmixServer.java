@@ -78,7 +78,7 @@ public final class PmixServer implements NativeRanks.Server, OtherJobsNews.Liste
         this.failures = wireUp.failures();
         this.helper = helper;
         this.news = wireUp.otherJobs();
-        this.namespaces = new Namespaces(channel.launch().outline(), wireUp.requests(), helper::tell);
+        this.namespaces = new Namespaces(wireUp.requests(), helper::tell);
         this.requests = new RankRequests(channel, wireUp.requests(), namespaces, helper::tell, isSupplied);
         this.fences = new Fences(channel, wireUp, namespaces, helper::tell);
         this.fetches = new Fetches(channel, namespaces, helper::tell, wireUp::isDead);
@@ -98,6 +98,7 @@ public final class PmixServer implements NativeRanks.Server, OtherJobsNews.Liste
     void start(Optional<Library> known) {
         if (state == State.UNWANTED) {
             state = State.STARTING;
+            namespaces.addOwn(channel.outline());
             deadline = channel.loop()
                     .schedule(
                             START_DEADLINE, () -> onLost("has not started within " + START_DEADLINE.toSeconds() + "s"));

@@ -114,8 +114,9 @@ final class CoordinatorSearch {
             @Override
             public void onFailed(List<Attempt> attempts) {
                 StringBuilder text = new StringBuilder("no address leads to ")
-                        .append(channel.launch().hostOf(0))
-                        .append(", where rank 0 runs; behind a firewall, give --oob-ports a range that is open");
+                        .append(channel.launch().spec().firstHost())
+                        .append(", where rank 0 runs. --oob-ports chooses the port of its server,")
+                        .append(" but gloo and NCCL need all ports open between the hosts");
                 attempts.forEach(attempt -> text.append("\n  ").append(attempt.describe()));
                 reached.completeExceptionally(new IOException(text.toString()));
             }

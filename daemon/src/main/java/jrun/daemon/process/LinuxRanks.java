@@ -191,7 +191,7 @@ final class LinuxRanks implements Ranks {
     }
 
     private String marker() {
-        return channel.launch().uniqueId() + "." + channel.host();
+        return channel.launch().uniqueId() + "." + channel.host().number();
     }
 
     private String markerEntry() {
@@ -260,14 +260,13 @@ final class LinuxRanks implements Ranks {
         }
         RankCommands commands = new RankCommands(
                 channel.launch().spec(),
+                channel.host(),
                 new NodeContext(
-                        channel.host(),
                         machine.launcherHost(),
                         machine.environment(),
                         Self.javaCommand(),
                         machine.installation().rankJars(),
                         delivery.fetch(machine.launcherHost()),
-                        channel.otherJobs(),
                         limits,
                         framework),
                 NodeFacts::probe);

@@ -97,6 +97,10 @@ final class Fence {
             job.setValue(store.puts());
         }
         rml.contribute(
-                Tag.FENCE, group.get().group(), round, Names.of(group.get().daemons()), entries.toByteArray());
+                Tag.FENCE,
+                group.get().group(),
+                round,
+                Names.ofBounds(group.get().daemons()),
+                entries.toByteArray());
     }
 }

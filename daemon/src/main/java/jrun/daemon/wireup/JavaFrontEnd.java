@@ -121,8 +121,9 @@ public final class JavaFrontEnd implements FrontEnd {
                 Optional<byte[]> value = wireUp.get(rank, checked(get.rank()), get.key());
                 reply(new ToRank.Answer(get.request(), value.orElse(null)));
             } else if (request instanceof ToDaemon.HostOf query) {
-                String host = channel.launch().hostOf(checked(query.rank()).rank());
-                reply(new ToRank.Answer(query.request(), host.getBytes(StandardCharsets.UTF_8)));
+                int other = checked(query.rank()).rank();
+                channel.withOutline(job -> reply(
+                        new ToRank.Answer(query.request(), job.hostOf(other).getBytes(StandardCharsets.UTF_8))));
             } else if (request instanceof ToDaemon.Fence fence) {
                 enterFence(fence.request());
             } else if (request instanceof ToDaemon.Mpi mpi) {

@@ -73,7 +73,8 @@ public abstract class LoopbackPort implements RankSockets.AcceptHandler {
         Threads.start("check connections", () -> {
             try {
                 List<SocketChannel> ours = SocketOwners.keepOurs(arrivals, port);
-                channel.loop().execute(() -> admit(ours, next));
+                // Both libraries ask where all ranks are.
+                channel.loop().execute(() -> channel.withOutline(known -> admit(ours, next)));
             } catch (IOException e) {
                 arrivals.forEach(Sockets::closeQuietly);
                 channel.loop().execute(() -> sockets.fail(e));

@@ -58,7 +58,7 @@ public final class NodeFences {
         open(
                 fence,
                 new FenceOrder.Opened(
-                        fence.id(), channel.job(), channel.launch().members().toList(), channel.ranks().length));
+                        fence.id(), channel.job(), channel.launch().daemons(), channel.ranks().length));
         return fence;
     }
 

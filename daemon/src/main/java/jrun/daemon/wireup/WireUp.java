@@ -49,6 +49,7 @@ public final class WireUp {
     private final MpiWaits waits;
 
     private Timer stall = Timer.NONE;
+    private boolean followsDepartures;
     private boolean stopping;
 
     /** @param departures hears of each of this node's ranks, once, after the last thing that it sent */
@@ -109,6 +110,7 @@ public final class WireUp {
 
     /** Admits a rank that may join, and tells it what it has missed. */
     public void join(int rank, Member member) {
+        followDepartures();
         members.put(rank, member);
         for (PeerMessage.Packet packet : heldForJoin.getOrDefault(rank, List.of())) {
             member.onPacket(packet.source(), packet.data());
@@ -207,7 +209,7 @@ public final class WireUp {
         }
     }
 
-    public void onDeparted(List<Integer> ranks) {
+    public void onDeparted(List<Integer> ranks, String why) {
         if (ranks.isEmpty()) {
             return;
         }
@@ -215,7 +217,7 @@ public final class WireUp {
         for (int rank : news) {
             departed.set(rank);
         }
-        wholeJob.onBroken(channel.launch().departureOf(news[0]));
+        wholeJob.onBroken(why);
         if (!stopping) {
             List.copyOf(members.values()).forEach(member -> member.onDeparted(news));
         }
@@ -285,6 +287,13 @@ public final class WireUp {
         return array;
     }
 
+    private void followDepartures() {
+        if (!followsDepartures) {
+            followsDepartures = true;
+            channel.report(new JobReport.DeparturesWanted(channel.job()));
+        }
+    }
+
     private void watchForStall() {
         if (!stopping) {
             stall = channel.loop().schedule(channel.launch().stallNotice(), this::reportStall);
@@ -338,6 +347,7 @@ public final class WireUp {
         if (dead.get(rank)) {
             return;
         }
+        followDepartures();
         if (inFence.isEmpty()) {
             watchForStall();
         }

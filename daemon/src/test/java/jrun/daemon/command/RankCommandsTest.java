@@ -345,16 +345,15 @@ class RankCommandsTest {
                 false,
                 debug);
         NodeContext node = new NodeContext(
-                1,
                 false,
                 daemons,
                 "/jdk/java",
                 List.of("/jrun-api.jar", "/jrun-mpi.jar"),
                 shipped,
-                otherJobs,
                 limits,
                 Optional.empty());
-        return new RankCommands(spec, node, () -> FACTS);
+        return new RankCommands(
+                spec.shared(), spec.byHost(Map.of("n1", otherJobs)).get(1), node, () -> FACTS);
     }
 
     private void executable(String name) throws IOException {

@@ -20,6 +20,7 @@ import jrun.protocol.spec.Binding;
 import jrun.protocol.spec.JobSpec;
 import jrun.protocol.spec.RankMap;
 import jrun.rml.Link;
+import jrun.rml.Names;
 import jrun.rml.Rml;
 import jrun.rml.ThreadLoop;
 import org.junit.jupiter.api.BeforeEach;
@@ -28,7 +29,8 @@ import org.junit.jupiter.api.Test;
 /** A pool of one endpoint, on which job 1 has its only rank. Its fences also name a rank of job 2. */
 class FenceTest implements Rml.GatherHandler, Rml.Listener, WireUp.Waiter {
     private static final FenceId SET = FenceId.over(ProcessSet.of(List.of(new ProcessId(1, 0), new ProcessId(2, 0))));
-    private static final FenceOrder OPENED = new FenceOrder.Opened(SET, 3, List.of(0), 1);
+    private static final FenceOrder OPENED =
+            new FenceOrder.Opened(SET, 3, Names.range(0, 1).bounds(), 1);
 
     private final ThreadLoop loop = new ThreadLoop();
     private final Rml<Tag> rml = new Rml<>(0, 1, Tag.class, loop, this);
@@ -54,12 +56,11 @@ class FenceTest implements Rml.GatherHandler, Rml.Listener, WireUp.Waiter {
         Launch launch = new Launch(
                 1,
                 "id",
-                spec,
-                List.of(0),
+                spec.shared(),
+                Names.range(0, 1).bounds(),
                 Duration.ZERO,
                 Duration.ofDays(1),
                 ProcessLimits.INHERITED,
-                Map.of(),
                 "run",
                 0,
                 0,
@@ -70,7 +71,7 @@ class FenceTest implements Rml.GatherHandler, Rml.Listener, WireUp.Waiter {
                 0,
                 Optional.empty());
         WireUp wireUp = new WireUp(
-                new JobChannel(launch, 0, new Messenger(rml), loop),
+                new JobChannel(launch, spec.byHost(Map.of()).get(0), new Messenger(rml), loop),
                 fences,
                 rank -> {},
                 (rank, stream, text, taken) -> {});

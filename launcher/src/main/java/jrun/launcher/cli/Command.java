@@ -59,6 +59,25 @@ public sealed interface Command {
     /** Keep daemons on the hosts that the segments name while {@code words} run; none means the user's shell. */
     record Pool(Settings settings, Options options, List<Segment> segments, List<String> words) implements OnHosts {}
 
+    /**
+     * Run a job for each line of a file, in one pool.
+     *
+     * @param file {@code -} for stdin
+     * @param common the typed options that stand before each line's own
+     */
+    record Sweep(Pool pool, String file, Optional<String> joblog, boolean resume, List<Value> common)
+            implements OnHosts {
+        @Override
+        public Settings settings() {
+            return pool.settings();
+        }
+
+        /** The job of the line with this number, whose words are the invocation's arguments. */
+        public Run jobOf(long line, Invocation in) throws UsageException {
+            return SweepOptions.jobOf(this, line, in);
+        }
+    }
+
     /** List the running jobs, or the ranks of one. */
     record Ps(Optional<String> job, boolean json) implements Command {}
 

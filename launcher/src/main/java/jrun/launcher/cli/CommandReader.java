@@ -30,7 +30,11 @@ final class CommandReader {
     private CommandReader() {}
 
     static Command read(Invocation in) throws UsageException {
-        List<Segment> segments = WordReader.read(in.arguments(), "");
+        return read(WordReader.read(in.arguments(), ""), in);
+    }
+
+    static Command read(List<Segment> given, Invocation in) throws UsageException {
+        List<Segment> segments = new ArrayList<>(given);
         Options typed = optionsOf(segments);
         if (typed.isOn(Option.HELP)) {
             return new Command.Print(CommandModel.help());
@@ -62,6 +66,9 @@ final class CommandReader {
         }
         if (options.isOn(Option.JSON)) {
             throw new UsageException("--json goes with --doctor or --ps");
+        }
+        if (options.hasAny(SweepOptions.OWN)) {
+            return SweepOptions.sweep(new Command.Pool(settings, options, segments, List.of()), typed);
         }
         if (options.isOn(Option.POOL)) {
             return pool(settings, options, segments);

@@ -34,6 +34,11 @@ public record Invocation(
         }
     }
 
+    /** For a job whose output is kept until its end, and so goes to no terminal. */
+    public Invocation withArguments(List<String> other) {
+        return new Invocation(other, environment, directory, hostName, javaCommand, home, false);
+    }
+
     public Invocation withDirectory(String other) {
         return new Invocation(arguments, environment, other, hostName, javaCommand, home, stdoutIsTerminal);
     }

@@ -23,8 +23,15 @@ public final class PoolOptions {
         return isPoolsAlone(option) || ALSO_POOL.contains(option);
     }
 
+    public static void requireEncryption(Settings job, Settings pool) throws UsageException {
+        if (job.encrypt() && !pool.encrypt()) {
+            throw new UsageException(
+                    "this job wants --encrypt, and the pool has none; give it to jrun --pool or --sweep");
+        }
+    }
+
     /** How daemons are started and linked, which is settled before a pool's first job. */
-    private static boolean isPoolsAlone(Option option) {
+    static boolean isPoolsAlone(Option option) {
         return option == Option.TRACE || option.entry().map(Topic.Entry::topic).orElse(null) == Topic.HOSTS;
     }
 

@@ -46,7 +46,8 @@ public record Settings(
         Optional<Framework> framework,
         boolean measuresRanks,
         Duration waitForHosts,
-        Optional<Rendezvous> rendezvous) {
+        Optional<Rendezvous> rendezvous,
+        boolean treeLaunch) {
 
     /**
      * Where hosts that start jrun by themselves meet.

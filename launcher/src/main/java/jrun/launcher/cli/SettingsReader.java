@@ -72,7 +72,8 @@ final class SettingsReader {
                 framework(),
                 options.isOn(Option.SUMMARY) || options.has(Option.EVENTS),
                 duration(Option.WAIT_FOR_HOSTS, options.has(Option.RENDEZVOUS) ? WAIT_FOR_PODS : Duration.ZERO),
-                rendezvous());
+                rendezvous(),
+                options.isOn(Option.TREE_LAUNCH));
     }
 
     Optional<Duration> timeout() throws UsageException {

@@ -1,12 +1,14 @@
 package jrun.launcher.cli;
 
-import com.fasterxml.jackson.core.JsonEncoding;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.io.ContentReference;
 import com.fasterxml.jackson.core.io.IOContext;
 import com.fasterxml.jackson.core.json.ByteSourceJsonBootstrapper;
 import com.fasterxml.jackson.core.util.BufferRecycler;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.Charset;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -21,10 +23,10 @@ import jrun.os.OsText;
 public final class TextFile {
     private static final int MAX_BYTES = 64 << 20;
     /** Byte-order marks, which joined files have in the middle too; a zero-width space; DOS's end of file. */
-    private static final String INVISIBLE = "\uFEFF\u200B\u001A";
+    static final String INVISIBLE = "\uFEFF\u200B\u001A";
 
     private static final String NO_BREAK_SPACES = "\u00A0\u2007\u202F";
-    private static final String NOT_TEXT = "this is not a text file: it has a NUL byte";
+    static final String NOT_TEXT = "this is not a text file: it has a NUL byte";
 
     private TextFile() {}
 
@@ -127,15 +129,21 @@ public final class TextFile {
         return lines;
     }
 
-    /** Jackson tells UTF-8, UTF-16 and UTF-32 apart, with or without a byte-order mark, by the first four bytes. */
+    /** A name in UTF-8 may hold any bytes, as it may on the command line. */
     private static String decode(String name, byte[] bytes) throws UsageException {
+        Charset charset = charsetOf(name, bytes);
+        return charset.equals(UTF_8) ? OsText.decode(bytes) : new String(bytes, charset);
+    }
+
+    /** Jackson tells UTF-8, UTF-16 and UTF-32 apart, with or without a byte-order mark, by the first four bytes. */
+    static Charset charsetOf(String name, byte[] bytes) throws UsageException {
         byte[] first = {' ', ' ', ' ', ' '};
         System.arraycopy(bytes, 0, first, 0, Math.min(bytes.length, first.length));
         try (IOContext context =
                 new IOContext(null, null, null, new BufferRecycler(), ContentReference.unknown(), false)) {
-            JsonEncoding encoding = new ByteSourceJsonBootstrapper(context, first, 0, first.length).detectEncoding();
-            // A name in UTF-8 may hold any bytes, as it may on the command line.
-            return encoding == JsonEncoding.UTF8 ? OsText.decode(bytes) : new String(bytes, encoding.getJavaName());
+            return Charset.forName(new ByteSourceJsonBootstrapper(context, first, 0, first.length)
+                    .detectEncoding()
+                    .getJavaName());
         } catch (IOException zerosInNoKnownOrder) {
             throw new Line(name, 1, "").refusal(NOT_TEXT);
         }

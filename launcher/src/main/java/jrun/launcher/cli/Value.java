@@ -106,42 +106,7 @@ public record Value(Option option, String origin, List<String> words) {
         return Duration.ofMillis(millis.setScale(0, RoundingMode.UP).longValue());
     }
 
-    /** Splits at blanks, with a shell's quotes and backslashes but none of its expansions. */
     List<String> shellWords() throws UsageException {
-        List<String> split = new ArrayList<>();
-        String text = text();
-        StringBuilder word = new StringBuilder();
-        boolean inWord = false;
-        char quote = 0;
-        for (int i = 0; i < text.length(); i++) {
-            char c = text.charAt(i);
-            if (quote == 0 && Character.isWhitespace(c)) {
-                if (inWord) {
-                    split.add(word.toString());
-                }
-                word.setLength(0);
-                inWord = false;
-                continue;
-            }
-            inWord = true;
-            if (quote == 0 ? c == '\'' || c == '"' : c == quote) {
-                quote = quote == 0 ? c : 0;
-            } else if (c == '\\' && i + 1 < text.length() && escapes(quote, text.charAt(i + 1))) {
-                word.append(text.charAt(++i));
-            } else {
-                word.append(c);
-            }
-        }
-        if (quote != 0) {
-            throw refusal("a quote is not closed");
-        }
-        if (inWord) {
-            split.add(word.toString());
-        }
-        return split;
-    }
-
-    private static boolean escapes(char quote, char next) {
-        return quote == 0 || (quote == '"' && (next == '"' || next == '\\'));
+        return ShellWords.split(text(), false).orElseThrow(() -> refusal(ShellWords.UNCLOSED));
     }
 }

@@ -34,7 +34,9 @@ final class CallBackWait {
         return anyFailed;
     }
 
+    /** Again, if the launcher has taken its login over from a daemon. */
     void onBegun(DaemonStatus daemon) {
+        deadlines.getOrDefault(daemon.name(), Timer.NONE).cancel();
         deadlines.put(daemon.name(), loop.schedule(timeout, () -> onTimedOut(daemon)));
     }
 

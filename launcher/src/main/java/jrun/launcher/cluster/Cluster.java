@@ -88,23 +88,26 @@ public final class Cluster {
     public Cluster(
             ClusterConfig config,
             EventLoop loop,
-            Remote remote,
+            Remote direct,
             Machine ownMachine,
             Terminal terminal,
             Listener listener) {
         this.ownMachine = ownMachine;
         this.config = config;
         this.loop = loop;
-        this.remote = remote;
         this.terminal = terminal;
         this.listener = listener;
         this.daemons = new DaemonTable(config);
+        this.messenger =
+                new Messenger(new Rml<>(Messenger.LAUNCHER, daemons.size(), Tag.class, loop, new LinkFaults()));
+        this.remote = config.treeLaunch().isEmpty()
+                ? direct
+                : new TreeLogins(direct, config, daemons, messenger, loop, terminal::say);
         this.callBacks = new CallBackWait(
                 config.hosts().size(), config.startDeadline(), config.examining(), loop, remote, this::onAllSettled);
         this.shutdown = new DaemonShutdown(loop, remote);
-        this.messenger =
-                new Messenger(new Rml<>(Messenger.LAUNCHER, daemons.size(), Tag.class, loop, new LinkFaults()));
         this.losses = new Losses(messenger.rml(), new LinkTiming(config.heartbeatTimeout()), loop, this::onLost);
+        messenger.receiveAlways(DaemonHello.class, (source, hello) -> onHello(daemon(source), hello));
         messenger.receiveAlways(ClusterReport.class, this::onReport);
         messenger
                 .rml()
@@ -208,9 +211,7 @@ public final class Cluster {
     }
 
     private void begin(List<DaemonStatus> wave) {
-        for (DaemonStatus daemon : wave) {
-            messenger.receiveOnce(daemon.name(), DaemonHello.class, (source, hello) -> onHello(daemon, hello));
-        }
+
         List<Member> members = daemons.members(wave);
         if (!members.isEmpty()) {
             remote.start(members, daemons.size(), remoteEvents);
@@ -251,11 +252,12 @@ public final class Cluster {
 
     private void onHello(DaemonStatus daemon, DaemonHello hello) {
         Optional<CallBackWait> wait = waitFor(daemon.name());
-        if (wait.isPresent() && !daemon.hasFailed()) {
+        if (wait.isPresent() && !daemon.hasFailed() && !daemon.isUp()) {
             LOG.debug("{} has called back as daemon {}", daemon.host().name(), daemon.name());
             daemon.onHello(hello);
             terminal.record(new Event.DaemonUp(
                     daemon.host().name(), daemon.loginTime().orElse(Duration.ZERO), daemon.javaStartTime()));
+            remote.onUp(daemon.name());
             wait.get().onSettled(daemon);
         }
     }

@@ -2,6 +2,8 @@ package jrun.launcher.cluster;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import jrun.protocol.ClusterOrder;
 import jrun.start.Host;
 
 /**
@@ -9,6 +11,7 @@ import jrun.start.Host;
  *
  * @param reserve hosts that get a daemon only when a job asks for them
  * @param replacements how many more hosts may be added to the reserve later
+ * @param treeLaunch present if daemons are to log in to their children
  * @param loginPatience how much longer a daemon may take, since its host may not be up yet
  * @param examining for {@code --doctor}: every host is tried whatever becomes of the others, and every daemon listens
  */
@@ -17,6 +20,7 @@ public record ClusterConfig(
         List<Host> reserve,
         int replacements,
         int radix,
+        Optional<ClusterOrder.LoginSettings> treeLaunch,
         Duration loginPatience,
         Duration callbackTimeout,
         Duration heartbeatTimeout,

@@ -13,6 +13,9 @@ public interface Remote extends Starter {
      */
     void start(List<Member> members, int clusterSize, StartEvents events);
 
+    /** It has called back. */
+    default void onUp(int daemon) {}
+
     /** As over ssh, and unlike the tasks of an srun or a daemon whose link is inside its login. */
     boolean daemonsOutliveTheirLogins();
 }

@@ -32,6 +32,7 @@ import jrun.os.Threads;
 import jrun.protocol.Bootstrap;
 import jrun.protocol.Bootstrap.Member;
 import jrun.protocol.Bootstrap.Route;
+import jrun.protocol.MemberRun;
 import jrun.protocol.Messenger;
 import jrun.rml.EventLoop;
 import jrun.rml.link.Linker;
@@ -61,6 +62,10 @@ public final class RemoteHosts implements Remote {
 
     private final List<Network> networks = new CopyOnWriteArrayList<>();
     private final Route firstRoute;
+
+    /** The first, to which those are added that a daemon could not make. */
+    private @Nullable Logins logins;
+
     private @Nullable JobGres gres;
     private volatile List<InetSocketAddress> advertised = List.of();
     private boolean stopped;
@@ -107,6 +112,9 @@ public final class RemoteHosts implements Remote {
         // The reserve's hosts have the names after the others'.
         if (members.get(0).name() > plan.hosts().size()) {
             startFromReserve(members, clusterSize, events);
+            return;
+        } else if (logins != null) {
+            logins.start(stopped ? List.of() : members);
             return;
         }
         try {
@@ -209,10 +217,11 @@ public final class RemoteHosts implements Remote {
             Map<String, Host> hosts = plan.allHosts().stream().collect(Collectors.toMap(Host::name, host -> host));
             LoginCommand login =
                     new LoginCommand(settings.loginAgent(), plan.startMethod(), invocation.environment(), hosts::get);
-            Logins logins = new Logins(
-                    login, members, settings.concurrentLogins(), settings.waitForHosts(), input, loop, events);
-            starters.add(logins);
-            logins.start();
+            Logins created =
+                    new Logins(login, settings.concurrentLogins(), settings.waitForHosts(), input, loop, events);
+            starters.add(created);
+            logins = logins == null ? created : logins;
+            created.start(members);
         }
         if (open == null) {
             Threads.start("listen", () -> listen(prepared, members, clusterSize, events));
@@ -263,7 +272,7 @@ public final class RemoteHosts implements Remote {
                 contact,
                 secret.toHex(),
                 clusterSize,
-                members,
+                MemberRun.of(members),
                 route,
                 settings.oobInclude(),
                 settings.oobExclude(),

@@ -1,6 +1,7 @@
 package jrun.launcher.console;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -33,6 +34,7 @@ public final class Console implements Terminal {
     private final StreamWriter stderr;
     private final StdinReader stdin;
     private final Streams streams;
+    private final String subject;
     private Consumer<IOException> onWriteFailed = failure -> {};
     private Runnable onDropped = () -> {};
     private @Nullable OutputFormat format;
@@ -46,10 +48,17 @@ public final class Console implements Terminal {
     private Timer patience = Timer.NONE;
     private boolean stdoutTakesEvents;
     private boolean progressShown;
+    private boolean lostOutput;
     private boolean hurried;
     private boolean outOfPatience;
 
     public Console(EventLoop loop, Streams streams) {
+        this(loop, streams, "");
+    }
+
+    /** Each message begins with {@code subject}, after jrun's name. */
+    public Console(EventLoop loop, Streams streams, String subject) {
+        this.subject = subject;
         this.loop = loop;
         this.streams = streams;
         this.stdin = new StdinReader(streams.stdin(), loop, this::say);
@@ -97,7 +106,7 @@ public final class Console implements Terminal {
     @Override
     public void say(String text) {
         erase();
-        stderr.addLine(OsText.encode(PREFIX + text + "\n"));
+        stderr.addLine(OsText.encode(PREFIX + subject + text + "\n"));
     }
 
     @Override
@@ -129,6 +138,17 @@ public final class Console implements Terminal {
         if (!text.isEmpty()) {
             stdout.add(() -> OsText.encode(text), () -> {});
         }
+    }
+
+    /** Writes all of a job's stream that was kept, with nothing in between, and from the start of a line. */
+    public void copy(Stream stream, Kept kept, Runnable written) {
+        erase();
+        (stream == Stream.STDOUT ? stdout : stderr).addAll(kept, written);
+    }
+
+    /** Whether some could not be written, or was dropped. */
+    public boolean hasLostOutput() {
+        return lostOutput;
     }
 
     @Override
@@ -237,14 +257,20 @@ public final class Console implements Terminal {
     }
 
     private StreamWriter writerTo(Streams.Sink sink) {
-        StreamWriter writer = new StreamWriter(sink, loop, failure -> onWriteFailed.accept(failure));
+        StreamWriter writer = new StreamWriter(sink, loop, failure -> {
+            lostOutput = true;
+            onWriteFailed.accept(failure);
+        });
         writers.add(writer);
         return writer;
     }
 
     private void dropIfStuck() {
         patience = loop.schedule(HURRIED_PATIENCE, this::dropIfStuck);
-        writers.forEach(writer -> writer.dropIfStuck(outOfPatience, onDropped));
+        writers.forEach(writer -> writer.dropIfStuck(outOfPatience, () -> {
+            lostOutput = true;
+            onDropped.run();
+        }));
     }
 
     private void erase() {
@@ -252,6 +278,12 @@ public final class Console implements Terminal {
             progressShown = false;
             stderr.addText(OsText.encode(ERASE_LINE));
         }
+    }
+
+    /** Output that has been put aside. */
+    public interface Kept {
+        /** It may block. */
+        InputStream open() throws IOException;
     }
 
     /** The content of their writer writes itself, since it goes to many files. */

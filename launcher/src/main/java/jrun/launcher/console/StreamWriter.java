@@ -1,6 +1,7 @@
 package jrun.launcher.console;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -19,6 +20,8 @@ final class StreamWriter {
 
     /** Small enough for a slow reader to be seen making progress. */
     private static final int WATCHED_SLICE_BYTES = 4 << 10;
+
+    private static final int KEPT_PIECE_BYTES = 256 << 10;
 
     private final Streams.Sink sink;
     private final Executor loop;
@@ -48,6 +51,10 @@ final class StreamWriter {
     /** What the user asked for, so a failure to write it is reported. */
     void add(Content content, Runnable written) {
         enqueue(() -> writeContent(content), written);
+    }
+
+    void addAll(Console.Kept kept, Runnable written) {
+        enqueue(() -> writeKept(kept), written);
     }
 
     /** jrun's own words, which start on a line of their own. */
@@ -147,6 +154,20 @@ final class StreamWriter {
             midLine = bytes.length == 0 ? midLine : bytes[bytes.length - 1] != '\n';
         } catch (IOException e) {
             broken = true;
+            loop.execute(() -> failed.accept(e));
+        }
+    }
+
+    private void writeKept(Console.Kept kept) {
+        try (InputStream in = kept.open()) {
+            writeContent(() -> midLine ? new byte[] {'\n'} : NOTHING);
+            for (byte[] next = in.readNBytes(KEPT_PIECE_BYTES);
+                    next.length > 0 && !broken;
+                    next = in.readNBytes(KEPT_PIECE_BYTES)) {
+                byte[] piece = next;
+                writeContent(() -> piece);
+            }
+        } catch (IOException e) {
             loop.execute(() -> failed.accept(e));
         }
     }

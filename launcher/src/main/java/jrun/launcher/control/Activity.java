@@ -4,8 +4,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import jrun.launcher.plan.Placement;
+import jrun.launcher.plan.allocation.Allocation;
 import jrun.launcher.runtime.Family;
 import jrun.launcher.runtime.SubmittedJob;
+import jrun.start.Host;
 
 /**
  * A job or a pool. This is also the JSON of {@code --ps}, which scripts rely on: fields may be added, but never
@@ -41,6 +43,18 @@ public record Activity(
                         .map(Family::ranks)
                         .orElse(job.placement().map(Placement::size).orElse(0)),
                 hosts,
+                Duration.ofNanos(ageNs).toSeconds(),
+                command);
+    }
+
+    public static Activity ofPool(long id, boolean running, Allocation.Pool pool, long ageNs, List<String> command) {
+        return new Activity(
+                id,
+                "pool",
+                running ? "running" : "ending",
+                Optional.empty(),
+                pool.slots().stream().mapToInt(Integer::intValue).sum(),
+                pool.hosts().stream().map(Host::name).toList(),
                 Duration.ofNanos(ageNs).toSeconds(),
                 command);
     }

@@ -2,6 +2,7 @@ package jrun.launcher.plan;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import jrun.launcher.cli.Invocation;
 import jrun.launcher.cli.Option;
 import jrun.launcher.cli.Options;
@@ -54,11 +55,11 @@ final class BindingOptions {
                         .map(Rankfile.RankLine::slotList)
                         .toList();
         if (!String.join("", slotLists).isEmpty()) {
-            rule = new Binding.Listed(
-                    slotLists,
-                    rankfile.orElseThrow().lines().stream()
-                            .map(Rankfile.RankLine::at)
-                            .toList());
+            List<Rankfile.RankLine> lines = rankfile.orElseThrow().lines();
+            rule = new Binding.Listed(IntStream.range(0, lines.size())
+                    .mapToObj(rank -> new Binding.Line(
+                            rank, slotLists.get(rank), lines.get(rank).at()))
+                    .toList());
         } else if (bindTo.level.isPresent()) {
             rule = mapped(bindTo.level.get(), Math.max(cpusPerRank, bindTo.width), bindTo.overload, cpu);
         }

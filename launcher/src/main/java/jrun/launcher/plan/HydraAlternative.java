@@ -29,19 +29,17 @@ record HydraAlternative(String option, JobPlanner planner) {
         try {
             spec = usual.jobSpec(started, facts);
         } catch (UsageException refusal) {
-            if (!names.containsAll(planner.hostsOfRanks(started, facts))) {
+            if (!fitsOn(names, started, facts)) {
                 throw refusal;
             }
             return planner.jobSpec(started, facts);
         }
-        return canBind(spec, facts) || !names.containsAll(planner.hostsOfRanks(started, facts))
-                ? spec
-                : planner.jobSpec(started, facts);
+        return canBind(spec, facts) || !fitsOn(names, started, facts) ? spec : planner.jobSpec(started, facts);
     }
 
-    Optional<String> warning(JobSpec spec, List<Integer> started, List<NodeFacts> facts) throws UsageException {
-        List<String> hydras = planner.hostsOfRanks(started, facts);
-        String difference = hydras.size() == spec.ranks().size()
+    Optional<String> warning(JobSpec spec, List<Integer> started, List<NodeFacts> facts) {
+        List<String> hydras = hostsOfRanks(started, facts);
+        String difference = hydras.isEmpty() || hydras.size() == spec.ranks().size()
                 ? ""
                 : "the job has " + Text.count(spec.ranks().size(), "rank") + ", where Hydra would start "
                         + hydras.size();
@@ -55,6 +53,20 @@ record HydraAlternative(String option, JobPlanner planner) {
                 ? Optional.empty()
                 : Optional.of(option + " is Hydra's, but by Open MPI's rules " + difference
                         + "; add --hydra-placement for Hydra's placement, or --hydra-placement=false to keep this one");
+    }
+
+    private boolean fitsOn(List<String> names, List<Integer> started, List<NodeFacts> facts) {
+        List<String> hydras = hostsOfRanks(started, facts);
+        return !hydras.isEmpty() && names.containsAll(hydras);
+    }
+
+    /** Empty if Hydra's rules refuse the job, which is no reason to refuse it by the usual ones. */
+    private List<String> hostsOfRanks(List<Integer> started, List<NodeFacts> facts) {
+        try {
+            return planner.hostsOfRanks(started, facts);
+        } catch (UsageException refusal) {
+            return List.of();
+        }
     }
 
     private static boolean canBind(JobSpec spec, List<NodeFacts> facts) {

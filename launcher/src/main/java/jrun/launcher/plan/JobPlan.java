@@ -14,6 +14,11 @@ public interface JobPlan {
         return settings().timeout();
     }
 
+    /** Whether a long wait for slots is worth a word. */
+    default boolean tellsOfWaiting() {
+        return true;
+    }
+
     /** It may block on the user's files, so it is never called on the event loop. */
     Placement place(Resources offer) throws UsageException;
 

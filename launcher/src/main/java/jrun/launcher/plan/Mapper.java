@@ -128,6 +128,8 @@ final class Mapper {
             boolean again = !turns.isEmpty() && turns.get(turns.size() - 1).host() == mention.host();
             int size = mention.slots().orElse(capacities[mention.host()].slots());
             if (size > 0 && !(again && policy.ranksPerObject() > 0)) {
+                Capacity host = capacities[mention.host()];
+                size = host.limitedByGpus() ? Math.max(1, Math.min(size, host.limit())) : size;
                 size = policy.ranksPerObject() > 0 ? policy.ranksPerObject() : size;
                 turns.add(new Share(mention.host(), OptionalInt.of(size)));
                 round += size;

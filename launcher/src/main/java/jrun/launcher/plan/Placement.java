@@ -2,7 +2,6 @@ package jrun.launcher.plan;
 
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import jrun.launcher.plan.output.OutputFormat;
 import jrun.os.ProcessLimits;
 import jrun.protocol.spec.JobSpec;
@@ -19,9 +18,9 @@ public record Placement(
     }
 
     public List<String> hostsWithRanks() {
-        return IntStream.range(0, spec.hosts().size())
-                .filter(host -> spec.ranks().ranksOn(host).length > 0)
-                .mapToObj(spec.hosts()::get)
+        return spec.ranks().byHost().keySet().stream()
+                .sorted()
+                .map(spec.hosts()::get)
                 .toList();
     }
 

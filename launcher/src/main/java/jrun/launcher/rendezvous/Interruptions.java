@@ -19,6 +19,10 @@ final class Interruptions {
         early.forEach(next);
     }
 
+    boolean hasBegun() {
+        return told > 0;
+    }
+
     void add(String host, Signal signal) {
         if (countByHost.merge(host, 1, Integer::sum) > told) {
             told++;

@@ -75,17 +75,11 @@ final class Joiner {
         try {
             BootstrapInput input = new BootstrapInput(
                     StartMethod.RENDEZVOUS, false, meeting.settings().java(), environment);
-            input.complete(given.with(meeting.clusterSecret(given.secret()).toHex(), given.hosts()));
-            daemonName = given.hosts().get(0).name();
+            input.complete(given.with(meeting.clusterSecret(given.secret()).toHex(), List.of(given.only())));
+            daemonName = given.only().name();
             daemon = new Logins(
-                    LoginCommand.here(StartMethod.RENDEZVOUS),
-                    given.hosts(),
-                    1,
-                    Duration.ZERO,
-                    input,
-                    meeting.loop(),
-                    new Events());
-            daemon.start();
+                    LoginCommand.here(StartMethod.RENDEZVOUS), 1, Duration.ZERO, input, meeting.loop(), new Events());
+            daemon.start(List.of(given.only()));
         } catch (IOException e) {
             leader.send(new JoinMessage.Line(ErrorText.describe(e)));
             leader.send(new JoinMessage.DaemonEnded(ExitStatus.JRUN_FAILED));

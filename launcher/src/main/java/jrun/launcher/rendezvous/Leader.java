@@ -1,5 +1,6 @@
 package jrun.launcher.rendezvous;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -37,6 +38,12 @@ public final class Leader {
     /** Each takes a name in the cluster, for good. */
     private static final int MAX_REPLACEMENTS = 1024;
 
+    /** For replacements that are lost before they have run anything. */
+    private static final int SPARE_REPLACEMENTS = 16;
+
+    /** TERM to a joiner is its eviction, unless this host gets one within this time, as when a job is deleted. */
+    private static final Duration TERM_SPREAD = Duration.ofSeconds(2);
+
     private static final int MAX_CALLERS = 1024;
 
     private final Meeting meeting;
@@ -68,9 +75,8 @@ public final class Leader {
     }
 
     public int mostReplacements() {
-        return (int) Math.min(
-                MAX_REPLACEMENTS,
-                (long) meeting.settings().maxRestarts() * (meeting.place().nodes() - 1));
+        long needed = (long) meeting.settings().maxRestarts() * (meeting.place().nodes() - 1);
+        return needed == 0 ? 0 : (int) Math.min(MAX_REPLACEMENTS, needed + SPARE_REPLACEMENTS);
     }
 
     /** Returns what is to hear of this host's own signals. */
@@ -91,7 +97,7 @@ public final class Leader {
             events.onBegun(member.name());
             input.whenListening(
                     List.of(member),
-                    bootstrap -> loop().execute(() -> seat.start(bootstrap.with(nonce, bootstrap.hosts()), events)));
+                    bootstrap -> loop().execute(() -> seat.start(bootstrap.with(nonce, List.of(member)), events)));
         }
         return new SeatStarter(started);
     }
@@ -154,9 +160,14 @@ public final class Leader {
         if (!hasAll()) {
             seats.remove(seat);
             seat.link().closeWith(ExitStatus.of(signal), "interrupted by " + signal + " before all hosts had come");
-        } else if (signal == Signal.TERM && meeting.settings().maxRestarts() > 0) {
-            // As when a pod is evicted. If the whole job is deleted, this host gets TERM too.
-            seat.leave(signal);
+        } else if (signal == Signal.TERM && meeting.settings().maxRestarts() > 0 && !interruptions.hasBegun()) {
+            loop().schedule(TERM_SPREAD, () -> {
+                if (interruptions.hasBegun()) {
+                    interruptions.add(seat.host(), signal);
+                } else {
+                    seat.leave(signal);
+                }
+            });
         } else {
             interruptions.add(seat.host(), signal);
         }
@@ -239,7 +250,9 @@ public final class Leader {
 
             } else if (closed || haveAnswered(inTheWay)) {
                 callers.remove(this);
-                if (namesakes.isEmpty()) {
+                if (closed && replaced > 0 && inTheWay.isEmpty()) {
+                    refuse("the job has had " + replaced + " replacements, which is its limit");
+                } else if (namesakes.isEmpty()) {
                     refuseAsLatecomer();
                 } else {
                     refuseAsDuplicate();

@@ -26,15 +26,21 @@ record Meeting(Settings settings, Invocation invocation, Secret secret, ThreadLo
     static final int LEADER = Messenger.LAUNCHER;
 
     private static final int SHORTEST_SECRET = 16;
+    private static final String HOW_TO_MAKE = "; make a secret with: head -c 32 /dev/urandom | base64";
 
     static Meeting of(Settings settings, Invocation in, Consumer<String> say) throws UsageException {
         String file = settings.rendezvous().orElseThrow().secretFile();
-        String phrase = TextFile.read("the secret file", file, in.directory(), TextFile.Comments.NONE).stream()
-                .map(TextFile.Line::text)
-                .collect(Collectors.joining("\n"));
+        String phrase;
+        try {
+            phrase = TextFile.read("the secret file", file, in.directory(), TextFile.Comments.NONE).stream()
+                    .map(TextFile.Line::text)
+                    .collect(Collectors.joining("\n"));
+        } catch (UsageException e) {
+            throw new UsageException(e.getMessage() + HOW_TO_MAKE);
+        }
         if (phrase.length() < SHORTEST_SECRET) {
             throw new UsageException("the secret file " + Text.quote(file) + " has fewer than " + SHORTEST_SECRET
-                    + " characters; make one with: head -c 32 /dev/urandom | base64");
+                    + " characters" + HOW_TO_MAKE);
         }
         return new Meeting(settings, in, Secret.fromPhrase(OsText.encode(phrase)), new ThreadLoop(), say);
     }
@@ -43,7 +49,7 @@ record Meeting(Settings settings, Invocation invocation, Secret secret, ThreadLo
         return settings.rendezvous().orElseThrow();
     }
 
-    /** The time limit holds from the start, and the others get at least as long as a daemon does. */
+    /** No longer than the time limit, which then starts again for the job. */
     Duration patience() {
         Duration wait = settings.waitForHosts().isZero() ? settings.callbackTimeout() : settings.waitForHosts();
         return settings.timeout().filter(limit -> limit.compareTo(wait) < 0).orElse(wait);

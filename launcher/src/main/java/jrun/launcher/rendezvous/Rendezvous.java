@@ -21,6 +21,7 @@ import jrun.net.Handshake;
 import jrun.net.InterfaceFilter;
 import jrun.net.Interfaces;
 import jrun.oob.Network;
+import jrun.os.ErrorText;
 import jrun.os.ExitStatus;
 import jrun.os.Signal;
 import jrun.os.SignalHandlers;
@@ -43,6 +44,8 @@ public final class Rendezvous {
     private static final Duration RETRY_PAUSE = Duration.ofMillis(250);
     private static final Duration QUIET_WAIT = Duration.ofSeconds(3);
 
+    private static final String UNRESOLVED = "its name has not been resolved yet";
+
     private final Meeting meeting;
     private final ThreadLoop loop;
     private final Settings.Rendezvous place;
@@ -51,7 +54,7 @@ public final class Rendezvous {
     private final Linker dialer;
     private @Nullable Leader leader;
     private @Nullable Joiner joiner;
-    private String obstacle = "its name has not been resolved yet";
+    private String obstacle = UNRESOLVED;
     private Optional<UsageException> failure = Optional.empty();
     private int status;
 
@@ -132,7 +135,7 @@ public final class Rendezvous {
             try {
                 List<InetAddress> addresses = List.of(InetAddress.getAllByName(place.host()));
                 boolean here = isOwn(addresses);
-                loop.execute(here ? () -> lead(addresses) : () -> dial(addresses));
+                loop.execute(here ? () -> lead(addresses) : () -> dial(addresses, Optional.empty()));
             } catch (IOException e) {
                 loop.execute(() -> tryAgain("its name does not resolve"));
             }
@@ -151,10 +154,10 @@ public final class Rendezvous {
             meeting.linker(open(Meeting.LEADER)).listen(candidate::onLinked);
             leader = candidate;
             candidate.onListening();
-        } catch (IOException portTaken) {
-            // Whoever has the port can best say why this jrun is one too many.
+        } catch (IOException e) {
+            // If another jrun has the port, it can best say why this one is too many.
             networks.remove(networks.size() - 1).close();
-            dial(own);
+            dial(own, Optional.of("this is that host, and it cannot listen there: " + ErrorText.describe(e)));
         }
     }
 
@@ -163,7 +166,10 @@ public final class Rendezvous {
         loop.stop();
     }
 
-    private void dial(List<InetAddress> addresses) {
+    private void dial(List<InetAddress> addresses, Optional<String> cannotLead) {
+        if (cannotLead.isPresent() || obstacle.equals(UNRESOLVED)) {
+            obstacle = cannotLead.orElse("it has not answered yet");
+        }
         Contact contact = new Contact(
                 Meeting.LEADER,
                 addresses.stream()
@@ -172,7 +178,7 @@ public final class Rendezvous {
         dialer.dialRoot(contact, List.of(), () -> false, new Linker.Caller() {
             @Override
             public void onAttemptFailed(Attempt attempt) {
-                obstacle = attempt.describe();
+                obstacle = cannotLead.orElse(attempt.describe());
             }
 
             @Override
@@ -188,10 +194,10 @@ public final class Rendezvous {
                         .findFirst()
                         .ifPresentOrElse(
                                 why -> fail(ExitStatus.JRUN_FAILED, "cannot join at " + place.place() + ": " + why),
-                                () -> tryAgain(
+                                () -> tryAgain(cannotLead.orElse(
                                         attempts.isEmpty()
                                                 ? obstacle
-                                                : attempts.get(0).describe()));
+                                                : attempts.get(0).describe())));
             }
         });
     }

@@ -70,7 +70,7 @@ final class Seat {
     /** On a later turn of the loop than the one in which the daemon has begun. */
     void start(Bootstrap bootstrap, StartEvents listener) {
         state = State.STARTED;
-        daemon = bootstrap.hosts().get(0).name();
+        daemon = bootstrap.only().name();
         events = listener;
         if (vacant) {
             listener.onOtherLine(daemon, loss.orElse("its jrun has left the rendezvous"));

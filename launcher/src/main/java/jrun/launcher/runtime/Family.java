@@ -187,11 +187,9 @@ public final class Family {
             this.unanswered = origin.map(spawning -> spawning.reply);
             origin.ifPresent(spawning -> line.addAll(spawning.parent.line));
             line.add(number);
-            Ledger ledger = runtime.ledger();
             RunningJobs.Order order = new RunningJobs.Order(
                     placement,
-                    ledger.daemonsOf(placement.spec()),
-                    ledger.take(slots, placement.spec()),
+                    runtime.ledger().take(slots, placement.spec()),
                     runId,
                     restartCount,
                     origin.map(Spawning::asParent));
@@ -391,7 +389,7 @@ public final class Family {
 
         private Launch.Parent asParent() {
             Launch launch = parent.run.launch();
-            return new Launch.Parent(launch.outline(), rank, launch.familyId(), request.library(), request.keys());
+            return new Launch.Parent(parent.run.outline(), rank, launch.familyId(), request.library(), request.keys());
         }
     }
 }

@@ -25,7 +25,7 @@ import jrun.start.Host;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs any number of jobs on one cluster. A plain run, a pool and the doctor differ only in what they {@link #submit}.
+ * Runs any number of jobs on one cluster. Its clients differ only in what they {@link #submit}.
  * All calls and callbacks are on the event loop.
  */
 public final class JobRuntime {
@@ -51,6 +51,9 @@ public final class JobRuntime {
     /** Hears how the cluster fares, until it is closed. */
     public interface Listener {
         default void onReady() {}
+
+        /** Jobs that were waiting may have been launched. */
+        default void onQueueAdvanced() {}
 
         /** The cluster cannot start, or has met trouble that is no single job's. */
         void onFailed(Cause cause);
@@ -256,6 +259,7 @@ public final class JobRuntime {
             loop.execute(() -> {
                 if (queue != null && !closed) {
                     queue.advance();
+                    listener.onQueueAdvanced();
                 }
             });
         }

@@ -14,9 +14,9 @@ import jrun.launcher.plan.Resources;
 import jrun.launcher.plan.allocation.Allocation;
 import jrun.os.hardware.NodeFacts;
 import jrun.os.hardware.Ranges;
-import jrun.protocol.Launch;
 import jrun.protocol.spec.Binding;
 import jrun.protocol.spec.BindingException;
+import jrun.protocol.spec.HostSpec;
 import jrun.protocol.spec.JobSpec;
 import jrun.protocol.spec.OtherJobs;
 import jrun.rml.Names;
@@ -38,7 +38,7 @@ final class Ledger {
         int free() {
             int free = slots;
             for (Claim claim : claims.values()) {
-                free -= Math.min(claim.ranks.length, slots);
+                free -= Math.min(claim.host.ranks().size(), slots);
             }
             return free;
         }
@@ -46,7 +46,7 @@ final class Ledger {
         int ranks() {
             int ranks = 0;
             for (Claim claim : claims.values()) {
-                ranks += claim.ranks.length;
+                ranks += claim.host.ranks().size();
             }
             return ranks;
         }
@@ -77,21 +77,17 @@ final class Ledger {
 
     /** One job's ranks on one host. What they get is worked out as its daemon does, once a second job needs to know. */
     private static final class Claim {
-        private final Binding binding;
-        private final int[] ranks;
-        private final OtherJobs before;
+        private final HostSpec host;
         private @Nullable List<Binding.Assignment> assignments;
 
-        Claim(Binding binding, int[] ranks, OtherJobs before) {
-            this.binding = binding;
-            this.ranks = ranks;
-            this.before = before;
+        Claim(HostSpec host) {
+            this.host = host;
         }
 
         List<Binding.Assignment> assignments(NodeFacts facts) {
             if (assignments == null) {
                 try {
-                    assignments = binding.assign(facts, ranks, before);
+                    assignments = host.binding().assign(facts, host.rankArray(), host.otherJobs());
                 } catch (BindingException itsDaemonRefusesItToo) {
                     assignments = List.of();
                 }
@@ -205,13 +201,12 @@ final class Ledger {
 
     /** @param mayCrowd whether more ranks than a host has slots may run there, if they have it to themselves */
     boolean hasRoomFor(JobSpec spec, boolean mayCrowd) {
-        for (int host = 0; host < spec.hosts().size(); host++) {
-            Node node = nodes.get(spec.hosts().get(host));
-            int ranks = spec.ranks().ranksOn(host).length;
-            if (ranks > 0
-                    && (node == null
-                            || ranks > node.ranksWithGpus(spec.binding())
-                            || (mayCrowd ? Math.min(ranks, node.slots) : ranks) > node.free())) {
+        for (Map.Entry<Integer, List<Integer>> host : spec.ranks().byHost().entrySet()) {
+            Node node = nodes.get(spec.hosts().get(host.getKey()));
+            int ranks = host.getValue().size();
+            if (node == null
+                    || ranks > node.ranksWithGpus(spec.binding())
+                    || (mayCrowd ? Math.min(ranks, node.slots) : ranks) > node.free()) {
                 return false;
             }
         }
@@ -221,9 +216,9 @@ final class Ledger {
     /** How many of the job's ranks would be bound to a core of another job. */
     int sharingRanks(JobSpec spec) {
         int sharing = 0;
-        for (int host = 0; host < spec.hosts().size(); host++) {
+        for (Map.Entry<Integer, List<Integer>> host : spec.ranks().byHost().entrySet()) {
             sharing += Math.max(
-                    0, spec.ranks().ranksOn(host).length - node(spec, host).unsharedRanks(spec.binding()));
+                    0, host.getValue().size() - node(spec, host.getKey()).unsharedRanks(spec.binding()));
         }
         return sharing;
     }
@@ -241,31 +236,22 @@ final class Ledger {
         return new Offers(offer(nodes.values(), free, false), unshared);
     }
 
-    /** For each of the job's hosts, as in {@link Launch}. */
-    List<Integer> daemonsOf(JobSpec spec) {
-        return IntStream.range(0, spec.hosts().size())
-                .mapToObj(host -> spec.ranks().ranksOn(host).length > 0
-                        ? node(spec, host).daemon.name()
-                        : Launch.UNUSED)
-                .toList();
-    }
-
-    /** Returns what other jobs hold, by the name of each host that this one has to share. */
-    Map<String, OtherJobs> take(Holder job, JobSpec spec) {
-        Map<String, OtherJobs> shared = new LinkedHashMap<>();
-        for (int host = 0; host < spec.hosts().size(); host++) {
-            int[] ranks = spec.ranks().ranksOn(host);
-            if (ranks.length > 0) {
-                Node node = node(spec, host);
-                OtherJobs others = node.otherJobs();
-                node.claims.put(job, new Claim(spec.binding(), ranks, others));
-                if (others.ranks() > 0) {
-                    shared.put(spec.hosts().get(host), others);
-                }
-            }
+    /** Returns what each of the job's daemons is to be told. */
+    Map<Integer, HostSpec> take(Holder job, JobSpec spec) {
+        Map<String, OtherJobs> others = new HashMap<>();
+        spec.ranks()
+                .byHost()
+                .keySet()
+                .forEach(host ->
+                        others.put(spec.hosts().get(host), node(spec, host).otherJobs()));
+        Map<Integer, HostSpec> hosts = new LinkedHashMap<>();
+        for (HostSpec host : spec.byHost(others)) {
+            Node node = Objects.requireNonNull(nodes.get(host.name()));
+            node.claims.put(job, new Claim(host));
+            hosts.put(node.daemon.name(), host);
         }
         version++;
-        return shared;
+        return hosts;
     }
 
     void giveBack(Holder job) {

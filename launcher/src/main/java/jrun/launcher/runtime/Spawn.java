@@ -135,9 +135,7 @@ final class Spawn implements Ledger.Holder {
 
     private void onTooFewSlots(String why, Occupancy occupancy) {
         List<JobRun> others = owner.others();
-        long held = others.stream()
-                .mapToLong(job -> job.launch().spec().ranks().size())
-                .sum();
+        long held = others.stream().mapToLong(job -> job.launch().spec().size()).sum();
         long free = occupancy.free().stream().mapToLong(Integer::longValue).sum();
         // A job that is ending does so within deadlines of its own.
         boolean worthWaiting = hasWaitedForSlots ? others.stream().anyMatch(JobRun::isEnding) : held > 0;

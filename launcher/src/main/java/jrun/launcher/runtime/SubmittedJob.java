@@ -382,7 +382,7 @@ public final class SubmittedJob implements Ledger.Holder {
     private void noticeWait() {
         if (isBusy() && !heldUp) {
             slotNotice = loop.schedule(Background.PATIENCE, this::noticeWait);
-        } else {
+        } else if (plan.tellsOfWaiting() || awaited().isPresent()) {
             terminal.say("waiting for " + awaited().orElse("slots in the pool; jrun --ps shows who has them"));
         }
     }

@@ -137,10 +137,10 @@ class ProgramsTest {
 
     @Test
     void whoReadsStdin() throws UsageException {
-        assertThat(shell.spec("-n 3 true").stdinRanks()).containsExactly(0);
-        assertThat(shell.spec("-n 3 --stdin 2 true").stdinRanks()).containsExactly(2);
-        assertThat(shell.spec("-n 3 --stdin all true").stdinRanks()).containsExactly(0, 1, 2);
-        assertThat(shell.spec("-n 3 --stdin none true").stdinRanks()).isEmpty();
+        assertThat(shell.spec("-n 3 true").shared().stdinRanks()).containsExactly(0);
+        assertThat(shell.spec("-n 3 --stdin 2 true").shared().stdinRanks()).containsExactly(2);
+        assertThat(shell.spec("-n 3 --stdin all true").shared().stdinRanks()).containsExactly(0, 1, 2);
+        assertThat(shell.spec("-n 3 --stdin none true").shared().stdinRanks()).isEmpty();
     }
 
     @Test

@@ -97,7 +97,7 @@ class SpawnPlanTest {
         assertThat(spec.programs().get(0).variables()).isEqualTo(Map.of("A", "1", "B", "2", "C", "1", "D", "a b"));
         assertThat(spec.programs().get(0).jvmOptions()).containsExactly("-Xmx1g");
         assertThat(spec.binding().binds()).isTrue();
-        assertThat(spec.stdinRanks()).isEmpty();
+        assertThat(spec.shared().stdinRanks()).isEmpty();
     }
 
     @Test

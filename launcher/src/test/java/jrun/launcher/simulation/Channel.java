@@ -14,8 +14,13 @@ final class Channel {
     }
 
     void send(Runnable arrival) {
-        lastArrivalNs = Math.max(
-                lastArrivalNs, scheduler.nowNs() + scheduler.upTo(longestDelay).toNanos());
+        send(scheduler.nowNs(), arrival);
+    }
+
+    /** {@code sentNs} is when it has left the sender. */
+    void send(long sentNs, Runnable arrival) {
+        lastArrivalNs =
+                Math.max(lastArrivalNs, sentNs + scheduler.upTo(longestDelay).toNanos());
         scheduler.at(lastArrivalNs, arrival);
     }
 }

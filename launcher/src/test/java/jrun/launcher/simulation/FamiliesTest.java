@@ -362,8 +362,6 @@ class FamiliesTest {
 
     private static List<String> hostsOf(SimulatedJob job) {
         Launch launch = job.launch().orElseThrow();
-        return IntStream.range(0, launch.spec().ranks().size())
-                .mapToObj(launch::hostOf)
-                .toList();
+        return IntStream.range(0, launch.spec().size()).mapToObj(job::hostOf).toList();
     }
 }

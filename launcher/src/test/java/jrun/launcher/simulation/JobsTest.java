@@ -88,6 +88,7 @@ class JobsTest {
 
             assertThat(run.status()).isEqualTo(7);
             assertThat(run.causes())
+                    .map(cause -> cause instanceof Cause.Told told ? told.cause() : cause)
                     .extracting(cause -> ((Cause.RankFailed) cause).exit().rank())
                     .doesNotHaveDuplicates()
                     .hasSize(scenario.size());

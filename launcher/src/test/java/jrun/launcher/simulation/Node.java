@@ -3,7 +3,6 @@ package jrun.launcher.simulation;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
 import jrun.daemon.Daemon;
 import jrun.net.Attempt;
 import jrun.os.ExitStatus;
@@ -13,18 +12,22 @@ import jrun.protocol.Progress;
 import jrun.protocol.json.Json;
 import jrun.rml.Link;
 import jrun.rml.link.Linker;
-import jrun.start.StartEvents;
+import jrun.start.ChildRelay;
+import jrun.start.LoginEvents;
 
 /** A remote host: the ssh that leads to it, and the process round its real {@link Daemon}. */
 final class Node {
     private static final Duration LOGIN = Duration.ofMillis(300);
     private static final Duration JAVA_START = Duration.ofMillis(500);
+    private static final Duration CHILDRENS_EXIT = Duration.ofSeconds(4);
     private static final int SSH_FAILED = 255;
 
     private final Member self;
     private final Station launcher;
-    private final StartEvents events;
-    private final Consumer<Node> loginOver;
+    private final SimulatedLogins from;
+    private final LoginEvents events;
+    private final ChildRelay relay = new ChildRelay(news -> say(news.kind(), news.text()));
+    private final SimulatedLogins children;
     private final Station station;
     private final SimulatedMachine machine;
     private final Daemon daemon;
@@ -36,17 +39,20 @@ final class Node {
     private boolean sshEnded;
     private boolean stdinOpen = true;
 
-    Node(World world, Member self, int clusterSize, Station launcher, StartEvents events, Consumer<Node> loginOver) {
+    Node(SimulatedHosts hosts, Member self, int clusterSize, Station launcher, SimulatedLogins from) {
+        World world = hosts.world();
         this.self = self;
         this.launcher = launcher;
-        this.events = events;
-        this.loginOver = loginOver;
+        this.from = from;
+        this.events = from.events();
         this.station = new Station(self.name(), world);
         this.machine = new SimulatedMachine(world, station.loop());
         this.daemon = new Daemon(
                 self.name(), clusterSize, station.loop(), machine, Optional.of(station.linker()), this::onGone);
         this.words = new Channel(world.scheduler(), world.latency());
         this.stdin = new Channel(world.scheduler(), world.latency());
+        this.children = new SimulatedLogins(hosts, station, relay);
+        daemon.startChildrenWith(children);
         station.tap(world::onDaemonSaid);
     }
 
@@ -66,7 +72,7 @@ final class Node {
         begun = true;
         events.onBegun(self.name());
         if (sshEnded || station.loop().isDead()) {
-            launcher.loop().execute(() -> endSsh(SSH_FAILED));
+            from.owner().loop().execute(() -> endSsh(SSH_FAILED));
         } else {
             station.loop().soon(LOGIN, this::onLoggedIn);
         }
@@ -87,7 +93,7 @@ final class Node {
         if (!sshEnded) {
             sshEnded = true;
             if (begun) {
-                launcher.loop().execute(() -> endSsh(SSH_FAILED));
+                from.owner().loop().execute(() -> endSsh(SSH_FAILED));
             }
             closeStdin();
         }
@@ -134,12 +140,19 @@ final class Node {
 
     private void onGone(Optional<String> failure) {
         failure.ifPresent(text -> say(Progress.Kind.FAILED, text));
-        exit(failure.isPresent() ? ExitStatus.JRUN_FAILED : ExitStatus.SUCCESS, station::close);
+        if (failure.isPresent()) {
+            exit(ExitStatus.JRUN_FAILED, station::close);
+        } else {
+            children.release();
+            relay.whenAllHaveEnded(() -> exit(ExitStatus.SUCCESS, station::close));
+            station.loop().schedule(CHILDRENS_EXIT, () -> exit(ExitStatus.SUCCESS, station::close));
+        }
     }
 
     private void exit(int status, Runnable end) {
         if (!station.loop().isDead()) {
             end.run();
+            children.release();
             say(Progress.Kind.EXIT, Integer.toString(status));
             overSsh(() -> {
                 sshEnded = true;
@@ -149,15 +162,16 @@ final class Node {
     }
 
     private void say(Progress.Kind kind, String text) {
+        station.onSaid(new Progress(kind, text).toLine().length());
         overSsh(() -> {
             events.onProgress(self.name(), new Progress(kind, text));
-            loginOver.accept(this);
+            from.onLoginOver(this);
         });
     }
 
     private void overSsh(Runnable heard) {
         if (begun) {
-            station.whenOnline(() -> words.send(() -> launcher.loop().take(() -> {
+            station.whenOnline(() -> words.send(() -> from.owner().loop().take(() -> {
                 if (!sshEnded) {
                     heard.run();
                 }
@@ -167,6 +181,6 @@ final class Node {
 
     private void endSsh(int status) {
         events.onEnded(self.name(), status);
-        loginOver.accept(this);
+        from.onLoginOver(this);
     }
 }

@@ -16,10 +16,9 @@ import jrun.launcher.plan.Placement;
 import jrun.launcher.plan.Resources;
 import jrun.os.ExitStatus;
 import jrun.os.Signal;
-import jrun.protocol.Launch;
 import jrun.protocol.spec.BindingException;
+import jrun.protocol.spec.HostSpec;
 import jrun.protocol.spec.JobSpec;
-import jrun.protocol.spec.OtherJobs;
 import jrun.start.Host;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -178,7 +177,7 @@ class QueueTest {
                             mapBy,
                             "--bind-to",
                             "core");
-                    pool.run().runUntil(() -> job.launch().isPresent());
+                    pool.run().runUntil(job::hasReachedAllHosts);
                     running.add(job);
                     assertThat(coresOf(running)).doesNotHaveDuplicates();
                 }
@@ -198,7 +197,7 @@ class QueueTest {
             pool.submit(firstRanksPerHost, working(HOUR), "-H", second + ":8", "--bind-to", firstBinding);
             SimulatedJob job = pool.submit(6, working(HOUR), "--map-by", "node", "--bind-to", "core");
 
-            pool.run().runUntil(() -> job.launch().isPresent());
+            pool.run().runUntil(job::hasReachedAllHosts);
 
             assertThat(coresOf(List.of(job))).hasSize(6).doesNotHaveDuplicates();
             pool.finish();
@@ -259,14 +258,10 @@ class QueueTest {
     private static List<String> coresOf(List<SimulatedJob> jobs) throws BindingException {
         List<String> cores = new ArrayList<>();
         for (SimulatedJob job : jobs) {
-            Launch launch = job.launch().orElseThrow();
-            JobSpec spec = launch.spec();
-            for (String host : spec.hosts()) {
-                int[] ranks = spec.ranks().ranksOn(spec.hosts().indexOf(host));
-                OtherJobs others = launch.otherJobs().getOrDefault(host, OtherJobs.NONE);
-                spec.binding()
-                        .assign(SimulatedMachine.FACTS, ranks, others)
-                        .forEach(rank -> cores.add(host + rank.threads()));
+            for (HostSpec host : job.hosts()) {
+                host.binding()
+                        .assign(SimulatedMachine.FACTS, host.rankArray(), host.otherJobs())
+                        .forEach(rank -> cores.add(host.name() + rank.threads()));
             }
         }
         return cores;

@@ -148,8 +148,9 @@ class RestartsTest {
             assertThat(run.terminal().said().get(0))
                     .startsWith("restart 1 of 2, without n1: lost the daemon on n1 (ranks 0-1)")
                     .hasLineCount(1);
-            Launch last = run.world().jobs().get(0).launch().orElseThrow();
-            assertThat(List.of(0, 1, 2, 3)).map(last::hostOf).containsExactly("n2", "n2", "n3", "n3");
+            assertThat(List.of(0, 1, 2, 3))
+                    .map(run.world().jobs().get(0)::hostOf)
+                    .containsExactly("n2", "n2", "n3", "n3");
         });
     }
 
@@ -294,7 +295,7 @@ class RestartsTest {
             pool.run().cluster().node(1).killDaemon();
             pool.finish();
 
-            assertThat(restarted.launch().orElseThrow().hostOf(0)).isEqualTo("n3");
+            assertThat(restarted.hostOf(0)).isEqualTo("n3");
             assertThat(List.of(restarted, other)).allMatch(job -> job.causes().isEmpty());
         });
     }
@@ -344,7 +345,7 @@ class RestartsTest {
     /** All are busy. In so many attempts rank 0 then fails, each time with another status, while the rest hang. */
     private static Function<Launch, IntFunction<List<Step>>> failing(int attempts) {
         return launch -> rank -> {
-            List<Step> steps = Programs.busy(rank, launch.spec().ranks().size());
+            List<Step> steps = Programs.busy(rank, launch.spec().size());
             if (launch.restartCount() < attempts) {
                 steps.add(rank == 0 ? Step.exit(CULPRIT_STATUS + launch.restartCount()) : Step.hang());
             }

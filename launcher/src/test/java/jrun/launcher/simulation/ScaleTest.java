@@ -16,7 +16,6 @@ class ScaleTest {
     private static final int RADIX = 64;
     private static final int FENCES = 3;
 
-    /** One run only: each daemon holds its own copy of a job that lists them all, which comes to over 1 GB. */
     @Test
     void theLaunchersLoadIsBoundedByTheRadixAndALostSubtreeIsNamedByItsTop() {
         Seeds.each(1, (seed, random) -> {
@@ -51,6 +50,17 @@ class ScaleTest {
             Scenario scenario = Programs.busy(Scenario.of(daemons, seed % 2 == 0, 1, radix));
 
             assertThat(new Simulation(scenario, seed).finish().causes()).isEmpty();
+        });
+    }
+
+    @Test
+    void daemonsThatStartTheirChildrenMakeTheSameTree() {
+        Seeds.each(20, (seed, random) -> {
+            Scenario scenario = Programs.busy(Scenario.anyTree(random)).with("--tree-launch");
+            Simulation run = new Simulation(scenario, seed).finish();
+
+            assertThat(run.causes()).isEmpty();
+            assertThat(run.cluster().loginsOfTheLauncher()).isEqualTo(scenario.radix());
         });
     }
 

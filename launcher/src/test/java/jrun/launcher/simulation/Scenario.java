@@ -36,6 +36,15 @@ record Scenario(
                 remoteHosts, onHead, ranksPerHost, radix, List.of(), rank -> List.of(), Duration.ofMillis(1), 0);
     }
 
+    /** With hosts of one or two slots, whose names are no series. */
+    static Scenario irregular(int hosts, int radix) {
+        Random random = new Random(hosts);
+        List<String> list = IntStream.rangeClosed(1, hosts)
+                .mapToObj(host -> "ip-%08x-%06d:%d".formatted(random.nextInt(), host, 1 + random.nextInt(2)))
+                .toList();
+        return of(0, false, 2, radix).with("-H", String.join(",", list));
+    }
+
     /** Anything from the launcher's host alone to a star or a chain of a dozen. */
     static Scenario any(Random random) {
         int remoteHosts = random.nextInt(13);
@@ -82,7 +91,8 @@ record Scenario(
 
     Invocation invocation() {
         String slots = hosts().stream().map(host -> host + ":" + ranksPerHost).collect(joining(","));
-        List<String> words = new ArrayList<>(List.of("-H", slots, "-np", "" + size(), "--radix", "" + radix));
+        List<String> words = new ArrayList<>(slots.isEmpty() ? List.of() : List.of("-H", slots, "-np", "" + size()));
+        words.addAll(List.of("--radix", "" + radix));
         words.addAll(options);
         return invocationOf(words, 0);
     }

@@ -11,6 +11,7 @@ public final class Scheduler {
     private final Random random;
     private long nowNs;
     private long scheduled;
+    private boolean steady;
 
     public Scheduler(long seed) {
         this.random = new Random(new SplittableRandom(seed).nextLong());
@@ -20,13 +21,22 @@ public final class Scheduler {
         return random;
     }
 
+    /** From now on all takes as long as it may, for a run that is to be timed. */
+    void makeSteady() {
+        steady = true;
+    }
+
+    boolean isSteady() {
+        return steady;
+    }
+
     long nowNs() {
         return nowNs;
     }
 
     /** Mostly a small part of {@code longest}, so that now and then one thing is overtaken by many others. */
     Duration upTo(Duration longest) {
-        double share = random.nextDouble();
+        double share = steady ? 1 : random.nextDouble();
         return Duration.ofNanos((long) (longest.toNanos() * share * share * share));
     }
 

@@ -1,8 +1,5 @@
 package jrun.launcher.simulation;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -12,23 +9,30 @@ import jrun.launcher.cluster.Remote;
 import jrun.protocol.Bootstrap.Member;
 import jrun.start.StartEvents;
 
-/** The remote hosts, reached as over ssh: one login each, and only so many under way at once. */
+/** The remote hosts, each of which the launcher or a daemon logs in to. */
 final class SimulatedHosts implements Remote {
     private final World world;
     private final Station launcher;
     private final Map<Integer, Node> nodes = new TreeMap<>();
-    private final Deque<Node> queued = new ArrayDeque<>();
-    private final Set<Node> loggingIn = new HashSet<>();
-
     private Consumer<Node> beforeLogin = node -> {};
+    private SimulatedLogins logins;
+    private int size;
 
     SimulatedHosts(World world, Station launcher) {
         this.world = world;
         this.launcher = launcher;
     }
 
+    World world() {
+        return world;
+    }
+
     List<Node> nodes() {
         return List.copyOf(nodes.values());
+    }
+
+    int loginsOfTheLauncher() {
+        return logins.count();
     }
 
     /** For the hosts that are started from now on. */
@@ -40,29 +44,36 @@ final class SimulatedHosts implements Remote {
         return nodes.get(daemon);
     }
 
+    Node add(Member member, SimulatedLogins from) {
+        Node node = new Node(this, member, size, launcher, from);
+        nodes.put(member.name(), node);
+        beforeLogin.accept(node);
+        return node;
+    }
+
     @Override
     public void start(List<Member> members, int clusterSize, StartEvents events) {
-        if (nodes.isEmpty()) {
+        if (logins == null) {
             launcher.serve(events::onLinked);
+            logins = new SimulatedLogins(this, launcher, events);
+            size = clusterSize;
         }
-        for (Member member : members) {
-            Node node = new Node(world, member, clusterSize, launcher, events, this::makeRoom);
-            nodes.put(member.name(), node);
-            queued.add(node);
-            beforeLogin.accept(node);
-        }
-        beginLogins();
+        logins.start(members);
     }
 
     @Override
     public void stopStarting() {
-        queued.clear();
+        if (logins != null) {
+            logins.stopStarting();
+        }
     }
 
     @Override
     public void release(Set<Integer> lost) {
         world.timeline().reach(Stage.CLOSING);
-        nodes.values().forEach(Node::closeStdin);
+        if (logins != null) {
+            logins.release();
+        }
     }
 
     @Override
@@ -78,19 +89,5 @@ final class SimulatedHosts implements Remote {
     @Override
     public void cut(int daemon) {
         node(daemon).killSsh();
-    }
-
-    private void makeRoom(Node node) {
-        if (loggingIn.remove(node)) {
-            beginLogins();
-        }
-    }
-
-    private void beginLogins() {
-        while (loggingIn.size() < world.settings().concurrentLogins() && !queued.isEmpty()) {
-            Node node = queued.remove();
-            loggingIn.add(node);
-            node.logIn();
-        }
     }
 }

@@ -2,6 +2,7 @@ package jrun.launcher.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -14,11 +15,13 @@ import jrun.launcher.runtime.job.Cause;
 import jrun.os.ExitStatus;
 import jrun.protocol.Launch;
 import jrun.protocol.ProcessId;
+import jrun.protocol.spec.HostSpec;
 
 /** One job of a simulation: what its ranks are to do, what they did, and how it ended. */
 final class SimulatedJob {
     private final SimulatedTerminal terminal;
     private final NavigableMap<Integer, Launch> launchesByNumber = new TreeMap<>();
+    private final NavigableMap<Integer, List<HostSpec>> hostsByNumber = new TreeMap<>();
     private Function<Launch, IntFunction<List<Step>>> programs;
     private SubmittedJob submitted;
     private List<Cause> causes;
@@ -95,8 +98,27 @@ final class SimulatedJob {
         submitted = job;
     }
 
-    void onLaunched(Launch order) {
+    void onLaunched(Launch order, HostSpec host) {
         launchesByNumber.put(order.job(), order);
+        hostsByNumber.computeIfAbsent(order.job(), first -> new ArrayList<>()).add(host);
+    }
+
+    /** What the daemons of the latest attempt were told, as far as they have heard of it. */
+    List<HostSpec> hosts() {
+        return hostsByNumber.lastEntry().getValue();
+    }
+
+    boolean hasReachedAllHosts() {
+        return launch().filter(launch -> hosts().size() == launch.members().size())
+                .isPresent();
+    }
+
+    String hostOf(int rank) {
+        return hosts().stream()
+                .filter(host -> host.ranks().contains(rank))
+                .findFirst()
+                .orElseThrow()
+                .name();
     }
 
     void onEnded(List<Cause> ended) {

@@ -57,7 +57,7 @@ final class SimulatedMachine implements Machine {
     @Override
     public Ranks start(JobChannel channel, WireUp wireUp, Ranks.Events events) {
         int others = jobs.stream().mapToInt(SimulatedRanks::held).sum();
-        assertThat(channel.otherJobs().ranks())
+        assertThat(channel.host().otherJobs().ranks())
                 .as("the other jobs' ranks, as the launcher counts them")
                 .isGreaterThanOrEqualTo(others);
         if (others > 0) {
@@ -65,7 +65,7 @@ final class SimulatedMachine implements Machine {
                     .as("ranks on a shared host")
                     .isLessThanOrEqualTo(world.scenario().ranksPerHost());
         }
-        world.jobOf(channel.launch().spec()).onLaunched(channel.launch());
+        world.jobOf(channel.launch().spec()).onLaunched(channel.launch(), channel.host());
         jobs.add(new SimulatedRanks(world, loop, channel, wireUp, events));
         return jobs.get(jobs.size() - 1);
     }

@@ -52,7 +52,7 @@ final class SimulatedTerminal implements Terminal {
         this.timeline = timeline;
         this.world = world;
         this.loop = loop;
-        int daemons = world.scenario().hosts().size();
+        int daemons = Math.max(1, world.scenario().hosts().size());
         this.backlogLimit = (long) daemons * Credit.windowFor(daemons) + LONG_LINES_BYTES;
     }
 
@@ -118,7 +118,7 @@ final class SimulatedTerminal implements Terminal {
 
     @Override
     public JobTerminal forSpawned(Event.Lineage lineage, Placement placement) {
-        return world.jobOf(placement.spec()).terminal();
+        return world.jobOf(placement.spec().shared()).terminal();
     }
 
     /** That of a spawned job which has ended. */

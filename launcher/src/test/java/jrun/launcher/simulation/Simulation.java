@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -26,6 +27,7 @@ import jrun.launcher.runtime.Background;
 import jrun.launcher.runtime.JobRuntime;
 import jrun.launcher.runtime.job.Cause;
 import jrun.os.ProcessLimits;
+import jrun.protocol.ClusterOrder;
 import jrun.protocol.Messenger;
 import jrun.start.StartMethod;
 
@@ -36,6 +38,7 @@ import jrun.start.StartMethod;
 final class Simulation {
     private static final int STEP_LIMIT = 2_000_000;
     private static final Duration TIME_LIMIT = Duration.ofDays(1);
+    private static final Duration STEADY_LATENCY = Duration.ofNanos(100_000);
     private static final Duration PLANNING = Duration.ofMillis(20);
     private static final List<Duration> LATENCIES =
             List.of(Duration.ofMillis(1), Duration.ofMillis(20), Duration.ofMillis(100));
@@ -58,7 +61,9 @@ final class Simulation {
         /** With a cluster that tries every host, as the doctor's does. */
         EXAMINING,
         /** The scenario gives only the hosts and their slots, and the test submits the jobs. */
-        POOL
+        POOL,
+        /** A plain run on a network with no chance in it, and of any length. */
+        STEADY
     }
 
     Simulation(Scenario scenario, long seed, Mode mode) throws UsageException {
@@ -68,6 +73,10 @@ final class Simulation {
         Plan plan = Plan.of(command, invocation);
         Scheduler scheduler = new Scheduler(seed);
         Duration latency = LATENCIES.get(scheduler.random().nextInt(LATENCIES.size()));
+        if (mode == Mode.STEADY) {
+            scheduler.makeSteady();
+            latency = STEADY_LATENCY;
+        }
         world = new World(scheduler, scenario, settings, latency, new HashMap<>(), new ArrayList<>(), new Timeline());
         launcher = new Station(Messenger.LAUNCHER, world);
         cluster = new SimulatedHosts(world, launcher);
@@ -81,6 +90,10 @@ final class Simulation {
                 plan.reserve(),
                 0,
                 settings.radix(),
+                settings.treeLaunch()
+                        ? Optional.of(new ClusterOrder.LoginSettings(
+                                List.of("ssh"), Optional.empty(), settings.concurrentLogins(), Map.of()))
+                        : Optional.empty(),
                 settings.waitForHosts(),
                 settings.callbackTimeout(),
                 settings.heartbeatTimeout(),
@@ -217,7 +230,9 @@ final class Simulation {
             throw new AssertionError("the run goes on for ever: " + this);
         }
         boolean stepped = world.scheduler().step();
-        timeline().onStep(world.scheduler().nowNs());
+        if (!world.scheduler().isSteady()) {
+            timeline().onStep(world.scheduler().nowNs());
+        }
         return stepped;
     }
 

@@ -17,12 +17,16 @@ import jrun.net.Race;
 import jrun.oob.Connection;
 import jrun.oob.LinkTiming;
 import jrun.oob.Network;
+import jrun.oob.Network.DialListener;
 import jrun.protocol.Messenger;
 import jrun.rml.Link;
 import jrun.rml.link.Linker;
 
 /** A process as the network sees it, and all that can befall it there. */
 final class Station implements Network {
+    /** Only in a steady run: 10 Gbit/s. */
+    private static final double NS_PER_BYTE = 0.8;
+
     private final int name;
     private final World world;
     private final VirtualLoop loop;
@@ -37,6 +41,10 @@ final class Station implements Network {
     private int outages;
     private int largestMessage = Integer.MAX_VALUE;
     private long messagesHandled;
+    private long messagesSent;
+    private long bytesSent;
+    private long busyUntilNs;
+    private int mostLinks;
 
     Station(int name, World world) {
         this.name = name;
@@ -74,6 +82,32 @@ final class Station implements Network {
     /** Sent and received. */
     long messagesHandled() {
         return messagesHandled;
+    }
+
+    long messagesSent() {
+        return messagesSent;
+    }
+
+    /** On links, and to the login that has started it. */
+    long bytesSent() {
+        return bytesSent;
+    }
+
+    int mostLinks() {
+        return mostLinks;
+    }
+
+    /** When the last of what it has been given to send will have left. */
+    long sentAllAtNs() {
+        return Math.max(busyUntilNs, world.scheduler().nowNs());
+    }
+
+    void onSaid(int bytes) {
+        messagesSent++;
+        bytesSent += bytes;
+        if (world.scheduler().isSteady()) {
+            busyUntilNs = sentAllAtNs() + (long) (bytes * NS_PER_BYTE);
+        }
     }
 
     boolean isCutOff() {
@@ -199,6 +233,7 @@ final class Station implements Network {
 
     void onOpened(Wire wire) {
         wires.add(wire);
+        mostLinks = Math.max(mostLinks, wires.size());
     }
 
     void onClosed(Wire wire) {
@@ -206,6 +241,7 @@ final class Station implements Network {
     }
 
     void onSent(byte[] head, byte[] body) {
+        onSaid(head.length + body.length);
         messagesHandled++;
         // A message that is only relayed has its envelope in its body.
         if (name != Messenger.LAUNCHER && head.length > 0 && body.length > 0 && tapped.add(body)) {

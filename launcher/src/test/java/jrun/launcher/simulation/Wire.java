@@ -8,6 +8,7 @@ import java.util.Deque;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import jrun.oob.Connection;
+import jrun.oob.Connection.Ending;
 import jrun.oob.LinkTiming;
 import jrun.oob.Receipt;
 import jrun.rml.EventLoop.Timer;
@@ -207,7 +208,7 @@ final class Wire implements Connection {
     }
 
     private void arrive(Runnable event) {
-        inbound.send(() -> {
+        inbound.send(farEnd.owner.sentAllAtNs(), () -> {
             delayed.add(event);
             deliver();
         });

@@ -9,7 +9,7 @@ import jrun.launcher.cli.Settings;
 import jrun.protocol.JobReport;
 import jrun.protocol.Message;
 import jrun.protocol.json.Json;
-import jrun.protocol.spec.JobSpec;
+import jrun.protocol.spec.SharedSpec;
 
 /**
  * What all parts of one simulation share.
@@ -26,7 +26,7 @@ record World(
         List<SimulatedJob> jobs,
         Timeline timeline) {
     /** A job's one argument is its index here. */
-    SimulatedJob jobOf(JobSpec spec) {
+    SimulatedJob jobOf(SharedSpec spec) {
         return jobs.get(Integer.parseInt(spec.programs().get(0).arguments().get(0)));
     }
 

@@ -1,6 +1,7 @@
 package jrun.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
@@ -9,6 +10,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -18,6 +20,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import jrun.api.wire.FrameReader;
@@ -31,6 +34,7 @@ final class TestDaemon implements AutoCloseable {
     final CompletableFuture<ToDaemon.Abort> abort = new CompletableFuture<>();
 
     private final Path socket;
+    private final Future<?> accepting;
     private final ServerSocketChannel server = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final List<SocketChannel> channels = new CopyOnWriteArrayList<>();
@@ -45,7 +49,7 @@ final class TestDaemon implements AutoCloseable {
         for (int rank = 0; rank < size; rank++) {
             outboxes.add(new LinkedBlockingQueue<>(List.of(new ToRank.Welcome(size, rank % 2, 2))));
         }
-        threads.submit(() -> {
+        accepting = threads.submit(() -> {
             while (true) {
                 SocketChannel channel = server.accept();
                 channels.add(channel);
@@ -61,6 +65,8 @@ final class TestDaemon implements AutoCloseable {
     @Override
     public void close() throws IOException {
         server.close();
+        // The socket stays open until the thread that waits on it has woken.
+        assertThat(accepting).failsWithin(Duration.ofSeconds(30));
         for (SocketChannel channel : channels) {
             channel.close();
         }

@@ -7,7 +7,7 @@ import jrun.rml.Credit;
 
 /** A link's messages that the peer has not acknowledged: those that the present connection has, and then the rest. */
 final class ReplayQueue {
-    static final long MAX_BYTES = 128 << 20;
+    static final long MAX_BYTES = 384 << 20;
 
     private final Deque<Queued> sent = new ArrayDeque<>();
     private final Deque<Queued> unsent = new ArrayDeque<>();

@@ -3,6 +3,7 @@ package jrun.protocol.spec;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -30,8 +31,21 @@ public record Binding(Rule rule, Level cpu, Optional<String> cpuSet, Optional<Gp
     /** A rank may run on any CPU of the set. */
     public record Unbound() implements Rule {}
 
-    /** Each rank of the job has its {@link SlotList}, or an empty text for none, and its file and line. */
-    public record Listed(List<String> slotLists, List<String> places) implements Rule {}
+    /** A rankfile's. Its lines are in the order of their ranks. */
+    public record Listed(List<Line> lines) implements Rule {
+        Line of(int rank) {
+            return lines.get(
+                    Collections.binarySearch(lines, new Line(rank, "", ""), Comparator.comparingInt(Line::rank)));
+        }
+    }
+
+    /**
+     * One line of a rankfile.
+     *
+     * @param slots a {@link SlotList}, or empty for none
+     * @param at its file and number
+     */
+    public record Line(int rank, String slots, String at) {}
 
     /**
      * Ranks go to the {@code mapBy} objects in turn, and are bound to the {@code width} least used {@code bindTo}
@@ -47,6 +61,13 @@ public record Binding(Rule rule, Level cpu, Optional<String> cpuSet, Optional<Gp
 
     public boolean binds() {
         return !(rule instanceof Unbound) || cpuSet.isPresent();
+    }
+
+    /** Without what concerns only other ranks. */
+    Binding forRanks(List<Integer> ranks) {
+        return rule instanceof Listed listed
+                ? new Binding(new Listed(ranks.stream().map(listed::of).toList()), cpu, cpuSet, gpus, report)
+                : this;
     }
 
     /** The part of a node that is in the CPU set. */
@@ -109,9 +130,9 @@ public record Binding(Rule rule, Level cpu, Optional<String> cpuSet, Optional<Gp
         BitSet wholeSet = cpuSet.isPresent() ? usable.objects(Level.NODE).get(0) : new BitSet();
         List<BitSet> bound = new ArrayList<>();
         for (int rank : ranks) {
-            if (rule instanceof Listed listed && !listed.slotLists.get(rank).isEmpty()) {
-                bound.add(SlotList.parse(listed.slotLists.get(rank))
-                        .threads(usable, cpu, "the rankfile at " + listed.places.get(rank)));
+            if (rule instanceof Listed listed && !listed.of(rank).slots.isEmpty()) {
+                bound.add(SlotList.parse(listed.of(rank).slots)
+                        .threads(usable, cpu, "the rankfile at " + listed.of(rank).at));
             } else {
                 bound.add(wholeSet);
             }

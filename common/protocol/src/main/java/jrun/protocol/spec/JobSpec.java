@@ -1,12 +1,15 @@
 package jrun.protocol.spec;
 
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import jrun.os.hardware.Ranges;
 
 /**
- * Everything that a daemon needs to know to start its part of a job. All daemons get the same.
+ * A job that has been placed. Each daemon gets the {@link SharedSpec} and its own {@link HostSpec}.
  *
  * @param hosts the names of the hosts that have a daemon; a few may have no rank
  * @param programSizes how many ranks each program has
@@ -70,9 +73,39 @@ public record JobSpec(
      */
     public record Debug(String ranks, List<String> logins) {}
 
-    /** What MPI_UNIVERSE_SIZE is to be, where a library cannot be told that there is no limit. */
-    public int universeSize() {
-        return Math.max(slots.total, ranks.size());
+    public SharedSpec shared() {
+        return new SharedSpec(
+                ranks.size(),
+                slots.total,
+                hosts.get(ranks.hostOf(0)),
+                programs,
+                programSizes,
+                environment,
+                streams,
+                shipments,
+                stamps,
+                finalizeOptional,
+                debug.map(Debug::ranks));
+    }
+
+    /**
+     * For the hosts that have ranks, in the order of their first ones.
+     *
+     * @param otherJobs by the name of each host that the job has to share
+     */
+    public List<HostSpec> byHost(Map<String, OtherJobs> otherJobs) {
+        Set<Integer> crowded = new HashSet<>(slots.oversubscribed);
+        List<HostSpec> all = new ArrayList<>();
+        ranks.byHost()
+                .forEach((host, own) -> all.add(new HostSpec(
+                        all.size(),
+                        hosts.get(host),
+                        own,
+                        crowded.contains(host),
+                        binding.forRanks(own),
+                        otherJobs.getOrDefault(hosts.get(host), OtherJobs.NONE),
+                        debug.map(known -> known.logins.get(host)))));
+        return all;
     }
 
     public JobSpec with(Slots other) {
@@ -91,26 +124,8 @@ public record JobSpec(
                 debug);
     }
 
-    /** The ranks that read the launcher's stdin. */
-    public int[] stdinRanks() {
-        int[] readers = new int[streams.stdinReaders];
-        for (int i = 0; i < readers.length; i++) {
-            readers[i] = streams.firstStdinReader + i;
-        }
-        return readers;
-    }
-
     /** Whether the ranks of this host should yield rather than spin. */
     public boolean oversubscribed(int host) {
         return slots.oversubscribed.contains(host);
-    }
-
-    /** The index in {@link #programs} of what this rank runs: its application number. */
-    public int programOf(int rank) {
-        int program = 0;
-        for (int next = programSizes.get(0); next <= rank; next += programSizes.get(program)) {
-            program++;
-        }
-        return program;
     }
 }

@@ -3,6 +3,7 @@ package jrun.protocol.spec;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToIntFunction;
@@ -71,6 +72,15 @@ public record RankMap(int size, List<Cycle> cycles) {
         }
         Arrays.sort(ranks);
         return ranks;
+    }
+
+    /** The same for all hosts that have ranks, in the order of their first ones, and in time linear in the ranks. */
+    public Map<Integer, List<Integer>> byHost() {
+        Map<Integer, List<Integer>> byHost = new LinkedHashMap<>();
+        for (int rank = 0; rank < size; rank++) {
+            byHost.computeIfAbsent(hostOf(rank), first -> new ArrayList<>(1)).add(rank);
+        }
+        return byHost;
     }
 
     private static <T> T lastStartingBy(int position, List<T> sorted, ToIntFunction<T> start) {

@@ -14,7 +14,7 @@ import jrun.os.hardware.Topology;
 import jrun.protocol.JobChannel;
 import jrun.protocol.spec.Binding;
 import jrun.protocol.spec.BindingException;
-import jrun.protocol.spec.JobSpec;
+import jrun.protocol.spec.SharedSpec;
 
 /**
  * The daemon's first message to the helper: all that libpmix needs to know of the job.
@@ -66,8 +66,8 @@ public record Setup(
     }
 
     public static Setup of(JobChannel channel, String directory, int clientPort) {
-        JobSpec spec = channel.launch().spec();
-        StructLayout job = StructLayout.of(channel.launch().outline());
+        SharedSpec spec = channel.launch().spec();
+        StructLayout job = StructLayout.of(channel.outline());
         List<String> processSets = new ArrayList<>();
         spec.programs().forEach(program -> processSets.add(program.processSet().orElse("")));
         int node = job.nodes().ofRank()[channel.ranks()[0]];
@@ -75,13 +75,13 @@ public record Setup(
     }
 
     private static List<Place> places(JobChannel channel) {
-        Binding binding = channel.launch().spec().binding();
+        Binding binding = channel.host().binding();
         if (!binding.binds()) {
             return List.of();
         }
         NodeFacts node = NodeFacts.probe();
         try {
-            return binding.assign(node, channel.ranks(), channel.otherJobs()).stream()
+            return binding.assign(node, channel.ranks(), channel.host().otherJobs()).stream()
                     .map(rank -> Place.of(rank.threads(), node.topology()))
                     .toList();
         } catch (BindingException e) {

@@ -1,7 +1,6 @@
 package jrun.launcher.client.pool;
 
 import java.io.IOException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -20,7 +19,6 @@ import jrun.launcher.control.Activity;
 import jrun.launcher.control.ControlServer;
 import jrun.launcher.control.ControlSocket;
 import jrun.launcher.control.Served;
-import jrun.launcher.plan.allocation.Allocation;
 import jrun.launcher.report.StartContext;
 import jrun.launcher.runtime.Background;
 import jrun.launcher.runtime.Family;
@@ -31,7 +29,6 @@ import jrun.launcher.text.Folding;
 import jrun.os.ErrorText;
 import jrun.os.Signal;
 import jrun.rml.EventLoop;
-import jrun.start.Host;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -140,16 +137,12 @@ public final class PoolServer implements Client, Served, JobRuntime.Listener {
     @Override
     public List<Activity> activities() {
         long id = ProcessHandle.current().pid();
-        Allocation.Pool pool = parts.runtime.resources().pool();
         List<Activity> all = new ArrayList<>();
-        all.add(new Activity(
+        all.add(Activity.ofPool(
                 id,
-                "pool",
-                state == State.SERVING ? "running" : "ending",
-                Optional.empty(),
-                pool.slots().stream().mapToInt(Integer::intValue).sum(),
-                pool.hosts().stream().map(Host::name).toList(),
-                Duration.ofNanos(parts.loop.nanoTime()).toSeconds(),
+                state == State.SERVING,
+                parts.runtime.resources().pool(),
+                parts.loop.nanoTime(),
                 invocation.arguments()));
         clients.forEach(client -> client.activity(id).ifPresent(all::add));
         return all;

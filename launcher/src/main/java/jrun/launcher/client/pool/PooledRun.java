@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import jrun.launcher.cli.Command;
 import jrun.launcher.cli.Invocation;
+import jrun.launcher.cli.PoolOptions;
 import jrun.launcher.cli.UsageException;
 import jrun.launcher.client.Client;
 import jrun.launcher.client.CommandSession;
@@ -127,9 +128,7 @@ final class PooledRun implements Client {
             return Optional.empty();
         }
         Plan plan = Plan.inPool(run, invocation, whole.pool());
-        if (run.settings().encrypt() && !parts.settings().encrypt()) {
-            throw new UsageException("this job wants --encrypt, and the pool has none; give it to jrun --pool");
-        }
+        PoolOptions.requireEncryption(run.settings(), parts.settings());
         List<String> warnings = new ArrayList<>(plan.warnings());
         Optional<String> listing = plan.listingInsteadOfLaunch(warnings::add);
         request.otherJava()

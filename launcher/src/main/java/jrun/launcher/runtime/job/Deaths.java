@@ -66,7 +66,7 @@ final class Deaths {
         this.relations = services.relations();
         this.loop = loop;
         this.terminal = terminal;
-        this.size = daemons.launch().spec().ranks().size();
+        this.size = daemons.launch().spec().size();
         this.state = daemons.launch().ulfm() ? State.WIRING_UP : State.INTOLERANT;
         hopeful.set(0, size);
     }
@@ -126,7 +126,7 @@ final class Deaths {
             if (untold.get(rank) && state == State.TOLERANT && dead.cardinality() < size) {
                 untold.clear(rank);
                 terminal.say("the MPI program of rank " + rank + " on "
-                        + daemons.launch().hostOf(rank) + " has ended without calling MPI_Finalize" + GOING_ON);
+                        + daemons.outline().hostOf(rank) + " has ended without calling MPI_Finalize" + GOING_ON);
             }
         });
     }
@@ -144,7 +144,7 @@ final class Deaths {
             return true;
         }
         if (isNews) {
-            Cause death = new Cause.RankFailed(exit, daemons.launch().hostOf(rank));
+            Cause death = new Cause.RankFailed(exit, daemons.outline().hostOf(rank));
             terminal.say(CauseText.of(List.of(death)).get(0) + GOING_ON);
         }
         return false;

@@ -38,7 +38,7 @@ final class FenceGroups implements Rml.GatherHandler {
 
     private int lastNumber;
 
-    private record Job(Launch launch, BitSet departed, Runnable released, Runnable overflowed) {}
+    private record Job(JobDaemons daemons, BitSet departed, Runnable released, Runnable overflowed) {}
 
     /** @param sizes how many members each of its daemons has */
     private record Group(int number, FenceId fence, Map<Integer, Integer> sizes) {
@@ -64,8 +64,8 @@ final class FenceGroups implements Rml.GatherHandler {
     }
 
     /** For each fence over all of the job, {@code released} runs, or {@code overflowed} if it gathers too much. */
-    void onJobStarted(Launch launch, Runnable released, Runnable overflowed) {
-        jobs.put(launch.job(), new Job(launch, new BitSet(), released, overflowed));
+    void onJobStarted(JobDaemons daemons, Runnable released, Runnable overflowed) {
+        jobs.put(daemons.job(), new Job(daemons, new BitSet(), released, overflowed));
     }
 
     void onWanted(int daemon, FenceId fence) {
@@ -80,7 +80,7 @@ final class FenceGroups implements Rml.GatherHandler {
             messenger.send(
                     daemon,
                     new FenceOrder.Opened(
-                            fence, group.number, group.daemons().toList(), group.sizes.getOrDefault(daemon, 0)));
+                            fence, group.number, group.daemons().bounds(), group.sizes.getOrDefault(daemon, 0)));
         }
     }
 
@@ -88,7 +88,7 @@ final class FenceGroups implements Rml.GatherHandler {
     void onDeparted(int job, int rank) {
         Job left = Objects.requireNonNull(jobs.get(job));
         left.departed.set(rank);
-        breakAll(group -> group.members().ranksOf(job).get(rank), left.launch.departureOf(rank));
+        breakAll(group -> group.members().ranksOf(job).get(rank), left.daemons.departureOf(rank));
     }
 
     BitSet departed(int job) {
@@ -114,7 +114,7 @@ final class FenceGroups implements Rml.GatherHandler {
         Group group = groups.get(number);
         if (job != null && !incomplete.contains(number)) {
             job.released.run();
-            messenger.broadcast(job.launch.members(), new FenceOrder.Release(number, entries));
+            messenger.broadcast(job.daemons.launch().members(), new FenceOrder.Release(number, entries));
         } else if (group != null) {
             released.accept(group.fence);
             close(group, new FenceOrder.Release(number, entries));
@@ -133,12 +133,12 @@ final class FenceGroups implements Rml.GatherHandler {
             BitSet ranks = members.ranksOf(part.job());
             if (job == null) {
                 return Optional.of("job " + part.job() + " is not running");
-            } else if (ranks.length() > job.launch.spec().ranks().size()) {
+            } else if (ranks.length() > job.daemons.outline().size()) {
                 return Optional.of("job " + part.job() + " has no rank " + (ranks.length() - 1));
             }
             ranks.and(job.departed);
             if (!ranks.isEmpty()) {
-                return Optional.of(job.launch.departureOf(ranks.nextSetBit(0)));
+                return Optional.of(job.daemons.departureOf(ranks.nextSetBit(0)));
             }
         }
         return groups.size() < MAX_GROUPS
@@ -150,9 +150,9 @@ final class FenceGroups implements Rml.GatherHandler {
         ProcessSet members = fence.members();
         Group group = new Group(nextNumber(), fence, new TreeMap<>());
         for (ProcessSet.Part part : members.parts()) {
-            Launch launch = Objects.requireNonNull(jobs.get(part.job())).launch;
+            JobDaemons daemons = Objects.requireNonNull(jobs.get(part.job())).daemons;
             members.ranksOf(part.job()).stream()
-                    .forEach(rank -> group.sizes.merge(launch.daemonOf(rank), 1, Integer::sum));
+                    .forEach(rank -> group.sizes.merge(daemons.daemonOf(rank), 1, Integer::sum));
         }
         groups.put(group.number, group);
         return group;

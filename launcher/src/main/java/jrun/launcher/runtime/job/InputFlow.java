@@ -17,7 +17,7 @@ final class InputFlow {
         this.daemons = daemons;
         this.terminal = terminal;
         for (int rank : daemons.launch().spec().stdinRanks()) {
-            open.add(daemons.launch().daemonOf(rank));
+            open.add(daemons.daemonOf(rank));
         }
         busy.addAll(open);
     }

@@ -19,6 +19,7 @@ import jrun.os.ExitStatus;
 import jrun.os.Signal;
 import jrun.protocol.FenceOrder;
 import jrun.protocol.JobOrder;
+import jrun.protocol.JobOutline;
 import jrun.protocol.JobReport;
 import jrun.protocol.Launch;
 import jrun.protocol.MpiLibrary;
@@ -157,18 +158,18 @@ public final class JobRun {
         this.idleness = new IdleWatch(
                 settings.idleTimeout().orElse(Duration.ZERO), outage, statuses, loop, terminal, listener::onIdle);
         this.notices = new Notices(loop, terminal);
-        this.files = new FileServer(daemons, loop, this::stop);
+        this.files = new FileServer(daemons, loop, this::stop, listener::onActivity);
         this.coordinator = new CoordinatorRelay(daemons);
-        this.libraries = new LibraryCheck(launch::hostOf);
+        this.libraries = new LibraryCheck(daemons.outline()::hostOf);
         this.parent = new ParentWait(launch, loop, this::sayIfRunning);
-        this.unstarted = launch.spec().ranks().size();
+        this.unstarted = launch.spec().size();
         notEnded.set(0, unstarted);
     }
 
     void start() {
         LOG.debug("job {}: launching {} ranks", daemons.job(), notEnded.cardinality());
-        groups.onJobStarted(launch, deaths::onFenceReleased, () -> stop(Cause.failure(FenceOrder.OVER_LIMIT)));
-        daemons.tellAll(launch);
+        groups.onJobStarted(daemons, deaths::onFenceReleased, () -> stop(Cause.failure(FenceOrder.OVER_LIMIT)));
+        daemons.start();
         terminal.record(new Event.JobStarted(launch.uniqueId(), notEnded.cardinality(), daemons.hosts()));
         idleness.start();
     }
@@ -185,7 +186,7 @@ public final class JobRun {
         } else if (report instanceof JobReport.InputWanted wanted) {
             input.onWanted(daemon, wanted.open());
         } else if (report instanceof JobReport.Changes changes) {
-            onChanges(changes);
+            onChanges(daemon, changes);
         } else if (report instanceof JobReport.Aborted abort) {
             failures.onFailure(
                     abort.rank(),
@@ -237,11 +238,16 @@ public final class JobRun {
             coordinator.onReached(reached);
         } else if (report instanceof JobReport.Used used) {
             usages.put(used.rank(), used.usage());
-        } else if (report instanceof JobReport.BundleWanted wanted) {
-            files.onBundleWanted(daemon, wanted);
-        } else if (report instanceof JobReport.BytesWanted wanted) {
-            listener.onActivity();
-            files.onBytesWanted(daemon, wanted);
+        } else if (report instanceof JobReport.OutlineWanted) {
+            daemons.onOutlineWanted();
+        } else if (report instanceof JobReport.DeparturesWanted) {
+            departures.onWanted(daemon);
+        } else if (report instanceof JobReport.FileWanted wanted) {
+            files.onWanted(daemon, wanted);
+        } else if (report instanceof JobReport.PiecesTaken taken) {
+            files.onTaken(daemon, taken.count());
+        } else if (report instanceof JobReport.FilesReady) {
+            files.onReady(daemon);
         } else {
             throw new IllegalArgumentException("no handler for " + report.getClass());
         }
@@ -254,7 +260,9 @@ public final class JobRun {
                 && groups.departed(daemons.job()).get(asked.rank());
         if (state == State.RUNNING && !hasLeft) {
             requests.serve(
-                    this, new PublishedNames.Asker(launch, asked.rank(), reply, this::sayIfRunning), asked.request());
+                    this,
+                    new PublishedNames.Asker(outline(), launch.stallNotice(), asked.rank(), reply, this::sayIfRunning),
+                    asked.request());
         }
     }
 
@@ -305,6 +313,10 @@ public final class JobRun {
         return launch;
     }
 
+    public JobOutline outline() {
+        return daemons.outline();
+    }
+
     /** It is at work, or another job of its family is, and so it is not idle. */
     public void onActivity() {
         idleness.onActivity();
@@ -314,8 +326,8 @@ public final class JobRun {
     /** Passes on what a rank of another job has for one of this job's. */
     void relay(PeerMessage message) {
         int rank = message.target().rank();
-        if (rank >= 0 && rank < launch.spec().ranks().size()) {
-            daemons.tell(launch.daemonOf(rank), message);
+        if (rank >= 0 && rank < launch.spec().size()) {
+            daemons.tell(daemons.daemonOf(rank), message);
         }
     }
 
@@ -435,10 +447,10 @@ public final class JobRun {
         deaths.onMpiBegun(begun).ifPresent(this::stop);
     }
 
-    private void onChanges(JobReport.Changes changes) {
+    private void onChanges(int daemon, JobReport.Changes changes) {
         for (RankStart start : changes.starts()) {
             listener.onActivity();
-            terminal.record(new Event.RankStarted(start.rank(), launch.hostOf(start.rank()), start.pid()));
+            terminal.record(new Event.RankStarted(start.rank(), outline().hostOf(start.rank()), start.pid()));
             if (--unstarted == 0) {
                 listener.onAllStarted();
             }
@@ -454,14 +466,18 @@ public final class JobRun {
             notEnded.clear(exit.rank());
             terminal.record(new Event.RankEnded(
                     exit.rank(),
-                    launch.hostOf(exit.rank()),
+                    outline().hostOf(exit.rank()),
                     exit.status(),
                     exit.manner(),
                     Optional.ofNullable(usages.remove(exit.rank()))));
             if (deaths.onEnded(exit)) {
-                failures.onFailure(exit.rank(), new Cause.RankFailed(exit, launch.hostOf(exit.rank())));
+                failures.onFailure(
+                        exit.rank(), new Cause.RankFailed(exit, outline().hostOf(exit.rank())));
             }
             failures.onEnded(exit.rank());
+        }
+        if (!changes.exits().isEmpty() && daemons.ranksOf(daemon).stream().noneMatch(notEnded::get)) {
+            departures.onUnwanted(daemon);
         }
         advance();
     }
@@ -544,7 +560,7 @@ public final class JobRun {
     /** Goes on without the daemons that owe an answer, so that the others still deliver their last output. */
     private void giveUp(Duration limit) {
         Set<Integer> silent = new TreeSet<>(state == State.STOPPING ? Set.of() : daemons.active());
-        notEnded.stream().forEach(rank -> silent.add(launch.daemonOf(rank)));
+        notEnded.stream().forEach(rank -> silent.add(daemons.daemonOf(rank)));
         List<String> relays = daemons.relaysOf(silent);
         causes.add(new Cause.Problem(
                 ExitStatus.JRUN_FAILED,

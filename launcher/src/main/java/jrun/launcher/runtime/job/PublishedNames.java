@@ -17,7 +17,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import jrun.launcher.text.Folding;
 import jrun.launcher.text.Text;
-import jrun.protocol.Launch;
+import jrun.protocol.JobOutline;
 import jrun.protocol.Reply;
 import jrun.protocol.Reply.Reason;
 import jrun.protocol.Request;
@@ -39,7 +39,7 @@ final class PublishedNames {
     private final Set<Waiting> waiting = new LinkedHashSet<>();
 
     /** Who asks, and where the reply goes. */
-    record Asker(Launch job, int rank, Consumer<Reply> reply, Consumer<String> say) {
+    record Asker(JobOutline job, Duration stallNotice, int rank, Consumer<Reply> reply, Consumer<String> say) {
         boolean is(int otherJob, IntPredicate ranks) {
             return job.job() == otherJob && ranks.test(rank);
         }
@@ -116,7 +116,7 @@ final class PublishedNames {
             asker.reply.accept(new Reply.Refused(
                     Reason.TIMED_OUT, "it has waited " + Folding.duration(lookup.patience()) + " " + lookup.awaited()));
         }));
-        Duration notice = asker.job.stallNotice();
+        Duration notice = asker.stallNotice;
         wait.timers.add(loop.schedule(
                 notice,
                 () -> asker.say.accept("rank " + asker.rank + " on " + asker.job.hostOf(asker.rank) + " has waited "

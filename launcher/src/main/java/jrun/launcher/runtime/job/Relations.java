@@ -116,7 +116,7 @@ final class Relations {
                     && failed.parent().orElseThrow().job().job() == other;
             if (byDeath && run.isTolerant() && !isHeldUp) {
                 List<Integer> all =
-                        IntStream.range(0, failed.spec().ranks().size()).boxed().toList();
+                        IntStream.range(0, failed.spec().size()).boxed().toList();
                 run.tell(new JobOrder.OtherDead(other, number, goesOn ? List.of() : all));
             } else if (job(number).connections.containsKey(other)) {
                 boolean related = run.launch().familyId().equals(failed.familyId());

@@ -19,8 +19,7 @@ final class RequestServer {
 
     Reply describe(JobRun job) {
         return new Reply.Described(
-                job.launch().outline(),
-                Ranges.format(groups.departed(job.launch().job())));
+                job.outline(), Ranges.format(groups.departed(job.launch().job())));
     }
 
     void serve(JobRun job, PublishedNames.Asker asker, Request request) {

@@ -16,8 +16,9 @@ import jrun.protocol.Launch;
 import jrun.protocol.Messenger;
 import jrun.protocol.PeerMessage;
 import jrun.protocol.Reply;
-import jrun.protocol.spec.OtherJobs;
+import jrun.protocol.spec.HostSpec;
 import jrun.rml.EventLoop;
+import jrun.rml.Names;
 
 /** The jobs that have been launched. It numbers them, and hands each the messages that carry its number. */
 public final class RunningJobs {
@@ -45,12 +46,11 @@ public final class RunningJobs {
     /**
      * Where and as what a job is to run.
      *
-     * @param daemons for each of the job's hosts, as in {@link Launch}
+     * @param hosts those that have ranks, by their daemons
      */
     public record Order(
             Placement placement,
-            List<Integer> daemons,
-            Map<String, OtherJobs> otherJobs,
+            Map<Integer, HostSpec> hosts,
             String runId,
             int restartCount,
             Optional<Launch.Parent> parent) {}
@@ -60,12 +60,11 @@ public final class RunningJobs {
         Launch launch = new Launch(
                 services.groups().nextNumber(),
                 Entropy.hex(12),
-                order.placement.spec(),
-                order.daemons,
+                order.placement.spec().shared(),
+                Names.of(order.hosts.keySet()).bounds(),
                 settings.killGrace(),
                 settings.stallNotice(),
                 order.placement.limits(),
-                order.otherJobs,
                 order.runId,
                 order.restartCount,
                 settings.maxRestarts(),
@@ -75,8 +74,14 @@ public final class RunningJobs {
                 settings.measuresRanks(),
                 takeProcessNumbers(order.placement.size()),
                 order.parent);
-        JobRun job =
-                new JobRun(new JobDaemons(launch, messenger), services, settings, outage, loop, terminal, listener);
+        JobRun job = new JobRun(
+                new JobDaemons(launch, order.placement.spec(), order.hosts, messenger),
+                services,
+                settings,
+                outage,
+                loop,
+                terminal,
+                listener);
         relations.onLaunched(job);
         job.start();
         return job;
