@@ -24,11 +24,15 @@ kill_all() {
   done
 }
 
+# "sweep groups" is for a job that the daemon knows to have no strays. If it has left no file either, nothing is forked.
 sweep() {
   [[ $marker ]] || return 0
-  kill_all
+  if [[ $1 == groups ]]; then signal_groups KILL; else kill_all; fi
   groups=() marker='' starved=''
-  rm -rf -- "${files[@]}" && files=()
+  for file in "${files[@]}"; do
+    [[ ! -e $file && ! -L $file ]] || rm -rf -- "${files[@]}" || return
+  done
+  files=()
 }
 
 obey() {
@@ -49,10 +53,10 @@ obey() {
       expect) patience=$argument ;;
       feed) echo "fed $patience $marker" >&4 ;;
       starved) [[ $argument != "$marker" ]] || { starved=yes && kill_all && rm -rf -- "${files[@]}"; } ;;
-      sweep) if sweep; then printf s; else printf f; fi ;;
+      sweep) if sweep "$argument"; then printf s; else printf f; fi ;;
     esac
   done
-  sweep
+  sweep all
 }
 
 # Reads "fed TICKS SECONDS MARKER" until its stdin ends. If so many ticks of that length pass with no such line, it adds an

@@ -2,6 +2,7 @@ package jrun.oob;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelHandler;
+import io.netty.handler.codec.ByteToMessageDecoder;
 import io.netty.handler.codec.CorruptedFrameException;
 import io.netty.handler.codec.LengthFieldBasedFrameDecoder;
 import java.nio.ByteOrder;
@@ -50,17 +51,22 @@ enum Frame {
 
     /** Cuts a stream into frames, each with its header. A bad header is refused without waiting for its payload. */
     static ChannelHandler newDecoder() {
-        return new LengthFieldBasedFrameDecoder(HEADER_BYTES + MAX_PAYLOAD_BYTES, 0, HEADER_BYTES) {
-            @Override
-            protected long getUnadjustedFrameLength(ByteBuf bytes, int offset, int fieldBytes, ByteOrder order) {
-                int header = bytes.getInt(offset);
-                int length = header - kindOf(header).header(0);
-                if (length > MAX_PAYLOAD_BYTES) {
-                    throw new CorruptedFrameException(
-                            "a frame of " + length + " bytes; the limit is " + MAX_PAYLOAD_BYTES);
-                }
-                return length;
-            }
-        };
+        ByteToMessageDecoder decoder =
+                new LengthFieldBasedFrameDecoder(HEADER_BYTES + MAX_PAYLOAD_BYTES, 0, HEADER_BYTES) {
+                    @Override
+                    protected long getUnadjustedFrameLength(
+                            ByteBuf bytes, int offset, int fieldBytes, ByteOrder order) {
+                        int header = bytes.getInt(offset);
+                        int length = header - kindOf(header).header(0);
+                        if (length > MAX_PAYLOAD_BYTES) {
+                            throw new CorruptedFrameException(
+                                    "a frame of " + length + " bytes; the limit is " + MAX_PAYLOAD_BYTES);
+                        }
+                        return length;
+                    }
+                };
+        // The usual one copies a large frame with each read that adds to it.
+        decoder.setCumulator(ByteToMessageDecoder.COMPOSITE_CUMULATOR);
+        return decoder;
     }
 }

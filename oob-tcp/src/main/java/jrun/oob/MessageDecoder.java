@@ -38,7 +38,8 @@ final class MessageDecoder extends MessageToMessageDecoder<ByteBuf> {
             case MESSAGE -> out.add(ByteBufUtil.getBytes(frame));
             case BEGIN -> begin(frame.readUnsignedInt());
             case PART -> {
-                if (!partial.put(frame.nioBuffer()).hasRemaining()) {
+                frame.readBytes(partial.array(), partial.position(), length);
+                if (!partial.position(partial.position() + length).hasRemaining()) {
                     out.add(partial.array());
                     partial = NONE;
                 }

@@ -29,9 +29,13 @@ class SweepIT {
     void itGoesOnPastFailuresAndEndsWithThem(Testbed testbed) {
         Site site = testbed.thisMachine();
         site.write("lines", "-np 1 sh -c 'exit 3'\n-np 1 echo 'open\n--bogus true\n-np 9 true\n-np 1 echo last\n");
-        assertThat(site.jrun("--sweep lines -H localhost:2").run().assertStatus(3).assertLines("last").err())
-.contains("line 2: a quote is not closed", "line 3: unknown option", "line 4: too few slots")
-.containsSubsequence("4 of 5 jobs failed", "line 1, status 3", "line 4, status 2");
+        assertThat(site.jrun("--sweep lines -H localhost:2")
+                        .run()
+                        .assertStatus(3)
+                        .assertLines("last")
+                        .err())
+                .contains("line 2: a quote is not closed", "line 3: unknown option", "line 4: too few slots")
+                .containsSubsequence("4 of 5 jobs failed", "line 1, status 3", "line 4, status 2");
     }
 
     @Test
@@ -100,19 +104,19 @@ class SweepIT {
         sweep.await().assertStatus(0).assertLines("a n1", "b n1", "c n1");
     }
 
-    /** With a heap in which a few kilobytes for each line would not fit. */
+    /** With a heap in which the lines would not fit together. */
     @Test
     void aLineLeavesNothingBehind(Testbed testbed) {
         Site site = testbed.thisMachine();
         site.write(
                 "lines",
-                IntStream.range(0, 2000)
-                        .mapToObj(i -> "true " + "x".repeat(20_000) + i)
+                IntStream.range(0, 800)
+                        .mapToObj(i -> "true " + "x".repeat(50_000) + i)
                         .collect(Collectors.joining("\n")));
         site.jrun("--sweep lines -np 1 --joblog log")
                 .env("JRUN_JAVA_OPTIONS", "-Xmx32m")
                 .run()
                 .assertSuccess();
-        assertThat(Io.read(site.file("log")).lines()).hasSize(2000);
+        assertThat(Io.read(site.file("log")).lines()).hasSize(800);
     }
 }

@@ -1,5 +1,6 @@
 package jrun.daemon.process;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import jrun.daemon.command.RankCommand;
+import jrun.daemon.wireup.JavaFrontEnd;
 import jrun.daemon.wireup.JobResources;
 import jrun.net.Entropy;
 import jrun.os.ErrorText;
@@ -48,6 +50,13 @@ record LinuxJobResources(
     @Override
     public void removeAtTheEnd(String file) {
         warden.removeAtTheEnd(file);
+    }
+
+    /** Spares the warden a process. What this fails to remove is left to it. */
+    void removeIfUnused() {
+        new File(directory, JavaFrontEnd.SOCKET).delete();
+        new File(directory).delete();
+        sharedMemory.ifPresent(name -> new File(name).delete());
     }
 
     @Override

@@ -68,6 +68,7 @@ final class LinuxRanks implements Ranks {
     private boolean swept;
 
     private volatile @Nullable Warden warden;
+    private volatile @Nullable LinuxJobResources made;
     private volatile @Nullable RankSockets sockets;
     private volatile @Nullable PmixServer pmix;
     private volatile boolean stopped;
@@ -163,6 +164,7 @@ final class LinuxRanks implements Ranks {
         Timer deadline = channel.loop().schedule(SWEEP_DEADLINE, () -> onSwept(false, done));
         boolean failed = anyFailed;
         Threads.start("sweep", () -> {
+            Optional.ofNullable(made).ifPresent(LinuxJobResources::removeIfUnused);
             boolean clean = current == null || Wardens.release(current);
             if (failed) {
                 warnOfChangedInstallation();
@@ -216,7 +218,8 @@ final class LinuxRanks implements Ranks {
                 Duration tick = acquired.sweepUnlessFedWithin(machine.links().heartbeatTimeout());
                 channel.loop().execute(() -> feedWarden(tick));
             }
-            JobResources resources = LinuxJobResources.create(machine, acquired, marker());
+            LinuxJobResources resources = LinuxJobResources.create(machine, acquired, marker());
+            made = resources;
             List<FrontEnd> frontEnds = openWireUp(resources);
             ProcessLimits limits = channel.launch().limits().withinOwn(this::notice);
             RankCommands commands = prepareCommands(limits);

@@ -25,6 +25,8 @@ final class Warden {
 
     private final Process process;
     private final OutputStream orders;
+    private volatile String marker = "";
+    private volatile NewProcesses jobsProcesses = NewProcesses.UNKNOWN;
 
     Warden(String script) throws IOException {
         ProcessBuilder builder = Tools.detachedBash(script, "jrun-warden");
@@ -39,6 +41,8 @@ final class Warden {
      * @param marker an environment entry that the job's processes have, and no others
      */
     boolean watchOver(String marker) {
+        this.marker = marker;
+        jobsProcesses = NewProcesses.fromNow();
         return process.isAlive() && order("marker " + marker);
     }
 
@@ -93,7 +97,9 @@ final class Warden {
     /** Blocks until the job's processes and files are gone, and returns whether they are. */
     boolean sweep() {
         try {
-            int answer = order("sweep") ? process.getInputStream().read() : -1;
+            int answer = order(jobsProcesses.surelyNoneHas(marker) ? "sweep groups" : "sweep")
+                    ? process.getInputStream().read()
+                    : -1;
             // The answer about env may never have been asked for.
             while (answer == 'y' || answer == 'n') {
                 answer = process.getInputStream().read();

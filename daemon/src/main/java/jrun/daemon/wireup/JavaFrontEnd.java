@@ -30,6 +30,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Serves {@code jrun.api.Job} on a Unix socket, which only the job's user can reach through its directory. */
 public final class JavaFrontEnd implements FrontEnd {
+    /** Its name in the job's directory. */
+    public static final String SOCKET = "job";
+
     /**
      * Under this key, package mpi finds its secret. Each daemon works it out, so it never crosses the network.
      */
@@ -48,7 +51,7 @@ public final class JavaFrontEnd implements FrontEnd {
         this.clusterSecret = clusterSecret;
         this.channel = channel;
         this.wireUp = wireUp;
-        this.socket = Path.of(directory, "job");
+        this.socket = Path.of(directory, SOCKET);
         ServerSocketChannel listener = ServerSocketChannel.open(StandardProtocolFamily.UNIX)
                 .bind(UnixDomainSocketAddress.of(socket), RankSockets.BACKLOG);
         sockets.listen(listener, (arrivals, next) -> {
