@@ -39,6 +39,7 @@
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <!-- Most modules' tests are over before the optimising compiler would pay. -->
     <test.jitLevel>1</test.jitLevel>
+    <test.heap>2g</test.heap>
   </properties>
 
   <dependencyManagement>
@@ -148,7 +149,7 @@
           <version>3.6.1</version>
           <configuration>
             <useModulePath>false</useModulePath>
-            <argLine>-XX:TieredStopAtLevel=${test.jitLevel} -XX:+UseSerialGC -Xmx2g --add-opens java.base/java.util=ALL-UNNAMED
+            <argLine>-XX:TieredStopAtLevel=${test.jitLevel} -XX:+UseSerialGC -Xmx${test.heap} --add-opens java.base/java.util=ALL-UNNAMED
               --add-opens java.base/java.lang=ALL-UNNAMED --add-opens java.base/java.time=ALL-UNNAMED</argLine>
             <properties>
               <configurationParameters>

@@ -42,7 +42,7 @@ import org.slf4j.LoggerFactory;
 public final class Rml<T extends Enum<T>> {
     public static final int ANY_SOURCE = -1;
 
-    /** MPICH needs some 840 bytes for each rank, and so gets to 300,000 ranks. */
+    /** MPICH needs some 840 bytes for each rank, and so gets to 290,000 ranks. */
     public static final int MAX_GATHERED_BYTES = 256 << 20;
 
     private static final Logger LOG = LoggerFactory.getLogger("jrun.rml");

@@ -68,7 +68,7 @@ final class Station implements Network {
     }
 
     InetSocketAddress address() {
-        return new InetSocketAddress(InetAddress.getLoopbackAddress(), 1 + name);
+        return new InetSocketAddress(InetAddress.getLoopbackAddress(), 1 + name % 65_535);
     }
 
     Contact contact() {
