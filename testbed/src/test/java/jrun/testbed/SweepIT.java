@@ -39,6 +39,54 @@ class SweepIT {
     }
 
     @Test
+    void linesMayComeFromAPipe(Testbed testbed) {
+        testbed.thisMachine()
+                .command("bash -c", "jrun -np 1 --sweep <(echo echo piped)")
+                .run()
+                .assertSuccess()
+                .assertLines("piped");
+    }
+
+    @Test
+    void whatWouldRunInTheWrongWayIsRefused(Testbed testbed) {
+        Site site = testbed.thisMachine();
+        site.write("lines", "jrun -np 1 echo many\n-np 1 echo half \\\n");
+        assertThat(site.jrun("--sweep lines")
+                        .run()
+                        .assertStatus(2)
+                        .assertLines()
+                        .err())
+                .contains("line 1: a line has only the arguments", "line 2: a line cannot be continued");
+        site.jrun("--pool -- jrun --sweep lines").run().assertFailure(2, "cannot use a pool's");
+        site.shell("jrun --sweep lines --joblog /dev/stdout >out")
+                .run()
+                .assertFailure(2, "also the file of the jobs' output");
+    }
+
+    @Test
+    void aStrayIsFoundEvenWhileItForksAndExecs(Testbed testbed) {
+        Site site = testbed.thisMachine();
+        site.script(
+                "job",
+                "sleep $1; setsid -f sh -c 'env env env sh -c \"nohup sleep 1000 &\" &' </dev/null >/dev/null 2>&1");
+        site.write("lines", "./job 0\n".repeat(30) + "./job 0.3\n".repeat(10));
+        site.jrun("--sweep lines -np 1 -H localhost:2").run().assertSuccess();
+        site.awaitClean();
+    }
+
+    @Test
+    void aRecordThatDidNotFitIsTakenBack(Testbed testbed) {
+        Site site = testbed.privateCluster("--nodes 1");
+        site.write("lines", "true\n".repeat(60));
+        site.shell(
+                        "mkdir small && mount -t tmpfs -o size=4k tmpfs small && jrun --sweep lines -np 1"
+                                + " --joblog small/log; tail -c 2 small/log; umount small")
+                .run()
+                .assertFailure(0, "cannot write the joblog", "no space")
+                .assertLines("}");
+    }
+
+    @Test
     void jobsArePackedOntoSlotsAndTheirOutputStaysApart(Testbed testbed) {
         Site site = testbed.thisMachine();
         site.script("job", """

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import jrun.os.OsText;
 import jrun.os.Signal;
@@ -25,8 +26,7 @@ final class Warden {
 
     private final Process process;
     private final OutputStream orders;
-    private volatile String marker = "";
-    private volatile NewProcesses jobsProcesses = NewProcesses.UNKNOWN;
+    private volatile @Nullable Strays strays;
 
     Warden(String script) throws IOException {
         ProcessBuilder builder = Tools.detachedBash(script, "jrun-warden");
@@ -41,8 +41,7 @@ final class Warden {
      * @param marker an environment entry that the job's processes have, and no others
      */
     boolean watchOver(String marker) {
-        this.marker = marker;
-        jobsProcesses = NewProcesses.fromNow();
+        strays = new Strays(marker);
         return process.isAlive() && order("marker " + marker);
     }
 
@@ -97,7 +96,7 @@ final class Warden {
     /** Blocks until the job's processes and files are gone, and returns whether they are. */
     boolean sweep() {
         try {
-            int answer = order(jobsProcesses.surelyNoneHas(marker) ? "sweep groups" : "sweep")
+            int answer = order(Objects.requireNonNull(strays).killNewest() ? "sweep groups" : "sweep")
                     ? process.getInputStream().read()
                     : -1;
             // The answer about env may never have been asked for.

@@ -2,18 +2,20 @@ package jrun.launcher.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.BufferedInputStream;
 import java.io.BufferedReader;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
+import java.io.SequenceInputStream;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import jrun.launcher.text.Text;
 import jrun.os.OsText;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 public final class SweepFile {
     private static final int MAX_LINE_LENGTH = 1 << 20;
     private static final int ENCODING_BYTES = 4;
+
+    /** As a line's program, one of these would run its job once for every slot. */
+    private static final Set<String> LAUNCHERS = Set.of("jrun", "mpirun", "mpiexec");
 
     private final String name;
     private final InputStream bytes;
@@ -38,13 +43,22 @@ public final class SweepFile {
             } else if (text.indexOf(0) >= 0) {
                 throw new UsageException(TextFile.NOT_TEXT);
             }
-            return ShellWords.split(text, true).orElseThrow(() -> new UsageException(ShellWords.UNCLOSED));
+            List<String> words =
+                    ShellWords.split(text, true).orElseThrow(() -> new UsageException(ShellWords.UNCLOSED));
+            if (words.isEmpty()) {
+                return words;
+            } else if (text.endsWith(" \\") && words.get(words.size() - 1).equals("\\")) {
+                throw new UsageException("a line cannot be continued on the next");
+            } else if (LAUNCHERS.contains(words.get(0).substring(words.get(0).lastIndexOf('/') + 1))) {
+                throw new UsageException("a line has only the arguments; take away its " + Text.quote(words.get(0)));
+            }
+            return words;
         }
     }
 
     private SweepFile(String name, InputStream bytes) {
         this.name = name;
-        this.bytes = new BufferedInputStream(bytes);
+        this.bytes = bytes;
     }
 
     /** {@code -} stands for stdin. */
@@ -100,11 +114,11 @@ public final class SweepFile {
     /** UTF-8 is read byte by byte, since an argument may hold any. */
     private Reader reader() throws IOException, UsageException {
         if (text == null) {
-            bytes.mark(ENCODING_BYTES);
-            Charset charset = TextFile.charsetOf(name, bytes.readNBytes(ENCODING_BYTES));
-            bytes.reset();
+            byte[] first = bytes.readNBytes(ENCODING_BYTES);
+            Charset charset = TextFile.charsetOf(name, first);
+            InputStream all = new SequenceInputStream(new ByteArrayInputStream(first), bytes);
             utf8 = charset.equals(UTF_8);
-            text = new BufferedReader(new InputStreamReader(bytes, utf8 ? StandardCharsets.ISO_8859_1 : charset));
+            text = new BufferedReader(new InputStreamReader(all, utf8 ? StandardCharsets.ISO_8859_1 : charset));
         }
         return text;
     }

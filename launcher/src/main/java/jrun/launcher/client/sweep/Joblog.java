@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
@@ -55,9 +56,10 @@ final class Joblog {
             if (Files.exists(file) && !Files.isRegularFile(file) && !resume) {
                 return new Joblog(name, FileChannel.open(file, StandardOpenOption.APPEND), Optional.empty());
             }
+            requireOwnFile(file, name);
             FileChannel log = FileChannel.open(
                     file, StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE);
-            Joblog joblog = new Joblog(name, log, resume ? Optional.of(Spool.newFile(temporary)) : Optional.empty());
+            Joblog joblog = new Joblog(name, log, resume ? Optional.of(newIndex(temporary)) : Optional.empty());
             joblog.lock();
             joblog.readRecords();
             return joblog;
@@ -79,13 +81,41 @@ final class Joblog {
     }
 
     synchronized void add(LineResult result) throws UsageException {
+        ByteBuffer record = UTF_8.encode(Json.toText(result) + "\n");
         try {
-            for (ByteBuffer record = UTF_8.encode(Json.toText(result) + "\n"); record.hasRemaining(); ) {
+            while (record.hasRemaining()) {
                 log.write(record);
             }
         } catch (IOException e) {
+            takeBack(record.position());
             throw new UsageException(
                     "cannot write the joblog " + Text.quote(name) + ": " + TextFile.reason(e), ExitStatus.JRUN_FAILED);
+        }
+    }
+
+    /** A disk that is full may not stay so, and the next record must not be joined to part of this one. */
+    private void takeBack(int bytes) {
+        try {
+            log.truncate(log.position() - bytes);
+        } catch (IOException | IllegalArgumentException notAFile) {
+            // Nothing resumes from a pipe or a device.
+        }
+    }
+
+    private static FileChannel newIndex(String temporary) throws UsageException {
+        try {
+            return Spool.newFile(temporary);
+        } catch (IOException e) {
+            throw new UsageException(
+                    "--resume cannot write in " + temporary + ": " + TextFile.reason(e) + "; set TMPDIR");
+        }
+    }
+
+    private static void requireOwnFile(Path file, String name) throws IOException, UsageException {
+        for (Path stream : List.of(Path.of("/proc/self/fd/1"), Path.of("/proc/self/fd/2"))) {
+            if (Files.isRegularFile(file) && Files.exists(stream) && Files.isSameFile(file, stream)) {
+                throw new UsageException("the joblog " + Text.quote(name) + " is also the file of the jobs' output");
+            }
         }
     }
 

@@ -198,7 +198,7 @@ final class SweptJob implements Client {
     }
 
     private long ageNs() {
-        return parts.loop().nanoTime() - launchedAtNs.orElse(parts.loop().nanoTime());
+        return launchedAtNs.isEmpty() ? 0 : parts.loop().nanoTime() - launchedAtNs.getAsLong();
     }
 
     private List<String> hosts() {
