@@ -80,6 +80,7 @@ class InspectionIT {
         List<String> events = Files.readAllLines(site.file("life.jsonl")).stream()
                 .map(line -> line.replaceFirst("^\\{\"time\":\"20[-\\d]+T[:.\\d]+Z\",", "{")
                         .replaceAll("\"pid\":\\d+", "PID")
+                        .replaceAll("\"wall_millis\":\\d+,\"cpu_millis\":\\d+,\"peak_resident_bytes\":\\d+", "USAGE")
                         .replaceAll("\"id\":\"\\w+\"", "ID")
                         .replace('"', '\''))
                 .toList();
@@ -90,8 +91,8 @@ class InspectionIT {
                         "{'event':'job_started',ID,'ranks':2,'hosts':['a','b']}",
                         "{'event':'rank_started','rank':0,'host':'a',PID}",
                         "{'event':'rank_started','rank':1,'host':'b',PID}",
-                        "{'event':'rank_ended','rank':0,'host':'a','status':0,'manner':'exited'}",
-                        "{'event':'rank_ended','rank':1,'host':'b','status':3,'manner':'exited'}",
+                        "{'event':'rank_ended','rank':0,'host':'a','status':0,'manner':'exited',USAGE}",
+                        "{'event':'rank_ended','rank':1,'host':'b','status':3,'manner':'exited',USAGE}",
                         "{'event':'job_ended','status':3,'cause':'rank_failed',"
                                 + "'messages':['rank 1 on b exited with status 3']}");
         assertThat(events.get(2)).contains("job_started");

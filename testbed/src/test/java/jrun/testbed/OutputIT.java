@@ -59,15 +59,15 @@ class OutputIT {
     @ParameterizedTest
     @EnumSource
     void aSlowReaderSlowsTheRanksAndCostsNoMemory(Way way, Testbed testbed) {
-        Stage stage = way.stage(testbed);
-        Site site = stage.site();
+        Site site = way == Way.ONE_HOST ? testbed.thisMachine() : testbed.cluster();
+        // Left to itself, the collector lets garbage pile up by an amount that depends on the machine's load.
+        site.export("JRUN_JAVA_OPTIONS", "-Xmx80m");
+        Stage stage = way.stage(site);
         site.script("flood", """
                 yes "$(seq -s ' ' 30)" | head -c 100M
                 touch done$JRUN_RANK
                 until [ -e end ]; do sleep 0.1; done""");
-        // Left to itself, the collector lets garbage pile up by an amount that depends on the machine's load.
         Run job = stage.shell("$JRUN ./flood | { until [ -e read ]; do sleep 0.05; done; wc -c; }")
-                .env("JRUN_JAVA_OPTIONS", "-Xmx80m")
                 .start();
 
         for (int rank = 0; rank < Stage.RANKS; rank++) {

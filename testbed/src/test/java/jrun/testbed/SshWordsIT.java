@@ -46,7 +46,7 @@ class SshWordsIT {
         Run job = site.jrun("--trace launch -H n1 --launch-agent", ssh, "hostname")
                 .start();
 
-        Wait.until("three tries", () -> Result.occurrences(job.err(), "dropped the login") >= 3);
+        Wait.until("three tries", () -> Result.occurrences(job.err(), "not taken the login") >= 3);
         hog.closeStdin();
 
         job.await().assertStatus(0).assertLines("n1");

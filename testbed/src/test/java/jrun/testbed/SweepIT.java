@@ -78,9 +78,8 @@ class SweepIT {
     void aRecordThatDidNotFitIsTakenBack(Testbed testbed) {
         Site site = testbed.privateCluster("--nodes 1");
         site.write("lines", "true\n".repeat(60));
-        site.shell(
-                        "mkdir small && mount -t tmpfs -o size=4k tmpfs small && jrun --sweep lines -np 1"
-                                + " --joblog small/log; tail -c 2 small/log; umount small")
+        site.shell("mkdir small && mount -t tmpfs -o size=4k tmpfs small && jrun --sweep lines -np 1"
+                        + " --joblog small/log; tail -c 2 small/log; umount small")
                 .run()
                 .assertFailure(0, "cannot write the joblog", "no space")
                 .assertLines("}");

@@ -1,6 +1,7 @@
 package jrun.daemon.process;
 
 import java.io.File;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Objects;
@@ -17,8 +18,13 @@ final class Strays {
     private static final Duration SHORT_JOB = Duration.ofMillis(250);
 
     private static final int NEWEST_PIDS = 1024;
-    private static final int MAX_LOOKS = 50;
+    private static final int MAX_LOOKS = 500;
     private static final Duration PAUSE = Duration.ofMillis(1);
+
+    // Fields of /proc/PID/stat, counted from the one after the command's name.
+    private static final int MEMORY_SIZE = 20;
+    private static final int ENVIRONMENT_START = 47;
+    private static final int ENVIRONMENT_END = 48;
 
     private final String marker;
     private final int pidBefore = lastPid();
@@ -56,26 +62,29 @@ final class Strays {
 
     /** Returns false if it may have a child that the listing lacks, or has to be looked at again. */
     private boolean examine(int pid) {
-        String file = "/proc/" + pid + "/environ";
-        String environment = ProcFiles.read(file);
-        if (environment.isEmpty() && !isBusy(pid, file)) {
-            // Its exec may have ended meanwhile.
-            environment = ProcFiles.read(file);
-            if (environment.isEmpty()) {
-                cleared.add(pid);
-            }
+        String environment;
+        try {
+            environment = ProcFiles.require("/proc/" + pid + "/environ");
+        } catch (IOException goneOrNotOurs) {
+            cleared.add(pid);
+            return false;
         }
         if (("\0" + environment).contains("\0" + marker + "\0")) {
             ProcessHandle.of(pid).ifPresent(ProcessHandle::destroyForcibly);
             return false;
+        } else if (!environment.isEmpty() || hasNoEnvironment(pid)) {
+            cleared.add(pid);
         }
-        return !environment.isEmpty() && cleared.add(pid);
+        return !environment.isEmpty();
     }
 
-    /** An exec shows no environment while it lasts, and neither does a process that has ended. */
-    private static boolean isBusy(int pid, String environment) {
-        String state = ProcFiles.field("/proc/" + pid + "/status", "State:");
-        return (state.startsWith("R") || state.startsWith("D")) && new File(environment).canRead();
+    /** Rather than being in an exec, which shows none while it lasts. */
+    private static boolean hasNoEnvironment(int pid) {
+        String stat = ProcFiles.read("/proc/" + pid + "/stat");
+        String[] fields = stat.substring(stat.lastIndexOf(')') + 1).strip().split(" ", -1);
+        return fields.length <= ENVIRONMENT_END
+                || fields[MEMORY_SIZE].equals("0")
+                || (!fields[ENVIRONMENT_END].equals("0") && fields[ENVIRONMENT_END].equals(fields[ENVIRONMENT_START]));
     }
 
     /** Negative if the kernel does not say. */
