@@ -72,18 +72,19 @@ public final class Main {
         }
     }
 
+    private static void refuseSweepInPool(Command command, Invocation invocation) throws UsageException {
+        String pool = invocation.environment().getOrDefault(ClientAcceptor.POOL_VARIABLE, "");
+        if (command instanceof Command.Sweep && !pool.isEmpty()) {
+            throw new UsageException("a sweep starts daemons of its own, and cannot use a pool's; give --sweep the"
+                    + " pool's options, in place of --pool");
+        }
+    }
+
     private static int carryOut(Command command, Invocation invocation, PlanningWatch watch)
             throws UsageException, IOException, InterruptedException {
         if (command instanceof Command.OnHosts onHosts) {
-            if (command instanceof Command.Sweep
-                    && !invocation
-                            .environment()
-                            .getOrDefault(ClientAcceptor.POOL_VARIABLE, "")
-                            .isEmpty()) {
-                throw new UsageException(
-                        "a sweep starts daemons of its own, and cannot use a pool's; give --sweep the pool's"
-                                + " options, in place of --pool");
-            } else if (command instanceof Command.Run) {
+            refuseSweepInPool(command, invocation);
+            if (command instanceof Command.Run) {
                 refuseInPool(invocation);
                 watch.onRead(onHosts.settings());
             }
