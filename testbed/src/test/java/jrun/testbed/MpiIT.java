@@ -88,7 +88,9 @@ class MpiIT {
     void anUnreachablePeerIsAnErrorThatListsTheAttemptsUntilThePortsAreChosen(Testbed testbed) {
         Site site = testbed.privateCluster("--nodes 2 --network firewall");
         String job = "--oob-ports 50000-50004 -H n1,n2 examples.jar heat";
-        Result blocked = site.jrun("--heartbeat-timeout 6s --mca btl_tcp_port_min_v4 40000 " + job)
+        // With no end to the range, a rank might draw one of the ports that are open.
+        String closedPorts = "--mca btl_tcp_port_min_v4 40000 --mca btl_tcp_port_range_v4 100 ";
+        Result blocked = site.jrun("--heartbeat-timeout 6s " + closedPorts + job)
                 .allowingStackTrace()
                 .run()
                 .assertFailure(16, "cannot reach rank");
