@@ -181,9 +181,7 @@ public final class WireUp {
         waits.onOver(rank);
         if (!departed.get(rank)) {
             departed.set(rank);
-            if (channel.launch().ulfm() && programs.isRunning(rank)) {
-                channel.report(new JobReport.Died(channel.job(), rank));
-            }
+            reportIfDied(rank);
             departures.accept(rank);
         }
     }
@@ -197,7 +195,12 @@ public final class WireUp {
         if (exit.failed() && programs.hasFinalized(exit.rank())) {
             channel.report(new JobReport.FailedAfterMpi(channel.job()));
         }
-        return stopping ? exit : programs.checkFinalized(exit);
+        RankExit checked = stopping ? exit : programs.checkFinalized(exit);
+        if (checked.failed() && !departed.get(exit.rank())) {
+            // A failure that reached the launcher ahead of the death would end the job.
+            reportIfDied(exit.rank());
+        }
+        return checked;
     }
 
     public void onFinalized(List<Integer> ranks) {
@@ -291,6 +294,12 @@ public final class WireUp {
         if (!followsDepartures) {
             followsDepartures = true;
             channel.report(new JobReport.DeparturesWanted(channel.job()));
+        }
+    }
+
+    private void reportIfDied(int rank) {
+        if (channel.launch().ulfm() && programs.isRunning(rank)) {
+            channel.report(new JobReport.Died(channel.job(), rank));
         }
     }
 

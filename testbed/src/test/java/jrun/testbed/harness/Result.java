@@ -29,7 +29,7 @@ public record Result(int status, String out, String err) {
     }
 
     public Result assertStatus(int expected) {
-        assertThat(status).as("exit status").isEqualTo(expected);
+        assertThat(status).as("exit status, after this on stderr: %s", err).isEqualTo(expected);
         return this;
     }
 

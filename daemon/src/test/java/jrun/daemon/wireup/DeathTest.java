@@ -1,0 +1,59 @@
+package jrun.daemon.wireup;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.List;
+import jrun.protocol.JobReport;
+import jrun.protocol.Messenger;
+import jrun.protocol.MpiLibrary;
+import jrun.protocol.ProcessId;
+import jrun.protocol.RankExit;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Under ULFM, the daemon sees a rank's process end before it has read to the end of the rank's socket. */
+class DeathTest implements WireUp.Member {
+    private static final JobReport DIED = new JobReport.Died(1, 0);
+
+    private final OneRankPool pool = new OneRankPool();
+    private final WireUp wireUp = pool.startJob(true);
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 3, 137})
+    void anExitInsideMpiIsReportedAsADeathAtOnce(int status) throws InterruptedException {
+        initialize();
+
+        assertThat(reportsAfterExit(status)).contains(DIED);
+    }
+
+    @Test
+    void aFailureAfterFinalizeIsNoDeath() throws InterruptedException {
+        initialize();
+        wireUp.programs().onFinalized(0);
+
+        assertThat(reportsAfterExit(3))
+                .contains(new JobReport.FailedAfterMpi(1))
+                .doesNotContain(DIED);
+    }
+
+    private void initialize() {
+        wireUp.join(0, this);
+        wireUp.programs().onInitialized(0, MpiLibrary.JAVA);
+    }
+
+    private List<JobReport> reportsAfterExit(int status) throws InterruptedException {
+        List<JobReport> reports = new ArrayList<>();
+        new Messenger(pool.rml).receiveAlways(JobReport.class, (source, report) -> reports.add(report));
+        wireUp.onEnded(RankExit.exited(0, status));
+        pool.run();
+        return reports;
+    }
+
+    @Override
+    public void onPacket(ProcessId source, byte[] data) {}
+
+    @Override
+    public void onDeparted(int[] ranks) {}
+}
