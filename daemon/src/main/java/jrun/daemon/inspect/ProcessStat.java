@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeSet;
 import jrun.os.ProcFiles;
 
@@ -13,8 +14,10 @@ import jrun.os.ProcFiles;
  * A process, as {@code /proc} has it.
  *
  * @param cpuMillis its own, and that of the children that it has waited for
+ * @param withoutEnvironment whether it really has none, rather than being in an exec, which shows none while it lasts
  */
-record ProcessStat(long pid, boolean alive, long group, long session, long cpuMillis) {
+public record ProcessStat(
+        long pid, boolean alive, long group, long session, long cpuMillis, boolean withoutEnvironment) {
     /** Linux reports times in hundredths of a second on every architecture. */
     private static final long MILLIS_PER_TICK = 10;
 
@@ -24,20 +27,36 @@ record ProcessStat(long pid, boolean alive, long group, long session, long cpuMi
     private static final int SESSION = 3;
     private static final int FIRST_TIME = 11;
     private static final int LAST_TIME = 14;
+    private static final int MEMORY_SIZE = 20;
+    private static final int ENVIRONMENT_START = 47;
+    private static final int ENVIRONMENT_END = 48;
+
+    public static List<Long> pids() {
+        List<Long> pids = new ArrayList<>();
+        for (String name : Objects.requireNonNullElse(new File("/proc").list(), new String[0])) {
+            if (Character.isDigit(name.charAt(0))) {
+                pids.add(Long.parseLong(name));
+            }
+        }
+        return pids;
+    }
+
+    /** Empty if there is no longer such a process. */
+    public static Optional<ProcessStat> of(long pid) {
+        String stat = ProcFiles.read("/proc/" + pid + "/stat");
+        return stat.isEmpty() ? Optional.empty() : Optional.of(parse(stat));
+    }
 
     static List<ProcessStat> all() {
         List<ProcessStat> processes = new ArrayList<>();
-        for (String name : Objects.requireNonNullElse(new File("/proc").list(), new String[0])) {
-            String stat = Character.isDigit(name.charAt(0)) ? ProcFiles.read("/proc/" + name + "/stat") : "";
-            if (!stat.isEmpty()) {
-                processes.add(parse(stat));
-            }
+        for (long pid : pids()) {
+            of(pid).ifPresent(processes::add);
         }
         return processes;
     }
 
     /** The name, in parentheses, may hold anything. */
-    static ProcessStat parse(String stat) {
+    private static ProcessStat parse(String stat) {
         String[] fields = stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1);
         long ticks = 0;
         for (int field = FIRST_TIME; field <= LAST_TIME; field++) {
@@ -48,7 +67,11 @@ record ProcessStat(long pid, boolean alive, long group, long session, long cpuMi
                 !fields[STATE].equals("Z"),
                 Long.parseLong(fields[GROUP]),
                 Long.parseLong(fields[SESSION]),
-                ticks * MILLIS_PER_TICK);
+                ticks * MILLIS_PER_TICK,
+                fields.length <= ENVIRONMENT_END
+                        || fields[MEMORY_SIZE].equals("0")
+                        || (!fields[ENVIRONMENT_END].equals("0")
+                                && fields[ENVIRONMENT_END].equals(fields[ENVIRONMENT_START])));
     }
 
     /**

@@ -1,12 +1,11 @@
 package jrun.daemon.process;
 
-import java.io.File;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashSet;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
+import jrun.daemon.inspect.ProcessStat;
 import jrun.os.ProcFiles;
 
 /**
@@ -21,15 +20,10 @@ final class Strays {
     private static final int MAX_LOOKS = 500;
     private static final Duration PAUSE = Duration.ofMillis(1);
 
-    // Fields of /proc/PID/stat, counted from the one after the command's name.
-    private static final int MEMORY_SIZE = 20;
-    private static final int ENVIRONMENT_START = 47;
-    private static final int ENVIRONMENT_END = 48;
-
     private final String marker;
     private final int pidBefore = lastPid();
     private final long sinceNs = System.nanoTime();
-    private final Set<Integer> cleared = new HashSet<>();
+    private final Set<Long> cleared = new HashSet<>();
 
     /** Make it before the job's first process. */
     Strays(String marker) {
@@ -51,9 +45,8 @@ final class Strays {
 
     private boolean isSettledAfter(int after) {
         boolean settled = true;
-        for (String name : Objects.requireNonNullElse(new File("/proc").list(), new String[0])) {
-            int pid = pidIn(name);
-            if (pid > Math.max(after, 0) && !cleared.contains(pid)) {
+        for (long pid : ProcessStat.pids()) {
+            if (pid > after && !cleared.contains(pid)) {
                 settled &= examine(pid);
             }
         }
@@ -61,7 +54,7 @@ final class Strays {
     }
 
     /** Returns false if it may have a child that the listing lacks, or has to be looked at again. */
-    private boolean examine(int pid) {
+    private boolean examine(long pid) {
         String environment;
         try {
             environment = ProcFiles.require("/proc/" + pid + "/environ");
@@ -72,27 +65,16 @@ final class Strays {
         if (("\0" + environment).contains("\0" + marker + "\0")) {
             ProcessHandle.of(pid).ifPresent(ProcessHandle::destroyForcibly);
             return false;
-        } else if (!environment.isEmpty() || hasNoEnvironment(pid)) {
+        } else if (!environment.isEmpty()
+                || ProcessStat.of(pid).map(ProcessStat::withoutEnvironment).orElse(true)) {
             cleared.add(pid);
         }
         return !environment.isEmpty();
     }
 
-    /** Rather than being in an exec, which shows none while it lasts. */
-    private static boolean hasNoEnvironment(int pid) {
-        String stat = ProcFiles.read("/proc/" + pid + "/stat");
-        String[] fields = stat.substring(stat.lastIndexOf(')') + 1).strip().split(" ", -1);
-        return fields.length <= ENVIRONMENT_END
-                || fields[MEMORY_SIZE].equals("0")
-                || (!fields[ENVIRONMENT_END].equals("0") && fields[ENVIRONMENT_END].equals(fields[ENVIRONMENT_START]));
-    }
-
     /** Negative if the kernel does not say. */
     private static int lastPid() {
-        return pidIn(ProcFiles.read("/proc/sys/kernel/ns_last_pid").strip());
-    }
-
-    private static int pidIn(String text) {
-        return text.isEmpty() || !Character.isDigit(text.charAt(0)) ? -1 : Integer.parseInt(text);
+        String last = ProcFiles.read("/proc/sys/kernel/ns_last_pid").strip();
+        return last.isEmpty() ? -1 : Integer.parseInt(last);
     }
 }
