@@ -86,7 +86,9 @@ final class PipeOutlet implements Ranks.Outlet {
     }
 
     private boolean isFlowing() throws IOException {
-        LockSupport.parkNanos(FLOOD_PAUSE_NS);
+        if (pipe.available() == 0) {
+            LockSupport.parkNanos(FLOOD_PAUSE_NS);
+        }
         return pipe.available() > 0;
     }
 }
