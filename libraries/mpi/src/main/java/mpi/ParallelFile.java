@@ -263,12 +263,12 @@ public abstract class ParallelFile {
 
     /** The collective form of {@link #read}. */
     public final Status readAll(@Nullable Object buf, int count, Datatype type) throws MPIException {
-        return new Status(atOwn(Direction.READ, buf, count, type), 0);
+        return read(buf, count, type);
     }
 
     /** Does what {@link #readAll} does, and returns a request that is complete. */
     public final Request iReadAll(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
-        return new Request(comm, atOwn(Direction.READ, buf, count, type));
+        return iRead(buf, count, type);
     }
 
     /** Does what {@link #readAll} does, and keeps the status for {@link #readAllEnd}. */
@@ -293,12 +293,12 @@ public abstract class ParallelFile {
 
     /** The collective form of {@link #readAt}. */
     public final Status readAtAll(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
-        return new Status(at(Direction.READ, offset, buf, count, type), 0);
+        return readAt(offset, buf, count, type);
     }
 
     /** Does what {@link #readAtAll} does, and returns a request that is complete. */
     public final Request iReadAtAll(long offset, @Nullable Buffer buf, int count, Datatype type) throws MPIException {
-        return new Request(comm, at(Direction.READ, offset, buf, count, type));
+        return iReadAt(offset, buf, count, type);
     }
 
     /** Does what {@link #readAtAll} does, and keeps the status for {@link #readAtAllEnd}. */
@@ -348,12 +348,12 @@ public abstract class ParallelFile {
 
     /** The collective form of {@link #write}. */
     public final Status writeAll(@Nullable Object buf, int count, Datatype type) throws MPIException {
-        return new Status(atOwn(Direction.WRITE, buf, count, type), 0);
+        return write(buf, count, type);
     }
 
     /** Does what {@link #writeAll} does, and returns a request that is complete. */
     public final Request iWriteAll(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
-        return new Request(comm, atOwn(Direction.WRITE, buf, count, type));
+        return iWrite(buf, count, type);
     }
 
     /** Does what {@link #writeAll} does, and keeps the status for {@link #writeAllEnd}. */
@@ -378,12 +378,12 @@ public abstract class ParallelFile {
 
     /** The collective form of {@link #writeAt}. */
     public final Status writeAtAll(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
-        return new Status(at(Direction.WRITE, offset, buf, count, type), 0);
+        return writeAt(offset, buf, count, type);
     }
 
     /** Does what {@link #writeAtAll} does, and returns a request that is complete. */
     public final Request iWriteAtAll(long offset, @Nullable Buffer buf, int count, Datatype type) throws MPIException {
-        return new Request(comm, at(Direction.WRITE, offset, buf, count, type));
+        return iWriteAt(offset, buf, count, type);
     }
 
     /** Does what {@link #writeAtAll} does, and keeps the status for {@link #writeAtAllEnd}. */
