@@ -117,7 +117,7 @@ final class Launcher {
     int sweep(Command.Sweep command) throws UsageException, InterruptedException {
         JobRuntime runtime = runtime(false);
         Sweep.Parts parts = new Sweep.Parts(command, invocation, runtime, loop, background, this::context);
-        Sweep client = new Sweep(parts, console, streams.stderrIsTerminal());
+        Sweep client = new Sweep(parts, console, streams);
         try (ControlServer control = new ControlServer(loop)) {
             control.openSoon(client);
             return serve(runtime, client, command.pool().options());

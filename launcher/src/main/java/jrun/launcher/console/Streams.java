@@ -78,7 +78,7 @@ public record Streams(
         return OsText.path(name);
     }
 
-    boolean isOpenAs(Path file, int descriptor) {
+    public boolean isOpenAs(Path file, int descriptor) {
         return isSameFile(file, descriptor(Integer.toString(descriptor)));
     }
 

@@ -16,7 +16,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
@@ -24,6 +23,7 @@ import jrun.launcher.cli.Awaited;
 import jrun.launcher.cli.SweepFile;
 import jrun.launcher.cli.TextFile;
 import jrun.launcher.cli.UsageException;
+import jrun.launcher.console.Streams;
 import jrun.launcher.text.Text;
 import jrun.os.ExitStatus;
 import jrun.os.OsText;
@@ -49,14 +49,17 @@ final class Joblog {
     }
 
     /** It refuses a file that is no joblog, and takes off a last line that a KILL has torn. */
-    static Joblog open(String name, boolean resume, String directory, String temporary) throws UsageException {
+    static Joblog open(String name, boolean resume, String directory, String temporary, Streams streams)
+            throws UsageException {
         Awaited.set(name);
         Path file = OsText.path(OsText.resolve(directory, name));
         try {
             if (Files.exists(file) && !Files.isRegularFile(file) && !resume) {
                 return new Joblog(name, FileChannel.open(file, StandardOpenOption.APPEND), Optional.empty());
             }
-            requireOwnFile(file, name);
+            if (Files.isRegularFile(file) && (streams.isOpenAs(file, 1) || streams.isOpenAs(file, 2))) {
+                throw new UsageException("the joblog " + Text.quote(name) + " is also the file of the jobs' output");
+            }
             FileChannel log = FileChannel.open(
                     file, StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE);
             Joblog joblog = new Joblog(name, log, resume ? Optional.of(newIndex(temporary)) : Optional.empty());
@@ -108,14 +111,6 @@ final class Joblog {
         } catch (IOException e) {
             throw new UsageException(
                     "--resume cannot write in " + temporary + ": " + TextFile.reason(e) + "; set TMPDIR");
-        }
-    }
-
-    private static void requireOwnFile(Path file, String name) throws IOException, UsageException {
-        for (Path stream : List.of(Path.of("/proc/self/fd/1"), Path.of("/proc/self/fd/2"))) {
-            if (Files.isRegularFile(file) && Files.exists(stream) && Files.isSameFile(file, stream)) {
-                throw new UsageException("the joblog " + Text.quote(name) + " is also the file of the jobs' output");
-            }
         }
     }
 

@@ -15,6 +15,7 @@ import jrun.launcher.cli.SweepFile;
 import jrun.launcher.cli.UsageException;
 import jrun.launcher.client.Client;
 import jrun.launcher.console.Console;
+import jrun.launcher.console.Streams;
 import jrun.launcher.control.Activity;
 import jrun.launcher.control.Served;
 import jrun.launcher.plan.Resources;
@@ -89,16 +90,16 @@ public final class Sweep implements Client, Served, JobRuntime.Listener {
     }
 
     /** It may block on the two files. */
-    public Sweep(Parts parts, Console console, boolean showsProgress) throws UsageException {
+    public Sweep(Parts parts, Console console, Streams streams) throws UsageException {
         this.parts = parts;
         this.console = console;
-        this.showsProgress = showsProgress;
+        this.showsProgress = streams.stderrIsTerminal();
         String directory = parts.invocation.directory();
         this.file = SweepFile.open(parts.command.file(), directory);
         Optional<String> name = parts.command.joblog();
         this.joblog = name.isEmpty()
                 ? Optional.empty()
-                : Optional.of(Joblog.open(name.get(), parts.command.resume(), directory, parts.temporary()));
+                : Optional.of(Joblog.open(name.get(), parts.command.resume(), directory, parts.temporary(), streams));
     }
 
     @Override
