@@ -62,7 +62,7 @@ public final class Main {
 
     /** {@code bin/jrun} hands a job in a pool to that pool, so one that gets here could not be handed over. */
     private static void refuseInPool(Invocation invocation) throws UsageException {
-        String pool = invocation.environment().getOrDefault(ClientAcceptor.POOL_VARIABLE, "");
+        String pool = poolOf(invocation);
         if (!pool.isEmpty()) {
             ControlSocket socket = new ControlSocket(OsText.path(OsText.resolve(invocation.directory(), pool)));
             throw new UsageException(
@@ -73,11 +73,14 @@ public final class Main {
     }
 
     private static void refuseSweepInPool(Command command, Invocation invocation) throws UsageException {
-        String pool = invocation.environment().getOrDefault(ClientAcceptor.POOL_VARIABLE, "");
-        if (command instanceof Command.Sweep && !pool.isEmpty()) {
+        if (command instanceof Command.Sweep && !poolOf(invocation).isEmpty()) {
             throw new UsageException("a sweep starts daemons of its own, and cannot use a pool's; give --sweep the"
                     + " pool's options, in place of --pool");
         }
+    }
+
+    private static String poolOf(Invocation invocation) {
+        return invocation.environment().getOrDefault(ClientAcceptor.POOL_VARIABLE, "");
     }
 
     private static int carryOut(Command command, Invocation invocation, PlanningWatch watch)
@@ -91,6 +94,7 @@ public final class Main {
             if (onHosts.settings().rendezvous().isEmpty()) {
                 return launch(onHosts, invocation, Optional.empty(), watch);
             }
+            Plan.checkWithoutHosts(onHosts, invocation);
             watch.stop();
             Tracing.configure(onHosts.settings().trace(), invocation.hostName(), Main::say);
             return Rendezvous.attend(

@@ -11,6 +11,8 @@ import jrun.testbed.harness.Site;
 import jrun.testbed.harness.SystemTest;
 import jrun.testbed.harness.Testbed;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Hosts that start jrun by themselves, in a cluster that has no sshd. */
 @SystemTest
@@ -131,6 +133,14 @@ class RendezvousIT {
                 .run()
                 .assertFailure(125, "1 of 3 hosts", "2 have come: n[1-2]");
         joiner.await().assertFailure(125, "2 have come: n[1-2]");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"--map-by", "--rank-by", "--bind-to", "--output"})
+    void aBadOptionIsRefusedWithoutWaitingForTheOtherHosts(String option, Testbed testbed) {
+        jrun(site(testbed), "n1", "--nodes 3 " + option + " nonsense true")
+                .run()
+                .assertFailure(2, option, "nonsense");
     }
 
     @Test

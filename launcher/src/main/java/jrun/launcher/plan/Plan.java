@@ -107,6 +107,21 @@ public final class Plan {
         return forEveryHost(pool.options(), pool.segments(), Optional.empty(), joined, in);
     }
 
+    /** Refuses options that no hosts could make right, so that a rendezvous does not first wait for them all. */
+    public static void checkWithoutHosts(Command.OnHosts command, Invocation in) throws UsageException {
+        if (command instanceof Command.Run run) {
+            try {
+                OutputOptions.of(run.options());
+                // A line for Hydra may be right by either rules, and a rankfile is for the leader alone to read.
+                if (run.hydraOption().isEmpty() && !Policy.hasRankfile(run.options())) {
+                    Policy.of(run.options(), in);
+                }
+            } catch (UsageException e) {
+                throw e.withDefaultsNamed(run.options());
+            }
+        }
+    }
+
     private static Plan forJob(Command.Run run, HostSource hosts, Invocation in) throws UsageException {
         try {
             return byEitherRules(run, hosts, in);

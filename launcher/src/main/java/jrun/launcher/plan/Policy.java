@@ -95,6 +95,11 @@ record Policy(
         return new Policy(strategy, objects, ranksPerObject, numbering, oversubscribe, binding, request);
     }
 
+    static boolean hasRankfile(Options options) throws UsageException {
+        return options.has(Option.RANKFILE)
+                || MapBy.parse(options.last(Option.MAP_BY)).kind() == MapBy.Kind.RANKFILE;
+    }
+
     /** Whether a host's count of ranks depends on its hardware, even where its slots are known. */
     boolean needsTopology() {
         boolean byObjects =

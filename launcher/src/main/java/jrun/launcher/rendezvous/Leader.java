@@ -42,7 +42,7 @@ public final class Leader {
     private static final int SPARE_REPLACEMENTS = 16;
 
     /** TERM to a joiner is its eviction, unless this host gets one within this time, as when a job is deleted. */
-    private static final Duration TERM_SPREAD = Duration.ofSeconds(2);
+    private static final Duration EVICTION_WAIT = Duration.ofSeconds(2);
 
     private static final int MAX_CALLERS = 1024;
 
@@ -161,7 +161,7 @@ public final class Leader {
             seats.remove(seat);
             seat.link().closeWith(ExitStatus.of(signal), "interrupted by " + signal + " before all hosts had come");
         } else if (signal == Signal.TERM && meeting.settings().maxRestarts() > 0 && !interruptions.hasBegun()) {
-            loop().schedule(TERM_SPREAD, () -> {
+            loop().schedule(EVICTION_WAIT, () -> {
                 if (interruptions.hasBegun()) {
                     interruptions.add(seat.host(), signal);
                 } else {
