@@ -15,7 +15,8 @@ import org.junit.jupiter.api.Test;
 @SystemTest
 class LastWordsIT {
     /** Takes longer to save its work than the drain would allow a stray. */
-    private static final String SAVES_SLOWLY = "trap 'sleep 1; echo saved; exit' TERM; echo up; sleep infinity & wait";
+    private static final String SAVES_SLOWLY =
+            "trap 'sleep 1; echo saved; exit' TERM; echo up; while :; do sleep 0.05 & wait; done";
 
     @Test
     void aProgramUnderAWrapperGetsTheWholeGrace(Testbed testbed) {

@@ -181,7 +181,7 @@ class RendezvousIT {
         site.script("rank", """
                 trap 'echo saving; until [ -e go ]; do sleep 0.05; done; echo "saved $JRUN_RANK"; exit' TERM
                 echo ready
-                sleep 600 & wait""");
+                while :; do sleep 0.05 & wait; done""");
         List<Run> runs = start(site, "n2 n1", "--nodes 2 --max-restarts 2 --kill-grace 60s -N 1 ./rank");
         runs.get(0).awaitOut("ready", 2).launcher().signal("TERM");
         runs.get(0).awaitOut("saving", 2);
@@ -199,7 +199,7 @@ class RendezvousIT {
                 orphan=$(sh -c 'sleep 0.1 >/dev/null & echo $!')
                 while [ -e /proc/$orphan ]; do sleep 0.05; done
                 echo reaped
-                sleep 600 & wait""");
+                while :; do sleep 0.05 & wait; done""");
         List<Run> pods = Stream.of("n2", "n1")
                 .map(host -> site.command("unshare --pid --fork --mount-proc jrun --rendezvous n2:2940 --secret-file"
                                 + " secret --nodes 2 -N 1 ./rank")

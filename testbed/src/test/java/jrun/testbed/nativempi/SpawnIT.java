@@ -87,14 +87,17 @@ class SpawnIT {
                 .assertLines("[0] 2 generations below", "[2,0] 1 generations below", "[3,0] 0 generations below");
     }
 
+    /** Open MPI 5's threads may race to learn a child's address. It warns and tries again, under its own mpirun too. */
     @ParameterizedTest
     @MethodSource(SPAWNING)
     void threadsSpawnAtOnce(Family family, Testbed testbed) {
-        family.forFamilies(testbed.cluster())
+        Result result = family.forFamilies(testbed.cluster())
                 .jrun("-np 1 ./families threads")
                 .run()
-                .assertSuccess()
+                .assertStatus(0)
                 .assertLines("a thread met 1", "a thread met 1", "a thread met 1");
+
+        assertThat(result.messages()).isEmpty();
     }
 
     @ParameterizedTest
