@@ -52,7 +52,8 @@ class OddHostsIT {
     void whatKeepsTheJvmFromStartingIsNamed(String setUp, String named, Testbed testbed) {
         Result result = testbed.thisMachine().shell(setUp + "; jrun true").run();
 
-        assertThat(result.assertFailure(125, named).assertLines().err().lines()).hasSize(1);
+        assertThat(result.assertFailure(125, named).assertLines().complaints().lines())
+                .hasSize(1);
     }
 
     @Test

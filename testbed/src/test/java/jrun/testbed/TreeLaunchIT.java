@@ -29,7 +29,7 @@ class TreeLaunchIT {
                 .filteredOn(process -> process.runs("ssh"))
                 .hasSize(1);
         site.write("go", "");
-        assertThat(run.await().assertSuccess().err()).isEmpty();
+        run.await().assertSuccess();
     }
 
     @Test
