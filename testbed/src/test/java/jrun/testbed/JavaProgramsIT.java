@@ -11,6 +11,8 @@ import jrun.testbed.harness.Site;
 import jrun.testbed.harness.SystemTest;
 import jrun.testbed.harness.Testbed;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Ways to build and start a Java program, and what only a newer Java has. */
 @SystemTest
@@ -40,6 +42,18 @@ class JavaProgramsIT {
                 .assertLines("Word[text=jrun.mpi]", "Word[text=jrun.mpi]");
 
         assertThat(List.of(site.file("gc-0.log"), site.file("gc-1.log"))).allMatch(Files::exists);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"openjdk21", "openjdk"})
+    void jrunReadsPipesOnANewerJava(String java, Testbed testbed) {
+        Requires.that(Conda.isAtHand(), "a newer Java");
+        testbed.cluster()
+                .command("bash -c", "jrun --hostfile <(echo n1) --sweep <(echo -np 1 hostname)")
+                .env("JRUN_JAVA_HOME", Conda.prefix(java))
+                .run()
+                .assertSuccess()
+                .assertLines("n1");
     }
 
     @Test

@@ -69,7 +69,7 @@ public final class SweepFile {
             if (!name.equals("-") && Files.isDirectory(file)) {
                 throw new IOException("is a directory");
             }
-            return new SweepFile(name, name.equals("-") ? System.in : Files.newInputStream(file));
+            return new SweepFile(name, name.equals("-") ? System.in : TextFile.open(file));
         } catch (IOException e) {
             throw cannotRead(name, e);
         }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.io.ContentReference;
 import com.fasterxml.jackson.core.io.IOContext;
 import com.fasterxml.jackson.core.json.ByteSourceJsonBootstrapper;
 import com.fasterxml.jackson.core.util.BufferRecycler;
+import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
@@ -13,6 +14,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -58,7 +60,7 @@ public final class TextFile {
     public static List<Line> read(String kind, String name, String directory, Comments comments) throws UsageException {
         Awaited.set(name);
         String cannot = "cannot read " + kind + " " + Text.quote(name) + ": ";
-        try (InputStream in = Files.newInputStream(OsText.path(OsText.resolve(directory, name)))) {
+        try (InputStream in = open(OsText.path(OsText.resolve(directory, name)))) {
             byte[] bytes = in.readNBytes(MAX_BYTES + 1);
             if (bytes.length > MAX_BYTES) {
                 throw new UsageException(cannot + "it is larger than " + (MAX_BYTES >> 20) + " MiB");
@@ -67,6 +69,11 @@ public final class TextFile {
         } catch (IOException e) {
             throw new UsageException(cannot + reason(e));
         }
+    }
+
+    /** It may be a pipe, on which Java 21's own stream would seek in {@code readNBytes}; the wrapper only reads. */
+    static InputStream open(Path file) throws IOException {
+        return new DataInputStream(Files.newInputStream(file));
     }
 
     /** A file of settings, which need not exist. */
