@@ -28,6 +28,7 @@ public record ProcessStat(
     private static final int FIRST_TIME = 11;
     private static final int LAST_TIME = 14;
     private static final int MEMORY_SIZE = 20;
+    private static final int CODE_START = 23;
     private static final int ENVIRONMENT_START = 47;
     private static final int ENVIRONMENT_END = 48;
 
@@ -70,7 +71,8 @@ public record ProcessStat(
                 ticks * MILLIS_PER_TICK,
                 fields.length <= ENVIRONMENT_END
                         || fields[MEMORY_SIZE].equals("0")
-                        || (!fields[ENVIRONMENT_END].equals("0")
+                        // An exec sets the start of the code only once the environment is in place.
+                        || (!fields[CODE_START].equals("0")
                                 && fields[ENVIRONMENT_END].equals(fields[ENVIRONMENT_START])));
     }
 

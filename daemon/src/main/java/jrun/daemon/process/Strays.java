@@ -1,11 +1,14 @@
 package jrun.daemon.process;
 
+import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import jrun.daemon.inspect.ProcessStat;
+import jrun.os.OsText;
 import jrun.os.ProcFiles;
 
 /**
@@ -57,7 +60,7 @@ final class Strays {
     private boolean examine(long pid) {
         String environment;
         try {
-            environment = ProcFiles.require("/proc/" + pid + "/environ");
+            environment = environmentOf(pid);
         } catch (IOException goneOrNotOurs) {
             cleared.add(pid);
             return false;
@@ -70,6 +73,14 @@ final class Strays {
             cleared.add(pid);
         }
         return !environment.isEmpty();
+    }
+
+    /** Empty if an exec or exit has cut the reading short, which shows in that its start can no longer be read. */
+    private static String environmentOf(long pid) throws IOException {
+        try (InputStream in = new FileInputStream("/proc/" + pid + "/environ")) {
+            byte[] bytes = in.readNBytes(Integer.MAX_VALUE);
+            return in.skip(-bytes.length) < 0 && in.read() >= 0 ? OsText.decode(bytes) : "";
+        }
     }
 
     /** Negative if the kernel does not say. */
