@@ -193,6 +193,11 @@ public final class JavaFrontEnd implements FrontEnd {
         }
 
         @Override
+        public void readRest() {
+            connection.readRest();
+        }
+
+        @Override
         public void onFinalized(int[] ranks) {
             reply(new ToRank.Finalized(ranks));
         }

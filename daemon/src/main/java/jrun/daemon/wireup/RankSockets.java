@@ -36,6 +36,9 @@ public final class RankSockets {
 
     private static final int MAX_ACCEPTED_AT_ONCE = 64;
 
+    /** Far more than a socket's buffer takes. The end never comes while a child of the rank holds the socket. */
+    private static final int MAX_LAST_READS = 4096;
+
     private final JobChannel job;
     private final Selector selector;
 
@@ -157,6 +160,13 @@ public final class RankSockets {
 
         public void close() {
             end(Optional.empty());
+        }
+
+        /** Serves what a rank that has exited left in the socket, without waiting for its turn. */
+        void readRest() {
+            for (int reads = 0; key.isValid() && reads < MAX_LAST_READS; reads++) {
+                onReady();
+            }
         }
 
         private void onReady() {

@@ -189,8 +189,12 @@ public final class WireUp {
     /** Returns the exit as it should be reported. */
     public RankExit onEnded(RankExit exit) {
         // What a member sent last may still be in its socket, so its front end says when it has left.
-        if (!members.containsKey(exit.rank())) {
+        Member member = members.get(exit.rank());
+        if (member == null) {
             leave(exit.rank());
+        } else if (channel.launch().ulfm()) {
+            // The news of a death must not overtake those packets.
+            member.readRest();
         }
         if (exit.failed() && programs.hasFinalized(exit.rank())) {
             channel.report(new JobReport.FailedAfterMpi(channel.job()));
@@ -397,6 +401,9 @@ public final class WireUp {
     /** A rank that has joined, as its front end stands for it. */
     public interface Member {
         void onPacket(ProcessId source, byte[] data);
+
+        /** Its own process has ended, and what it sent last is wanted now. */
+        default void readRest() {}
 
         /** Those ranks have called {@code MPI.Finalize}, which matters only to a member that uses it too. */
         default void onFinalized(int[] ranks) {}

@@ -2,14 +2,23 @@ package jrun.daemon.wireup;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.SocketChannel;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import jrun.api.wire.ToDaemon;
+import jrun.api.wire.Wire;
+import jrun.net.Secret;
+import jrun.protocol.JobChannel;
 import jrun.protocol.JobReport;
 import jrun.protocol.Messenger;
 import jrun.protocol.MpiLibrary;
 import jrun.protocol.ProcessId;
 import jrun.protocol.RankExit;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -18,7 +27,8 @@ class DeathTest implements WireUp.Member {
     private static final JobReport DIED = new JobReport.Died(1, 0);
 
     private final OneRankPool pool = new OneRankPool();
-    private final WireUp wireUp = pool.startJob(true);
+    private final JobChannel channel = pool.channel(true);
+    private final WireUp wireUp = pool.wireUp(channel);
 
     @ParameterizedTest
     @ValueSource(ints = {0, 3, 137})
@@ -36,6 +46,29 @@ class DeathTest implements WireUp.Member {
         assertThat(reportsAfterExit(3))
                 .contains(new JobReport.FailedAfterMpi(1))
                 .doesNotContain(DIED);
+    }
+
+    @Test
+    @Timeout(30)
+    void whatARankSentLastIsReadBeforeItsDeathIsReported(@TempDir Path directory) throws Exception {
+        RankSockets sockets = new RankSockets(channel);
+        new JavaFrontEnd(channel, wireUp, sockets, directory.toString(), Secret.generate());
+        byte[] last = new byte[20_000];
+        try (SocketChannel rank =
+                SocketChannel.open(UnixDomainSocketAddress.of(directory.resolve(JavaFrontEnd.SOCKET)))) {
+            rank.write(Wire.encode(new ToDaemon.Join(Wire.VERSION, 0)));
+            rank.write(Wire.encode(new ToDaemon.Mpi(1, false)));
+            while (!wireUp.programs().isRunning(0)) {
+                pool.run();
+            }
+            rank.write(Wire.encode(new ToDaemon.Put("last", last)));
+
+            wireUp.onEnded(RankExit.exited(0, 3));
+
+            assertThat(wireUp.get(0, new ProcessId(1, 0), "last")).contains(last);
+        } finally {
+            sockets.close();
+        }
     }
 
     private void initialize() {

@@ -26,7 +26,7 @@ class FenceTest implements Rml.GatherHandler, WireUp.Waiter {
     @BeforeEach
     void enter() {
         pool.rml.receiveGathers(Tag.FENCE, this);
-        pool.startJob(false).enterFence(0, SET, WireUp.NO_ATTACHMENT, this);
+        pool.wireUp(pool.channel(false)).enterFence(0, SET, WireUp.NO_ATTACHMENT, this);
     }
 
     @Test

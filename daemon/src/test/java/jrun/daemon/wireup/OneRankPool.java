@@ -23,7 +23,11 @@ final class OneRankPool implements Rml.Listener {
     final Rml<Tag> rml = new Rml<>(0, 1, Tag.class, loop, this);
     final NodeFences fences = new NodeFences(rml);
 
-    WireUp startJob(boolean ulfm) {
+    WireUp wireUp(JobChannel channel) {
+        return new WireUp(channel, fences, rank -> {}, (rank, stream, text, taken) -> {});
+    }
+
+    JobChannel channel(boolean ulfm) {
         JobSpec spec = new JobSpec(
                 List.of("n0"),
                 RankMap.of(0),
@@ -55,11 +59,7 @@ final class OneRankPool implements Rml.Listener {
                 0,
                 Optional.empty());
 
-        return new WireUp(
-                new JobChannel(launch, spec.byHost(Map.of()).get(0), new Messenger(rml), loop),
-                fences,
-                rank -> {},
-                (rank, stream, text, taken) -> {});
+        return new JobChannel(launch, spec.byHost(Map.of()).get(0), new Messenger(rml), loop);
     }
 
     /** Delivers what has been sent so far. */
