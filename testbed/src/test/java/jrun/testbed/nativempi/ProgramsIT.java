@@ -9,6 +9,7 @@ import java.util.stream.IntStream;
 import jrun.testbed.harness.Command;
 import jrun.testbed.harness.Io;
 import jrun.testbed.harness.Requires;
+import jrun.testbed.harness.Result;
 import jrun.testbed.harness.Run;
 import jrun.testbed.harness.Site;
 import jrun.testbed.harness.SystemTest;
@@ -40,7 +41,10 @@ class ProgramsIT {
         assertPrints(family, site.jrun(line).on(site.host("n1")), new String[] {
             "rank 0 of 2: token 2", "rank 1 of 2: token 2"
         });
-        joiner.await();
+        Result joined = joiner.await();
+        if (family != Family.MPICH) {
+            joined.assertSuccess();
+        }
     }
 
     @ParameterizedTest
