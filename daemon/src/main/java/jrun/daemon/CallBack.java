@@ -28,6 +28,7 @@ import jrun.os.Installation;
 import jrun.os.Threads;
 import jrun.os.exec.Directories;
 import jrun.protocol.Bootstrap;
+import jrun.protocol.LocalMessages;
 import jrun.protocol.Messenger;
 import jrun.protocol.Progress;
 import jrun.protocol.json.Json;
@@ -95,8 +96,14 @@ final class CallBack {
                         bootstrap.encrypt()),
                 inStep);
         machine.expectJobs();
-        this.daemon =
-                new Daemon(self.name(), bootstrap.clusterSize(), loop, machine, Optional.of(linker), this::onGone);
+        this.daemon = new Daemon(
+                self.name(),
+                bootstrap.clusterSize(),
+                loop,
+                machine,
+                Optional.of(linker),
+                new LocalMessages(),
+                this::onGone);
         this.children = new ChildLogins(bootstrap, parent, loop);
         daemon.startChildrenWith(children);
     }

@@ -21,6 +21,7 @@ import jrun.protocol.FenceOrder;
 import jrun.protocol.JobChannel;
 import jrun.protocol.JobOrder;
 import jrun.protocol.Launch;
+import jrun.protocol.LocalMessages;
 import jrun.protocol.Messenger;
 import jrun.protocol.PeerMessage;
 import jrun.protocol.Tag;
@@ -62,6 +63,7 @@ public final class Daemon {
 
     /**
      * @param linker absent inside the launcher, where the daemon has no other neighbour
+     * @param local the launcher's inside the launcher, and otherwise one with no endpoints
      * @param gone hears, once, that all is cleaned up, and what went wrong unless the launcher ordered the end
      */
     public Daemon(
@@ -70,13 +72,13 @@ public final class Daemon {
             EventLoop loop,
             Machine machine,
             Optional<Linker> linker,
+            LocalMessages local,
             Consumer<Optional<String>> gone) {
-
         this.loop = loop;
         this.machine = machine;
         this.linker = linker;
         this.gone = gone;
-        this.messenger = new Messenger(new Rml<>(name, clusterSize, Tag.class, loop, new Faults()));
+        this.messenger = new Messenger(new Rml<>(name, clusterSize, Tag.class, loop, new Faults()), local);
         this.fences = new NodeFences(messenger.rml());
         messenger.receiveAlways(ClusterOrder.class, (source, order) -> onClusterOrder(order));
         messenger.receiveAlways(JobOrder.class, (source, order) -> tell(order.job(), job -> job.onOrder(order)));

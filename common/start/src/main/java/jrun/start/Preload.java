@@ -10,8 +10,6 @@ import java.util.List;
 import jrun.os.ErrorText;
 import jrun.os.Installation;
 import jrun.os.Threads;
-import jrun.protocol.ClusterOrder;
-import jrun.protocol.json.Json;
 import jrun.rml.EventLoop;
 
 /** Pays, on a second core, for the first use of what nearly every job needs, while the first core gets started. */
@@ -57,7 +55,6 @@ public final class Preload {
 
     private static void load() {
         try {
-            Json.fromText(ClusterOrder.class, Json.toText(new ClusterOrder.Shutdown()));
             ServerSocketChannel.open(StandardProtocolFamily.UNIX).close();
             Selector.open().close();
             ServerSocketChannel.open(StandardProtocolFamily.INET).close();

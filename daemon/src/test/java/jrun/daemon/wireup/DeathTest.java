@@ -12,6 +12,7 @@ import jrun.api.wire.Wire;
 import jrun.net.Secret;
 import jrun.protocol.JobChannel;
 import jrun.protocol.JobReport;
+import jrun.protocol.LocalMessages;
 import jrun.protocol.Messenger;
 import jrun.protocol.MpiLibrary;
 import jrun.protocol.ProcessId;
@@ -78,7 +79,8 @@ class DeathTest implements WireUp.Member {
 
     private List<JobReport> reportsAfterExit(int status) throws InterruptedException {
         List<JobReport> reports = new ArrayList<>();
-        new Messenger(pool.rml).receiveAlways(JobReport.class, (source, report) -> reports.add(report));
+        new Messenger(pool.rml, new LocalMessages())
+                .receiveAlways(JobReport.class, (source, report) -> reports.add(report));
         wireUp.onEnded(RankExit.exited(0, status));
         pool.run();
         return reports;

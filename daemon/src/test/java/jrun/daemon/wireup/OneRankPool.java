@@ -7,6 +7,7 @@ import java.util.Optional;
 import jrun.os.ProcessLimits;
 import jrun.protocol.JobChannel;
 import jrun.protocol.Launch;
+import jrun.protocol.LocalMessages;
 import jrun.protocol.Messenger;
 import jrun.protocol.Tag;
 import jrun.protocol.spec.Binding;
@@ -59,7 +60,7 @@ final class OneRankPool implements Rml.Listener {
                 0,
                 Optional.empty());
 
-        return new JobChannel(launch, spec.byHost(Map.of()).get(0), new Messenger(rml), loop);
+        return new JobChannel(launch, spec.byHost(Map.of()).get(0), new Messenger(rml, new LocalMessages()), loop);
     }
 
     /** Delivers what has been sent so far. */

@@ -20,6 +20,7 @@ import jrun.protocol.Bootstrap.Member;
 import jrun.protocol.ClusterOrder;
 import jrun.protocol.ClusterReport;
 import jrun.protocol.DaemonHello;
+import jrun.protocol.LocalMessages;
 import jrun.protocol.Messenger;
 import jrun.protocol.Progress;
 import jrun.protocol.Tag;
@@ -98,8 +99,9 @@ public final class Cluster {
         this.terminal = terminal;
         this.listener = listener;
         this.daemons = new DaemonTable(config);
-        this.messenger =
-                new Messenger(new Rml<>(Messenger.LAUNCHER, daemons.size(), Tag.class, loop, new LinkFaults()));
+        this.messenger = new Messenger(
+                new Rml<>(Messenger.LAUNCHER, daemons.size(), Tag.class, loop, new LinkFaults()), new LocalMessages());
+        messenger.local().addEndpoint(Messenger.LAUNCHER);
         this.remote = config.treeLaunch().isEmpty()
                 ? direct
                 : new TreeLogins(direct, config, daemons, messenger, loop, terminal::say);
@@ -211,7 +213,6 @@ public final class Cluster {
     }
 
     private void begin(List<DaemonStatus> wave) {
-
         List<Member> members = daemons.members(wave);
         if (!members.isEmpty()) {
             remote.start(members, daemons.size(), remoteEvents);
@@ -246,7 +247,15 @@ public final class Cluster {
         shutdown.onBegun(daemon);
         MemoryLink link = new MemoryLink(Messenger.LAUNCHER, name, loop);
         messenger.rml().attach(link);
-        new Daemon(name, daemons.size(), loop, ownMachine, Optional.empty(), failure -> shutdown.onEnded(name))
+        messenger.local().addEndpoint(name);
+        new Daemon(
+                        name,
+                        daemons.size(),
+                        loop,
+                        ownMachine,
+                        Optional.empty(),
+                        messenger.local(),
+                        failure -> shutdown.onEnded(name))
                 .onLauncherLinked(link.farEnd(), Optional.empty());
     }
 

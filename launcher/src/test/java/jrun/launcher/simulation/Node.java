@@ -8,6 +8,7 @@ import jrun.net.Attempt;
 import jrun.os.ExitStatus;
 import jrun.os.Signal;
 import jrun.protocol.Bootstrap.Member;
+import jrun.protocol.LocalMessages;
 import jrun.protocol.Progress;
 import jrun.protocol.json.Json;
 import jrun.rml.Link;
@@ -48,7 +49,13 @@ final class Node {
         this.station = new Station(self.name(), world);
         this.machine = new SimulatedMachine(world, station.loop());
         this.daemon = new Daemon(
-                self.name(), clusterSize, station.loop(), machine, Optional.of(station.linker()), this::onGone);
+                self.name(),
+                clusterSize,
+                station.loop(),
+                machine,
+                Optional.of(station.linker()),
+                new LocalMessages(),
+                this::onGone);
         this.words = new Channel(world.scheduler(), world.latency());
         this.stdin = new Channel(world.scheduler(), world.latency());
         this.children = new SimulatedLogins(hosts, station, relay);
