@@ -55,6 +55,8 @@ public final class Tools {
         builder.command().addAll(List.of(find("bash"), "-p", "-c", script, name));
         builder.environment().clear();
         builder.environment().put("PATH", PATH);
+        // Without it, bash looks the user up, which at many sites is a call to a directory server.
+        builder.environment().put("SHELL", "/bin/sh");
         return builder.directory(new File("/"));
     }
 }

@@ -134,7 +134,7 @@ final class Trampoline {
     /** One {@code env}, or as many in a row as the names need. The first also takes out what bash has added. */
     private void appendRenamings(StringBuilder script, List<Spelling> renamed, boolean resetSignals) {
         StringBuilder options = new StringBuilder(resetSignals ? "--default-signal " : "")
-                .append("-u _ -u PATH -u PWD -u OLDPWD -u SHLVL");
+                .append("-u _ -u PATH -u PWD -u OLDPWD -u SHELL -u SHLVL");
         Iterator<Spelling> rest = renamed.iterator();
         do {
             StringBuilder assignments = new StringBuilder(" --");

@@ -30,6 +30,15 @@ class TrampolineTest {
                 .containsExactlyInAnyOrder("RANDOM=1", "BASHPID=2", "a.b=3", "PLAIN=it's");
     }
 
+    @Test
+    void theShellOfARankIsTheUsersOrNone() throws IOException {
+        String show = "cat /proc/$$/environ; :";
+
+        assertThat(run(ProcessLimits.INHERITED, Map.of("SHELL", "/bin/fish"), show))
+                .isEqualTo("SHELL=/bin/fish\0");
+        assertThat(run(ProcessLimits.INHERITED, Map.of(), show)).isEmpty();
+    }
+
     private static String run(ProcessLimits limits, Map<String, String> environment, String script) throws IOException {
         Trampoline trampoline = new Trampoline(false, limits);
         RankCommand command = new RankCommand(
