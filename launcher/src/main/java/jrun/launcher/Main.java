@@ -30,7 +30,6 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
-        Thread parser = Command.prepare();
         Preload.begin();
         // The wardens and the daemons clean up after a launcher that dies, so it need not try to.
         Thread.setDefaultUncaughtExceptionHandler(
@@ -39,7 +38,6 @@ public final class Main {
             Invocation invocation = invocation(arguments.length);
             PlanningWatch watch = new PlanningWatch(invocation);
             watch.start();
-            parser.join();
             Runtime.getRuntime().halt(carryOut(Command.parse(invocation), invocation, watch));
         } catch (UsageException e) {
             exit(e.status(), String.valueOf(e.getMessage()));

@@ -1,22 +1,12 @@
 package jrun.launcher.cli;
 
 import java.time.Duration;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import jrun.os.Dialect;
-import jrun.os.Threads;
 
 /** What the user asked jrun to do. */
 public sealed interface Command {
-    /** picocli's first use is slow enough for a thread of its own. A parse before its end would repeat its work. */
-    static Thread prepare() {
-        return Threads.start("parser", () -> {
-            CommandModel.parser(EnumSet.of(Option.COUNT), (rest, model, spec, info) -> false)
-                    .parseArgs("-np", "1", "program");
-        });
-    }
-
     static Command parse(Invocation in) throws UsageException {
         return CommandReader.read(in);
     }
