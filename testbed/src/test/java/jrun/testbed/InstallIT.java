@@ -177,4 +177,21 @@ class InstallIT {
                 .contains("jrun.launcher.client.PlainRun")
                 .doesNotContain("java.lang.runtime.ObjectMethods");
     }
+
+    @Test
+    void aLaunchOnOneHostLoadsNothingThatOnlyOthersNeed(Testbed testbed) throws IOException {
+        Site site = testbed.thisMachine();
+        site.jrun("-np 2 echo said")
+                .env("JRUN_JAVA_OPTIONS", "-Xlog:class+load:file=classes.log")
+                .run()
+                .assertSuccess()
+                .assertLines("said", "said");
+
+        assertThat(Files.readAllLines(site.file("classes.log")))
+                .anyMatch(line -> line.contains("jrun.protocol.JobReport$Output "))
+                .noneMatch(line -> line.contains("jrun.protocol.json."))
+                .noneMatch(line -> line.contains("io.netty."))
+                .noneMatch(line -> line.contains("ch.qos.logback."))
+                .noneMatch(line -> line.contains("java.util.Comparator$$Lambda"));
+    }
 }

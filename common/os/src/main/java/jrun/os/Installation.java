@@ -1,5 +1,6 @@
 package jrun.os;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -8,7 +9,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Collectors;
 
 /**
  * jrun's own files: {@code jrun.jar}, the scripts that start it, and the jars that ranks see.
@@ -20,8 +20,8 @@ public record Installation(String directory) {
     private static final List<String> RANK_JARS =
             List.of("jrun-api.jar", "jrun-net.jar", "jrun-mpi-engine.jar", "jrun-mpi.jar", "jrun-mpj.jar");
 
-    /** The stamps of this process's own files when it began. */
-    private static volatile String ownStamps = "";
+    /** The {@link #versions} of this process's own files when it began. */
+    private static volatile List<Long> ownVersions = List.of();
 
     /** The one that this process runs from. */
     public static Installation current() {
@@ -44,20 +44,22 @@ public record Installation(String directory) {
 
     /** The text of one of its scripts, less comment lines and indentation. */
     public String script(String name) throws IOException {
-        return Files.readAllLines(OsText.path(OsText.resolve(directory, name))).stream()
+        List<String> lines = Files.readString(OsText.path(OsText.resolve(directory, name)))
+                .lines()
                 .map(String::strip)
                 .filter(line -> !line.isEmpty() && !line.startsWith("#"))
-                .collect(Collectors.joining("\n", "", "\n"));
+                .toList();
+        return String.join("\n", lines) + "\n";
     }
 
     /** Records what this process's own files are like, for {@link #changeSinceStart}. */
     public static void recordStart() {
-        ownStamps = stamps(current().files());
+        ownVersions = current().versions();
     }
 
     /** A warning if jrun's files are no longer those that this process began with. */
     public Optional<String> changeSinceStart() {
-        return ownStamps.isEmpty() || ownStamps.equals(stamps(files()))
+        return ownVersions.isEmpty() || ownVersions.equals(versions())
                 ? Optional.empty()
                 : Optional.of("jrun's files in " + directory + " have been changed or removed since jrun started;"
                         + " Java ranks and Open MPI's server load them, and may fail until it is started again");
@@ -65,11 +67,19 @@ public record Installation(String directory) {
 
     /** The {@link Stamp}s of the directory and of {@link #files}, each followed by a blank. */
     public String stamps() {
-        return Stamp.of(directory) + " " + stamps(files());
+        StringBuilder stamps = new StringBuilder(Stamp.of(directory)).append(' ');
+        files().forEach(file -> stamps.append(Stamp.of(file)).append(' '));
+        return stamps.toString();
     }
 
-    private static String stamps(List<String> files) {
-        return files.stream().map(file -> Stamp.of(file) + " ").collect(Collectors.joining());
+    /** Each file's size and time, which is also how a JVM knows a changed jar. A stamp is slower to get. */
+    private List<Long> versions() {
+        List<Long> versions = new ArrayList<>();
+        for (String name : files()) {
+            File file = OsText.path(name).toFile();
+            versions.addAll(List.of(file.length(), file.lastModified()));
+        }
+        return versions;
     }
 
     /** All that a node needs. */

@@ -5,7 +5,6 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -123,8 +122,10 @@ final class JobPlanner {
 
     /** What a host that has no daemon yet is taken to be like. */
     static NodeFacts smallest(Collection<NodeFacts> known) {
+        // Not Comparator.comparing, whose lambdas no class-data archive can hold.
         return Collections.min(
-                known, Comparator.comparingInt(facts -> facts.topology().cores().size()));
+                known,
+                (a, b) -> a.topology().cores().size() - b.topology().cores().size());
     }
 
     /** For each node of the allocation. */

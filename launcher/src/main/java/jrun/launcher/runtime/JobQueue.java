@@ -1,6 +1,5 @@
 package jrun.launcher.runtime;
 
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -16,7 +15,9 @@ import jrun.launcher.runtime.job.CauseText;
  */
 final class JobQueue {
     private final Ledger ledger;
-    private final Map<SubmittedJob, Search> waiting = new TreeMap<>(Comparator.comparingLong(SubmittedJob::arrival));
+
+    /** Not {@code Comparator.comparing}, whose lambdas no class-data archive can hold. */
+    private final Map<SubmittedJob, Search> waiting = new TreeMap<>((a, b) -> Long.compare(a.arrival(), b.arrival()));
 
     /** Where else a job could run, as of one version of the ledger. */
     private record Search(long version, Optional<Placement> found) {}

@@ -1,9 +1,9 @@
 package jrun.launcher.runtime.job;
 
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * What another attempt at a job has to know of the last, beyond its causes.
@@ -16,11 +16,10 @@ public record Aftermath(Set<Integer> unconfirmed, List<String> uncleanHosts, boo
     public static final Aftermath NONE = new Aftermath(Set.of(), List.of(), false);
 
     public Aftermath and(Aftermath other) {
-        return new Aftermath(
-                Stream.concat(unconfirmed.stream(), other.unconfirmed.stream()).collect(Collectors.toUnmodifiableSet()),
-                Stream.concat(uncleanHosts.stream(), other.uncleanHosts.stream())
-                        .distinct()
-                        .toList(),
-                couldNotStart || other.couldNotStart);
+        Set<Integer> daemons = new HashSet<>(unconfirmed);
+        daemons.addAll(other.unconfirmed);
+        Set<String> hosts = new LinkedHashSet<>(uncleanHosts);
+        hosts.addAll(other.uncleanHosts);
+        return new Aftermath(Set.copyOf(daemons), List.copyOf(hosts), couldNotStart || other.couldNotStart);
     }
 }

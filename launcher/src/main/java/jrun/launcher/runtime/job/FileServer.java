@@ -39,8 +39,9 @@ final class FileServer {
     /** After this, a daemon that is slow to say what it wants gets a copy of its own. */
     private static final Duration PATIENCE = Duration.ofSeconds(10);
 
-    private static final Comparator<FileWanted> IN_ORDER =
-            Comparator.comparingInt(FileWanted::bundle).thenComparingInt(FileWanted::file);
+    /** Not {@code Comparator.comparing}, whose lambdas no class-data archive can hold. */
+    private static final Comparator<FileWanted> IN_ORDER = (a, b) ->
+            a.bundle() == b.bundle() ? Integer.compare(a.file(), b.file()) : Integer.compare(a.bundle(), b.bundle());
 
     private final JobDaemons daemons;
     private final EventLoop loop;
