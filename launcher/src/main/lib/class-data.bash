@@ -1,6 +1,6 @@
 #!/bin/bash
 # class-data.bash JAVA LIB PLACE: makes the class-data archives that jvm.bash looks for. It learns which of the JDK's and
-# Netty's classes to put in from two small jobs over loopback, so the list can never be out of date.
+# Netty's classes to put in from three small jobs over loopback, so the list can never be out of date.
 set -Eeuo pipefail
 export LC_ALL=C.UTF-8
 java=$(realpath -s -- "$1") lib=$(realpath -- "$2") place=$(realpath -m -- "$3")
@@ -37,6 +37,7 @@ dump() {
   "$java" -XX:-UsePerfData -Xshare:dump -XX:SharedClassListFile=all "-XX:SharedArchiveFile=$1.jsa" "${@:2}"
 }
 
+record -np 1 true
 record -np 2 "$java" '-XX:DumpLoadedClassList=rank-%p.list' mpi.WarmUp
 record --launcher fork -H a,b --radix 1 "$java" '-XX:DumpLoadedClassList=rank-%p.list' mpi.WarmUp
 "$java" -XX:-UsePerfData '-XX:DumpLoadedClassList=jrun-%p.list' -cp "$lib/jrun.jar" jrun.daemon.pmix.helper.HelperWarmUp 9>&-

@@ -72,8 +72,10 @@ jrun_jvm() {
   jrun_read_limits
   space=${jrun_limits[v]:-}
   # Most of these JVMs are over before compiling would pay, and their stdout is not theirs to write to.
-  jrun_jvm=("$java" -XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=2 -XX:-UsePerfData -Xms24m
+  jrun_jvm=("$java" -XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=4 -XX:-UsePerfData -Xms24m
     -Xlog:disable -XX:+DisplayVMOutputToStderr -XX:-PrintWarnings "-XX:ErrorFile=/tmp/jrun-crash-%p.log")
+  # Java 17's interpreter touches each of these pages at every call. Only x86 allows fewer than 20.
+  [[ ${BASH_VERSINFO[5]} != x86_64-* ]] || jrun_jvm+=(-XX:StackShadowPages=10)
   if [[ $space ]]; then
     if ((space < 800000)); then
       jrun_problem="the limit on address space (ulimit -v) is $space KiB, and jrun needs 800000; raise it"
@@ -100,7 +102,7 @@ jrun_jvm() {
 jrun_find_archives() {
   local java=$1 lib=$2 key cache place
   # Sizes and times, not inodes, so that identical nodes share one archive in a shared home.
-  key=$(PATH=/usr/bin:/bin:$PATH exec stat -L --printf '%s.%Y-' -- "$lib/jrun.jar" "$java" 2>/dev/null) || return 0
+  key=$(LC_ALL=C PATH=/usr/bin:/bin:$PATH exec stat -L --printf '%s.%Y-' -- "$lib/jrun.jar" "$java" 2>/dev/null) || return 0
   cache=${HOME:-/nonexistent}/.cache/jrun
   [[ ${XDG_CACHE_HOME:-} != /* ]] || cache=$XDG_CACHE_HOME/jrun
   for place in "$lib" "$cache"; do

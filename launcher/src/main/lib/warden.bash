@@ -87,7 +87,7 @@ exec 3>&1 5<&0
 (obey <&0 4>&1 >&3 &) | {
   # Ranks start with default signal handling where env can arrange it (coreutils 8.31 on).
   if [[ ${probe:-} ]]; then
-    if env --default-signal true; then printf y; else printf n; fi
+    if env --default-signal >/dev/null; then printf y; else printf n; fi
   fi
   count_ticks
 }
