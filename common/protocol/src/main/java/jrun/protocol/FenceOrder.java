@@ -4,7 +4,7 @@ import java.util.List;
 import jrun.rml.Rml;
 
 /** From the launcher to the daemons that have members of a fence's set, which may span jobs. */
-@SuppressWarnings("ArrayRecordComponent") // Payloads are handed over, never shared or compared.
+@SuppressWarnings("ArrayRecordComponent") // Payloads are never changed or compared.
 public sealed interface FenceOrder extends Message {
     String OVER_LIMIT = "the ranks have put more than " + (Rml.MAX_GATHERED_BYTES >> 20)
             + " MiB of keys and values, which is the limit for a job; send bulk data as messages or through files";

@@ -6,7 +6,7 @@ import jrun.os.Signal;
 import jrun.protocol.spec.Bundle;
 
 /** From the launcher to the daemons of one job. */
-@SuppressWarnings("ArrayRecordComponent") // Payloads are handed over, never shared or compared.
+@SuppressWarnings("ArrayRecordComponent") // Payloads are never changed or compared.
 public sealed interface JobOrder extends Message {
     /** The job's number in its cluster. */
     int job();

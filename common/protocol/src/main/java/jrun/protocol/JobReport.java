@@ -4,7 +4,7 @@ import java.util.List;
 import jrun.protocol.spec.Stream;
 
 /** From a daemon to the launcher, about one job. */
-@SuppressWarnings("ArrayRecordComponent") // Payloads are handed over, never shared or compared.
+@SuppressWarnings("ArrayRecordComponent") // Payloads are never changed or compared.
 public sealed interface JobReport extends Message {
     int job();
 

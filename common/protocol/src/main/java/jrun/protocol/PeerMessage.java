@@ -1,7 +1,7 @@
 package jrun.protocol;
 
 /** For the daemon of one process. Between jobs it goes through the launcher, which alone knows where each runs. */
-@SuppressWarnings("ArrayRecordComponent") // Payloads are handed over, never shared or compared.
+@SuppressWarnings("ArrayRecordComponent") // Payloads are never changed or compared.
 public sealed interface PeerMessage extends Message {
     ProcessId target();
 

@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** What a rank asks of the launcher, whichever front end it speaks. Each gets one {@link Reply}. */
-@SuppressWarnings("ArrayRecordComponent") // Payloads are handed over, never shared or compared.
+@SuppressWarnings("ArrayRecordComponent") // Payloads are never changed or compared.
 public sealed interface Request {
     /**
      * Start a job. The reply describes it, once all its ranks have started.

@@ -2,12 +2,14 @@ package jrun.protocol;
 
 import static jrun.protocol.Messenger.LAUNCHER;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
+import jrun.protocol.spec.Stream;
 import jrun.rml.Link;
 import jrun.rml.MemoryLink;
 import jrun.rml.Names;
@@ -76,6 +78,16 @@ class MessengerTest implements Rml.Listener {
         assertThat(local.take(OUTSIDE, ticket)).isEmpty();
         assertThat(local.take(INSIDE, ticket)).containsSame(order);
         assertThat(local.take(INSIDE, ticket)).isEmpty();
+    }
+
+    @Test
+    void aSenderThatChangesAMessageFailsInTests() {
+        byte[] data = {1};
+        inside.report(new JobReport.Output(1, 0, Stream.STDOUT, data));
+        data[0] = 2;
+        launcher.receiveAlways(JobReport.class, (source, report) -> atLauncher.add(report));
+
+        assertThatThrownBy(this::runTasks).hasMessageContaining("changed after it was sent");
     }
 
     private Messenger endpoint(int name, LocalMessages messages) {
