@@ -5,8 +5,8 @@
 # pair makes one in the background, beside the jars if it can write there and otherwise in the user's cache.
 # JRUN_CLASS_DATA=use keeps to archives that exist, and JRUN_CLASS_DATA=off ignores those too.
 
-# jrun_find_java JAVA...: sets jrun_java to the first that is Java 17 or later. A bare name stands for all of that name
-# in the PATH. If it fails, jrun_problem describes those that exist, and jrun_java is the first of them.
+# jrun_find_java JAVA...: sets jrun_java and jrun_java_version for the first that is Java 17 or later. A bare name stands
+# for all of that name in the PATH. If it fails, jrun_problem describes those that exist, and jrun_java is the first of them.
 jrun_find_java() {
   local name java places place version first='' IFS=: -
   set -f
@@ -19,7 +19,7 @@ jrun_find_java() {
       [[ -f $java && -x $java ]] || continue
       jrun_read_version "$java"
       if [[ $version == [0-9]* ]] && ((10#${version%%[!0-9]*} >= 17)); then
-        jrun_java=$java
+        jrun_java=$java jrun_java_version=$version
         return 0
       fi
       first=${first:-$java}
@@ -74,8 +74,8 @@ jrun_jvm() {
   # Most of these JVMs are over before compiling would pay, and their stdout is not theirs to write to.
   jrun_jvm=("$java" -XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=4 -XX:-UsePerfData -Xms24m
     -Xlog:disable -XX:+DisplayVMOutputToStderr -XX:-PrintWarnings "-XX:ErrorFile=/tmp/jrun-crash-%p.log")
-  # Java 17's interpreter touches each of these pages at every call. Only x86 allows fewer than 20.
-  [[ ${BASH_VERSINFO[5]} != x86_64-* ]] || jrun_jvm+=(-XX:StackShadowPages=10)
+  # Java 17's interpreter touches each of these pages at every call. Only x86 allows fewer than 20, and no fewer than this.
+  [[ ${jrun_java_version:-} != 17* || ${BASH_VERSINFO[5]} != x86_64-* ]] || jrun_jvm+=(-XX:StackShadowPages=10)
   if [[ $space ]]; then
     if ((space < 800000)); then
       jrun_problem="the limit on address space (ulimit -v) is $space KiB, and jrun needs 800000; raise it"
