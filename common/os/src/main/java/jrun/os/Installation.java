@@ -1,6 +1,5 @@
 package jrun.os;
 
-import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -20,8 +19,8 @@ public record Installation(String directory) {
     private static final List<String> RANK_JARS =
             List.of("jrun-api.jar", "jrun-net.jar", "jrun-mpi-engine.jar", "jrun-mpi.jar", "jrun-mpj.jar");
 
-    /** The {@link #versions} of this process's own files when it began. */
-    private static volatile List<Long> ownVersions = List.of();
+    /** The stamps of this process's own files when it began. */
+    private static volatile String ownStamps = "";
 
     /** The one that this process runs from. */
     public static Installation current() {
@@ -54,12 +53,12 @@ public record Installation(String directory) {
 
     /** Records what this process's own files are like, for {@link #changeSinceStart}. */
     public static void recordStart() {
-        ownVersions = current().versions();
+        ownStamps = stamps(current().files());
     }
 
     /** A warning if jrun's files are no longer those that this process began with. */
     public Optional<String> changeSinceStart() {
-        return ownVersions.isEmpty() || ownVersions.equals(versions())
+        return ownStamps.isEmpty() || ownStamps.equals(stamps(files()))
                 ? Optional.empty()
                 : Optional.of("jrun's files in " + directory + " have been changed or removed since jrun started;"
                         + " Java ranks and Open MPI's server load them, and may fail until it is started again");
@@ -67,19 +66,11 @@ public record Installation(String directory) {
 
     /** The {@link Stamp}s of the directory and of {@link #files}, each followed by a blank. */
     public String stamps() {
-        StringBuilder stamps = new StringBuilder(Stamp.of(directory)).append(' ');
-        files().forEach(file -> stamps.append(Stamp.of(file)).append(' '));
-        return stamps.toString();
+        return Stamp.of(directory) + " " + stamps(files());
     }
 
-    /** Each file's size and time, which is also how a JVM knows a changed jar. A stamp is slower to get. */
-    private List<Long> versions() {
-        List<Long> versions = new ArrayList<>();
-        for (String name : files()) {
-            File file = OsText.path(name).toFile();
-            versions.addAll(List.of(file.length(), file.lastModified()));
-        }
-        return versions;
+    private static String stamps(List<String> files) {
+        return String.join("", files.stream().map(file -> Stamp.of(file) + " ").toList());
     }
 
     /** All that a node needs. */
