@@ -35,13 +35,14 @@ public final class Desugar {
         // In this order jrun.jar comes last, and bin/jrun takes that for the sign that the build is done.
         try (Stream<Path> jars = Files.list(Path.of(arguments[0])).sorted()) {
             for (Path jar : jars.toList()) {
-                write(desugar(read(jar)), Path.of(arguments[1]).resolve(jar.getFileName()));
+                // jrun's own JVMs have no optimizing compiler, and ranks do.
+                Lambdas lambdas = new Lambdas(jar.endsWith("jrun.jar"));
+                write(desugar(read(jar), lambdas), Path.of(arguments[1]).resolve(jar.getFileName()));
             }
         }
     }
 
-    private static Map<String, byte[]> desugar(Map<String, byte[]> files) {
-        Lambdas lambdas = new Lambdas();
+    private static Map<String, byte[]> desugar(Map<String, byte[]> files, Lambdas lambdas) {
         files.forEach((name, bytes) -> {
             if (name.matches(OWN_CLASSES)) {
                 lambdas.add(bytes);

@@ -1,20 +1,34 @@
 package jrun.desugar;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.commons.Method;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
-/** Finds the lambdas and method references in a set of classes, and gives each a {@link LambdaClass}. */
+/** Finds the lambdas and method references in a set of classes, and puts each in a {@link LambdaClass}. */
 final class Lambdas {
     private final Map<String, ClassNode> classes = new TreeMap<>();
+    private final List<LambdaClass> made = new ArrayList<>();
+    private final Map<Kind, LambdaClass> newest = new HashMap<>();
+    private final boolean sharing;
+
+    /** Lambdas of one kind can share a class, and no cast or call tells the difference. */
+    private record Kind(String nestHost, Type implemented, Method erased) {}
+
+    /** @param sharing fewer classes load faster, but an optimizing compiler does better with one for each lambda */
+    Lambdas(boolean sharing) {
+        this.sharing = sharing;
+    }
 
     /** A nested class needs its outermost class to be added too. */
     void add(byte[] classFile) {
@@ -25,32 +39,44 @@ final class Lambdas {
 
     /** Returns the old classes and the new, by their internal names. */
     Map<String, byte[]> replaceAll() {
-        List<ClassNode> all = new ArrayList<>(classes.values());
-        for (ClassNode owner : classes.values()) {
-            all.addAll(replaceIn(owner));
-        }
+        classes.values().forEach(this::replaceIn);
         Map<String, byte[]> files = new TreeMap<>();
-        for (ClassNode node : all) {
-            // A call takes from the stack and leaves on it just what the lambda did, so the frames still hold.
-            ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
-            node.accept(writer);
-            files.put(node.name, writer.toByteArray());
+        for (LambdaClass each : made) {
+            ClassNode node = each.define();
+            files.put(node.name, write(node, ClassWriter.COMPUTE_FRAMES));
         }
+        // A call takes from the stack and leaves on it just what the lambda did, so the frames still hold.
+        classes.forEach((name, node) -> files.put(name, write(node, ClassWriter.COMPUTE_MAXS)));
         return files;
     }
 
-    private List<ClassNode> replaceIn(ClassNode owner) {
-        List<ClassNode> made = new ArrayList<>();
+    private static byte[] write(ClassNode node, int flags) {
+        ClassWriter writer = new ClassWriter(flags);
+        node.accept(writer);
+        return writer.toByteArray();
+    }
+
+    private void replaceIn(ClassNode owner) {
         for (MethodNode method : owner.methods) {
             for (AbstractInsnNode instruction : method.instructions.toArray()) {
                 if (instruction instanceof InvokeDynamicInsnNode site && isPlainLambda(site)) {
-                    LambdaClass lambda = new LambdaClass(owner.name + "$$Lambda$" + made.size(), site);
-                    method.instructions.set(site, lambda.creation());
-                    made.add(lambda.define(nestHostOf(owner)));
+                    Lambda lambda = new Lambda(site);
+                    method.instructions.set(
+                            site, classFor(lambda, nestHostOf(owner)).add(lambda));
                 }
             }
         }
-        return made;
+    }
+
+    private LambdaClass classFor(Lambda lambda, ClassNode nestHost) {
+        Kind kind = new Kind(nestHost.name, lambda.implemented(), lambda.erased());
+        LambdaClass chosen = newest.get(kind);
+        if (chosen == null || !sharing) {
+            chosen = new LambdaClass(nestHost.name + "$$Lambda$" + made.size(), nestHost);
+            made.add(chosen);
+            newest.put(kind, chosen);
+        }
+        return chosen;
     }
 
     /** Those that are serializable or need bridges name {@code altMetafactory}, and are left to the JVM. */

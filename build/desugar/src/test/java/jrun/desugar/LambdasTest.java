@@ -8,11 +8,14 @@ import java.io.InputStream;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LambdasTest {
-    @Test
-    void everyShapeBehavesAsUnderTheJvmsOwnLinking() throws Exception {
-        Map<String, byte[]> classes = desugaredShapes();
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void everyShapeBehavesAsUnderTheJvmsOwnLinking(boolean sharing) throws Exception {
+        Map<String, byte[]> classes = desugaredShapes(sharing);
         ClassLoader loader = new ClassLoader(null) {
             @Override
             protected Class<?> findClass(String name) {
@@ -29,13 +32,18 @@ class LambdasTest {
 
     @Test
     void noneIsLeftForTheJvm() throws IOException {
-        assertThat(desugaredShapes().values())
+        assertThat(desugaredShapes(true).values())
                 .hasSizeGreaterThan(Shapes.class.getNestMembers().length)
                 .noneMatch(bytes -> new String(bytes, ISO_8859_1).contains("LambdaMetafactory"));
     }
 
-    private static Map<String, byte[]> desugaredShapes() throws IOException {
-        Lambdas lambdas = new Lambdas();
+    @Test
+    void sharingMakesFewerClasses() throws IOException {
+        assertThat(desugaredShapes(true)).hasSizeLessThan(desugaredShapes(false).size());
+    }
+
+    private static Map<String, byte[]> desugaredShapes(boolean sharing) throws IOException {
+        Lambdas lambdas = new Lambdas(sharing);
         for (Class<?> member : Shapes.class.getNestMembers()) {
             try (InputStream in =
                     member.getResourceAsStream("/" + member.getName().replace('.', '/') + ".class")) {

@@ -34,6 +34,7 @@ public final class Shapes implements Supplier<List<Object>> {
     @Override
     public List<Object> get() {
         captures(7L, 0.5, "text");
+        alike(3, 4L, true, 'c', new int[] {5});
         references();
         conversions();
         return results;
@@ -46,6 +47,18 @@ public final class Shapes implements Supplier<List<Object>> {
         ofThis.run();
         results.add(greeter.greeting().get());
         results.add(curried.apply(1).get());
+    }
+
+    /** These may share a class, though what they capture differs in number, order and type. */
+    private void alike(int small, long wide, boolean flag, char letter, int[] array) {
+        List<Supplier<Object>> suppliers = List.of(
+                () -> "nothing",
+                () -> small - wide,
+                () -> wide - small,
+                () -> flag ? letter : array[0],
+                () -> array[0] + results.size(),
+                array::getClass);
+        suppliers.forEach(supplier -> results.add(supplier.get()));
     }
 
     private void references() {
