@@ -10,8 +10,8 @@ import jrun.rml.Names;
 
 /**
  * The messages under way between endpoints that share a thread, as the launcher and its own host's daemon do. They stay
- * objects, since the first use of JSON would be an eighth of a launch on one host. rml carries a ticket for each, and so
- * still decides their order. What is sent over a link that has closed stays here, which is the last words of a few jobs.
+ * objects, since the first use of JSON would be a tenth of a launch on one host. rml carries a ticket for each, and so
+ * still decides their order. Only the last words of a daemon whose link has closed are never taken.
  */
 public final class LocalMessages {
     /** Where a message in JSON has its length. */
