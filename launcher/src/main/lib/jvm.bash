@@ -75,6 +75,7 @@ jrun_jvm() {
   jrun_jvm=("$java" -XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=4 -XX:-UsePerfData -Xms24m
     -Xlog:disable -XX:+DisplayVMOutputToStderr -XX:-PrintWarnings "-XX:ErrorFile=/tmp/jrun-crash-%p.log")
   # Java 17's interpreter touches each of these pages at every call. Only x86 allows fewer than 20, and no fewer than this.
+  # A Java that jrun_find_java has not chosen keeps its default, as the PMIx helper's should, for libpmix's sake.
   [[ ${jrun_java_version:-} != 17* || ${BASH_VERSINFO[5]} != x86_64-* ]] || jrun_jvm+=(-XX:StackShadowPages=10)
   if [[ $space ]]; then
     if ((space < 800000)); then
