@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.util.List;
 import java.util.Optional;
 import jrun.testbed.harness.Alone;
+import jrun.testbed.harness.Proc;
 import jrun.testbed.harness.Result;
 import jrun.testbed.harness.Run;
 import jrun.testbed.harness.Site;
@@ -58,6 +59,26 @@ class InspectionIT {
                 .assertLines("ranks 0-6,8-39 on head: no stacks (a script, stopped, or no answer in time)");
 
         job.signalGroup("TERM").await().assertFailure(143, "TERM");
+    }
+
+    @Test
+    void theLaunchersSocketIsRemovedEvenIfItsCleanerWasKilled(Testbed testbed) {
+        Site site = testbed.cluster();
+        Run job = site.jrun("-np 1 cat").start();
+        onlyJob(site, "running +1");
+
+        // A Ctrl-C does the same if it comes just when the cleaner starts.
+        Proc cleaner = site.head()
+                .process(
+                        "the cleaner",
+                        process -> process.parent().filter(Proc::isJava).isPresent()
+                                && process.arguments().stream().anyMatch(word -> word.contains("/jrun-launcher-")));
+        cleaner.signalGroup("KILL");
+        Wait.until("the cleaner to be gone", () -> !cleaner.isAlive());
+        assertThat(site.newFiles(site.head())).anyMatch(file -> file.toString().contains("/jrun-launcher-"));
+
+        job.closeStdin().await().assertSuccess();
+        assertThat(site.newFiles(site.head())).isEmpty();
     }
 
     @Test

@@ -20,7 +20,6 @@ import jrun.launcher.runtime.Family;
 import jrun.os.ErrorText;
 import jrun.os.Scratch;
 import jrun.os.Threads;
-import jrun.os.Tools;
 import jrun.rml.EventLoop;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -38,19 +37,10 @@ public final class ControlServer implements AutoCloseable {
 
     private static final long RETRY_MS = 100;
 
-    /**
-     * Removes the directory when its stdin ends, which it does even if the launcher is killed. Slurm and others kill a
-     * tree of processes, so the one that does the work is orphaned.
-     */
-    private static final String CLEANER = """
-            trap '' HUP INT QUIT TERM USR1 USR2 ALRM XCPU
-            ( (read -r; rm -rf -- "$0") <&0 & ) | read -r
-            """;
-
     private final EventLoop loop;
     private final Semaphore permits = new Semaphore(MAX_CLIENTS);
     private @Nullable ServerSocketChannel listener;
-    private @Nullable Process cleaner;
+    private @Nullable Cleaner cleaner;
 
     public ControlServer(EventLoop loop) {
         this.loop = loop;
@@ -74,10 +64,7 @@ public final class ControlServer implements AutoCloseable {
                 .findFirst()
                 .orElseThrow(() -> new IOException("none of " + ControlSocket.PARENTS + " is writable"));
         ControlSocket socket = ControlSocket.newIn(parent);
-        cleaner = Tools.detachedBash(CLEANER, socket.directory().toString())
-                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-                .redirectError(ProcessBuilder.Redirect.DISCARD)
-                .start();
+        cleaner = new Cleaner(socket);
         Files.createDirectory(
                 socket.directory(), PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
         ServerSocketChannel opened = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
@@ -94,8 +81,7 @@ public final class ControlServer implements AutoCloseable {
                 listener.close();
             }
             if (cleaner != null) {
-                cleaner.getOutputStream().close();
-                cleaner.waitFor(2, TimeUnit.SECONDS);
+                cleaner.cleanNow();
             }
         } catch (IOException | InterruptedException e) {
             // The cleaner acts on the launcher's exit all the same.

@@ -52,16 +52,19 @@ public record ControlSocket(Path directory) {
     static void removeAbandoned() {
         for (ControlSocket socket : all()) {
             if (socket.isAbandoned()) {
-                try (DirectoryStream<Path> files = Files.newDirectoryStream(socket.directory)) {
-                    for (Path file : files) {
-                        Files.delete(file);
-                    }
-                    Files.delete(socket.directory);
-                } catch (IOException e) {
-                    LoggerFactory.getLogger("jrun.launch")
-                            .debug("cannot remove {}: {}", socket.directory, e.toString());
-                }
+                socket.remove();
             }
+        }
+    }
+
+    void remove() {
+        try (DirectoryStream<Path> files = Files.newDirectoryStream(directory)) {
+            for (Path file : files) {
+                Files.delete(file);
+            }
+            Files.delete(directory);
+        } catch (IOException e) {
+            LoggerFactory.getLogger("jrun.launch").debug("cannot remove {}: {}", directory, e.toString());
         }
     }
 

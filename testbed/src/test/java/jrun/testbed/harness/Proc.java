@@ -96,7 +96,7 @@ public record Proc(long pid) {
     }
 
     /** Signals the process group that this process leads, as a terminal does. */
-    void signalGroup(String name) {
+    public void signalGroup(String name) {
         kill(name, "-" + pid);
     }
 
