@@ -9,6 +9,7 @@ import java.util.List;
 import jrun.testbed.harness.Alone;
 import jrun.testbed.harness.Cut;
 import jrun.testbed.harness.Host;
+import jrun.testbed.harness.Proc;
 import jrun.testbed.harness.Result;
 import jrun.testbed.harness.Run;
 import jrun.testbed.harness.Site;
@@ -101,7 +102,7 @@ class LinksIT {
 
         switch (victim) {
             case "daemon" -> {
-                site.host("n1").daemon().signal("KILL");
+                killWithNothingUnread(site, site.host("n1"), job.launcher());
                 job.await().assertFailure(125, "lost the daemon on n1");
             }
             case "launcher" -> {
@@ -233,6 +234,20 @@ class LinksIT {
                 .jrun("--encrypt --radix 1 examples.jar ring")
                 .run()
                 .assertSuccess();
+    }
+
+    /**
+     * If even a heartbeat lies unread when a daemon dies, its kernel resets the link, as a firewall might. So the
+     * launcher is kept from sending any.
+     */
+    private static void killWithNothingUnread(Site site, Host host, Proc launcher) {
+        launcher.signal("STOP");
+        Wait.until(
+                "the daemon to have read all",
+                () -> launcher.isStopped() && links(site, host, "").lines().allMatch(link -> link.startsWith("0 ")));
+        host.daemon().signal("KILL");
+        Wait.until("its link to close", () -> links(site, host, "").isEmpty());
+        launcher.signal("CONT");
     }
 
     private static String links(Site site, Host host, String option) {
