@@ -40,6 +40,7 @@
     <!-- Most modules' tests are over before the optimising compiler would pay. -->
     <test.jitLevel>1</test.jitLevel>
     <test.heap>2g</test.heap>
+    <test.jvms>1</test.jvms>
   </properties>
 
   <dependencyManagement>
@@ -149,11 +150,12 @@
           <version>3.6.1</version>
           <configuration>
             <useModulePath>false</useModulePath>
+            <forkCount>${test.jvms}</forkCount>
             <argLine>-XX:TieredStopAtLevel=${test.jitLevel} -XX:+UseSerialGC -Xmx${test.heap} --add-opens java.base/java.util=ALL-UNNAMED
-              --add-opens java.base/java.lang=ALL-UNNAMED --add-opens java.base/java.time=ALL-UNNAMED</argLine>
+              --add-opens java.base/java.lang=ALL-UNNAMED --add-opens java.base/java.time=ALL-UNNAMED
+              -Djqwik.database=target/jqwik-database-${surefire.forkNumber}</argLine>
             <properties>
               <configurationParameters>
-                jqwik.database = target/jqwik-database
                 jqwik.reporting.onlyfailures = true
               </configurationParameters>
             </properties>

@@ -10,6 +10,11 @@
   <artifactId>jrun-launcher</artifactId>
   <description>The jrun command.</description>
 
+  <properties>
+    <!-- A simulation keeps one core busy, and no other module is left to build by then. -->
+    <test.jvms>2</test.jvms>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>jrun</groupId>

@@ -133,6 +133,8 @@ final class Ranks {
         });
         try {
             Path directory = Files.createTempDirectory("mpi");
+            // Some tests expect a rank to fail.
+            directory.toFile().deleteOnExit();
             environment.putIfAbsent("JRUN_SHM_DIR", directory.toString());
             environment.put("OMPI_MCA_btl", transport == Transport.TCP ? "self,tcp" : "^openib");
             job.complete(neighbour
