@@ -13,7 +13,6 @@ import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import java.util.zip.ZipOutputStream;
-import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.ClassNode;
@@ -59,27 +58,21 @@ public final class Desugar {
      * MPJ Express and mpiJava have methods that differ only in what they return, which a class file can, but no source.
      */
     private static byte[] withoutSuffixes(byte[] classFile) {
-        ClassNode node = new ClassNode();
-        new ClassReader(classFile).accept(node, 0);
+        ClassNode node = ClassFiles.read(classFile);
         for (MethodNode method : node.methods) {
             if (method.name.matches("[A-Z]\\w+\\$[a-z]+")) {
                 method.name = method.name.substring(0, method.name.indexOf('$'));
                 method.access |= Opcodes.ACC_SYNTHETIC;
             }
         }
-        ClassWriter writer = new ClassWriter(0);
-        node.accept(writer);
-        return writer.toByteArray();
+        return ClassFiles.write(node, 0);
     }
 
     /** Java 5's classes have none, so a JVM verifies them at every start, even from a class-data archive. */
     private static byte[] withStackMaps(byte[] classFile) {
-        ClassNode node = new ClassNode();
-        new ClassReader(classFile).accept(node, 0);
+        ClassNode node = ClassFiles.read(classFile);
         node.version = Opcodes.V1_8;
-        ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_FRAMES);
-        node.accept(writer);
-        return writer.toByteArray();
+        return ClassFiles.write(node, ClassWriter.COMPUTE_FRAMES);
     }
 
     private static Map<String, byte[]> read(Path jar) throws IOException {

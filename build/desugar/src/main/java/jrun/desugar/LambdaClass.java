@@ -130,7 +130,7 @@ final class LambdaClass {
 
     /** Lambdas share the fields, which keeps an instance small. */
     private static Type stored(Type captured) {
-        return captured.getSort() < Type.ARRAY ? captured : OBJECT;
+        return Lambda.isPrimitive(captured) ? captured : OBJECT;
     }
 
     private static String field(int index, Type stored) {

@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
-import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.commons.Method;
@@ -32,8 +31,7 @@ final class Lambdas {
 
     /** A nested class needs its outermost class to be added too. */
     void add(byte[] classFile) {
-        ClassNode node = new ClassNode();
-        new ClassReader(classFile).accept(node, 0);
+        ClassNode node = ClassFiles.read(classFile);
         classes.put(node.name, node);
     }
 
@@ -43,17 +41,11 @@ final class Lambdas {
         Map<String, byte[]> files = new TreeMap<>();
         for (LambdaClass each : made) {
             ClassNode node = each.define();
-            files.put(node.name, write(node, ClassWriter.COMPUTE_FRAMES));
+            files.put(node.name, ClassFiles.write(node, ClassWriter.COMPUTE_FRAMES));
         }
         // A call takes from the stack and leaves on it just what the lambda did, so the frames still hold.
-        classes.forEach((name, node) -> files.put(name, write(node, ClassWriter.COMPUTE_MAXS)));
+        classes.forEach((name, node) -> files.put(name, ClassFiles.write(node, ClassWriter.COMPUTE_MAXS)));
         return files;
-    }
-
-    private static byte[] write(ClassNode node, int flags) {
-        ClassWriter writer = new ClassWriter(flags);
-        node.accept(writer);
-        return writer.toByteArray();
     }
 
     private void replaceIn(ClassNode owner) {
