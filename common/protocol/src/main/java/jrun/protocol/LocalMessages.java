@@ -24,9 +24,10 @@ public final class LocalMessages {
     private Names endpoints = Names.NONE;
     private long issued;
 
-    private record Kept(Message message, ByteBuffer asSent) {
+    private record Kept(Message message, Optional<ByteBuffer> asSent) {
         static Kept of(Message message) {
-            return new Kept(message, ByteBuffer.wrap(CHECKED ? Json.toMessage(message) : new byte[0]));
+            return new Kept(
+                    message, CHECKED ? Optional.of(ByteBuffer.wrap(Json.toMessage(message))) : Optional.empty());
         }
 
         Message unchanged() {
