@@ -12,16 +12,16 @@ final class ProgressThread extends Thread {
     /** While a thread of the application waits, that one does the work. */
     private static final long SUPERFLUOUS_NANOS = 10_000_000;
 
-    private final Engine engine;
+    private final ProgressLoop loop;
 
     /** Set and cleared under the engine's lock. */
     private volatile boolean wanted;
 
     private volatile boolean stopping;
 
-    ProgressThread(Engine engine) {
+    ProgressThread(ProgressLoop loop) {
         super("jrun-mpi-progress");
-        this.engine = engine;
+        this.loop = loop;
         setDaemon(true);
     }
 
@@ -42,7 +42,7 @@ final class ProgressThread extends Thread {
         try {
             work();
         } catch (RuntimeException | OutOfMemoryError e) {
-            engine.shutDown("messages cannot be moved any more: " + e);
+            loop.shutDown("messages cannot be moved any more: " + e);
         }
     }
 
@@ -54,8 +54,8 @@ final class ProgressThread extends Thread {
             Thread.interrupted();
             if (wanted) {
                 LockSupport.parkNanos(superfluous ? SUPERFLUOUS_NANOS : AWAY_NANOS);
-                int calls = engine.calls();
-                superfluous = calls == seen && !engine.workWhileAway();
+                int calls = loop.calls();
+                superfluous = calls == seen && !loop.workWhileAway();
                 seen = calls;
             } else {
                 LockSupport.park();
