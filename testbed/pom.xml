@@ -108,25 +108,40 @@
           <!-- Failsafe does not heed -DskipTests by itself. -->
           <skipITs>${skipTests}</skipITs>
           <useModulePath>false</useModulePath>
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
-          <properties>
-            <!-- Much of a system test is waiting, so two classes run at a time. -->
-            <configurationParameters>
-              jqwik.database = target/jqwik-database
-              junit.jupiter.execution.parallel.enabled = true
-              junit.jupiter.execution.parallel.mode.classes.default = concurrent
-              junit.jupiter.execution.parallel.config.strategy = fixed
-              junit.jupiter.execution.parallel.config.fixed.parallelism = 2
-              junit.jupiter.execution.parallel.config.fixed.max-pool-size = 2
-            </configurationParameters>
-          </properties>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Djqwik.database=target/jqwik-database</argLine>
         </configuration>
         <executions>
           <execution>
+            <id>side-by-side</id>
+            <goals>
+              <goal>integration-test</goal>
+            </goals>
+            <configuration>
+              <excludedGroups>alone</excludedGroups>
+              <properties>
+                <!-- Much of a system test is waiting, so two classes run at a time. The threads begin at opposite
+                     ends of the list, and in this order the longest classes are at one end, not left until last. -->
+                <configurationParameters>
+                  junit.jupiter.testclass.order.default = org.junit.jupiter.api.ClassOrderer$ClassName
+                  junit.jupiter.execution.parallel.enabled = true
+                  junit.jupiter.execution.parallel.mode.classes.default = concurrent
+                  junit.jupiter.execution.parallel.config.strategy = fixed
+                  junit.jupiter.execution.parallel.config.fixed.parallelism = 2
+                  junit.jupiter.execution.parallel.config.fixed.max-pool-size = 2
+                </configurationParameters>
+              </properties>
+            </configuration>
+          </execution>
+          <execution>
+            <id>alone</id>
             <goals>
               <goal>integration-test</goal>
               <goal>verify</goal>
             </goals>
+            <configuration>
+              <groups>alone</groups>
+              <reportNameSuffix>alone</reportNameSuffix>
+            </configuration>
           </execution>
         </executions>
       </plugin>

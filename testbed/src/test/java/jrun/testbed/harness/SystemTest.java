@@ -9,5 +9,5 @@ import org.junit.jupiter.api.extension.ExtendWith;
 /** Marks a class whose tests, and {@code @BeforeEach} methods, take a {@link Testbed}. */
 @Target(ElementType.TYPE)
 @Retention(RetentionPolicy.RUNTIME)
-@ExtendWith({TurnExtension.class, TestbedExtension.class})
+@ExtendWith(TestbedExtension.class)
 public @interface SystemTest {}
