@@ -74,8 +74,7 @@ record LinuxJobResources(
         RankCommand command = new RankCommand(words, variables, swept ? directory() : "/", Optional.empty());
 
         Trampoline trampoline = new Trampoline(false, ProcessLimits.INHERITED);
-        Process process = trampoline.start();
-        Trampoline.awaitGreeting(process);
+        Process process = trampoline.awaitGreeting(trampoline.start());
         process.getOutputStream().write(trampoline.script(command, "3>&1 >&2", false));
         process.getOutputStream().flush();
         return process;

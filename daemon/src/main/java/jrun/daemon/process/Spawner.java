@@ -41,17 +41,27 @@ final class Spawner {
 
     /** Either throws, leaving nothing behind, or has the rank's start and end reported on the loop. */
     void spawn(int rank, RankCommand command) throws IOException {
-        boolean readsStdin = streams.readsStdin(rank);
-        Process process = trampoline.start();
+        Process starting = trampoline.start();
+        try {
+            // This is written while bash starts.
+            byte[] script =
+                    trampoline.script(command, streams.readsStdin(rank) ? "" : "</dev/null", warden.envResetsSignals());
+            run(rank, trampoline.awaitGreeting(starting), script);
+        } catch (IOException | OutOfMemoryError e) {
+            starting.destroyForcibly();
+            throw e;
+        }
+    }
+
+    private void run(int rank, Process process, byte[] script) throws IOException {
         List<PipeOutlet> outlets = new ArrayList<>();
         try {
-            byte[] script = trampoline.script(command, readsStdin ? "" : "</dev/null", warden.envResetsSignals());
             takeOverOutput(process, outlets);
             warden.onStarted(process.pid());
             OutputStream stdin = process.getOutputStream();
             stdin.write(script);
             stdin.flush();
-            if (!readsStdin) {
+            if (!streams.readsStdin(rank)) {
                 stdin.close();
             }
             Ranks.Inlet inlet = new PipeInlet(stdin, loop);
@@ -70,7 +80,6 @@ final class Spawner {
 
     private void takeOverOutput(Process process, List<PipeOutlet> outlets) throws IOException {
         try {
-            Trampoline.awaitGreeting(process);
             outlets.add(new PipeOutlet(process.pid(), 1, pieceBytes, loop));
             outlets.add(new PipeOutlet(process.pid(), 2, pieceBytes, loop));
         } finally {

@@ -83,15 +83,26 @@ final class Trampoline {
         this.builder = inStep ? Tools.groupedBash(PROGRAM, "jrun") : Tools.detachedBash(PROGRAM, "jrun");
     }
 
+    /** Until it has greeted, a signal to jrun's process group can kill it, so each step gets a second try. */
     Process start() throws IOException {
-        return builder.start();
+        try {
+            return builder.start();
+        } catch (IOException perhapsSignalled) {
+            return builder.start();
+        }
     }
 
-    static void awaitGreeting(Process process) throws IOException {
-        if (process.getInputStream().read() < 0) {
-            throw new IOException("bash ended at once: "
-                    + OsText.decode(process.getErrorStream().readNBytes(500)).strip());
+    /** Returns the process that has greeted: this one, or another in its place. */
+    Process awaitGreeting(Process first) throws IOException {
+        if (first.getInputStream().read() >= 0) {
+            return first;
         }
+        Process second = start();
+        if (second.getInputStream().read() < 0) {
+            throw new IOException("bash ended at once: "
+                    + OsText.decode(second.getErrorStream().readNBytes(500)).strip());
+        }
+        return second;
     }
 
     byte[] script(RankCommand command, String redirections, boolean resetSignals) {

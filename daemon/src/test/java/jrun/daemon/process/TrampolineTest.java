@@ -43,8 +43,7 @@ class TrampolineTest {
         Trampoline trampoline = new Trampoline(false, limits);
         RankCommand command = new RankCommand(
                 List.of(Tools.find("bash"), "--norc", "-c", script), environment, "/", Optional.empty());
-        Process process = trampoline.start();
-        Trampoline.awaitGreeting(process);
+        Process process = trampoline.awaitGreeting(trampoline.start());
         try (OutputStream stdin = process.getOutputStream()) {
             stdin.write(trampoline.script(command, "2>&1", false));
         }
