@@ -62,7 +62,7 @@ public final class ClientAcceptor implements AutoCloseable {
     }
 
     private static Path makeFifo(Path fifo) throws IOException {
-        Process mkfifo = new ProcessBuilder(Tools.find("mkfifo"), fifo.toString()).start();
+        Process mkfifo = new ProcessBuilder(Tools.find("setsid"), Tools.find("mkfifo"), fifo.toString()).start();
         try {
             if (!mkfifo.waitFor(MKFIFO_DEADLINE_S, TimeUnit.SECONDS) || mkfifo.exitValue() != 0) {
                 throw new IOException("mkfifo could not make " + fifo);

@@ -50,6 +50,7 @@ public final class PoolServer implements Client, Served, JobRuntime.Listener {
     private State state = State.STARTING;
     private @Nullable ClientAcceptor acceptor;
     private @Nullable PoolCommand running;
+    private boolean hostsAreUp;
     private int commandStatus;
 
     private enum State {
@@ -93,7 +94,10 @@ public final class PoolServer implements Client, Served, JobRuntime.Listener {
     public void interrupt(Signal signal) {
         if (state == State.STARTING) {
             fail(new Cause.Interrupted(
-                    signal, " while waiting for " + parts.runtime.cluster().describeAwaited()));
+                    signal,
+                    hostsAreUp
+                            ? ""
+                            : " while waiting for " + parts.runtime.cluster().describeAwaited()));
         } else if (state == State.ENDING_JOBS) {
             clients.forEach(client -> client.run().ifPresent(Family::kill));
         } else if (running != null && endsOn(signal)) {
@@ -112,14 +116,31 @@ public final class PoolServer implements Client, Served, JobRuntime.Listener {
 
     @Override
     public void onReady() {
+        hostsAreUp = true;
+        // Either outcome waits its turn behind a Ctrl-C that has come meanwhile, which the command would never get.
         try {
             ControlSocket socket = control.open(this);
             acceptor = new ClientAcceptor(socket.directory(), parts.loop, this::onArrival);
+            parts.loop.execute(() -> startCommand(socket));
+        } catch (IOException e) {
+            parts.loop.execute(() -> cannotOpen(e));
+        }
+    }
+
+    private void startCommand(ControlSocket socket) {
+        if (state != State.STARTING) {
+            return;
+        }
+        try {
             running = new PoolCommand(command.words(), invocation, socket, parts.loop, this::onCommandEnded);
             state = State.SERVING;
         } catch (IOException e) {
-            fail(Cause.failure("cannot open the pool: " + ErrorText.describe(e)));
+            cannotOpen(e);
         }
+    }
+
+    private void cannotOpen(IOException why) {
+        fail(Cause.failure("cannot open the pool: " + ErrorText.describe(why)));
     }
 
     @Override
