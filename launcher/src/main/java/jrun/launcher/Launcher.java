@@ -163,7 +163,7 @@ final class Launcher {
             runtime.expectReplacements(settings.waitForHosts());
             interruptions = leader.get().serve(runtime::addReplacement, interruptions);
         }
-        new UserSignals(runtime, client, loop, interruptions).install();
+        UserSignals.install(runtime, client, loop, interruptions);
         Preload.holdOpenSoon(loop);
         session.start(ended -> {
             status = ended;

@@ -11,6 +11,16 @@ public final class SignalHandlers {
         sun.misc.Signal.handle(new sun.misc.Signal(signal.name()), delivered -> action.run());
     }
 
+    /** As {@link #handle}, for a signal that means more the second time. It leaves out {@link Repeats}. */
+    public static void handleDistinct(Signal signal, Runnable action) {
+        Repeats repeats = new Repeats();
+        handle(signal, () -> {
+            if (repeats.isNew(System.nanoTime())) {
+                action.run();
+            }
+        });
+    }
+
     public static void ignore(Signal signal) {
         sun.misc.Signal.handle(new sun.misc.Signal(signal.name()), SignalHandler.SIG_IGN);
     }

@@ -87,7 +87,7 @@ public final class Rendezvous {
 
     private int attend(Job job) throws UsageException, IOException, InterruptedException {
         for (Signal signal : List.of(Signal.INT, Signal.TERM, Signal.HUP)) {
-            SignalHandlers.handle(signal, () -> loop.execute(() -> onSignal(signal)));
+            SignalHandlers.handleDistinct(signal, () -> loop.execute(() -> onSignal(signal)));
         }
         timers.add(loop.schedule(
                 QUIET_WAIT, () -> meeting.say().accept("waiting " + QUIET_WAIT.toSeconds() + "s for " + awaited())));
