@@ -2,6 +2,7 @@ package jrun.testbed;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
 import jrun.testbed.harness.Gate;
@@ -61,6 +62,7 @@ class SignalsIT {
         Run job = way.stage(testbed).idleRanks("--kill-grace 10m", STUBBORN);
 
         job.signalGroup("INT").awaitOut("stubborn", Stage.RANKS);
+        Wait.throughout("the grace to last", Duration.ofMillis(100), job::isRunning);
 
         job.signalGroup("INT").await().assertStatus(130);
     }
@@ -172,5 +174,39 @@ class SignalsIT {
         terminal.signalGroup("KILL").await();
 
         site.awaitClean();
+    }
+
+    @Test
+    void aRankWhoseShellIsKilledBeforeItLeavesTheLaunchersGroupStillStarts(Testbed testbed) {
+        Site site = testbed.privateCluster("--nodes 1");
+        runBefore(site, "setsid", "[[ $* != *'printf .'* ]] || ! mkdir $HERE/killed 2>/dev/null || kill -s KILL $$");
+
+        site.jrun("-np 1 echo started").run().assertSuccess().assertLines("started");
+
+        assertThat(site.file("killed")).exists();
+    }
+
+    @Test
+    void ctrlCAndCtrlZWorkWhileAPoolWaitsForAChild(Testbed testbed) {
+        Site site = testbed.privateCluster("--nodes 1");
+        runBefore(site, "mkfifo", "touch $HERE/waiting; until [ -e $HERE/go ]; do sleep 0.05; done");
+        Run pool = site.jrun("--pool -- echo ran").start();
+        site.awaitFile("waiting");
+        Proc launcher = pool.launcher();
+
+        pool.signalGroup("INT").signalGroup("TSTP");
+        Wait.until("the launcher to stop", launcher::isStopped);
+        site.write("go", "");
+        pool.signalGroup("CONT");
+
+        pool.await().assertFailure(130, "INT").assertLines();
+    }
+
+    /** Makes one of head's own programs run a script first, in which {@code $HERE} is the working directory. */
+    private static void runBefore(Site site, String program, String script) {
+        site.script("wrapper", "HERE=%s\n%s\nexec $HERE/real \"$@\"".formatted(site.directory(), script));
+        site.shell("cp /usr/bin/%1$s real && mount --bind wrapper /usr/bin/%1$s".formatted(program))
+                .run()
+                .assertSuccess();
     }
 }
